@@ -1,0 +1,126 @@
+//! Closest points between a point or a segment and a triangle.
+//!
+//! Like the sweeps, these work in `f64` with the query at the origin, so that their error does not
+//! grow with the size of the triangle or its distance from the level's origin.
+
+use glam::{DVec3, Vec3};
+
+/// A triangle in coordinates local to a query.
+#[derive(Clone, Copy)]
+pub(super) struct LocalTriangle {
+    pub corners: [DVec3; 3],
+    /// Unit length, on the side that the winding gives.
+    pub normal: DVec3,
+}
+
+impl LocalTriangle {
+    pub fn new(corners: [Vec3; 3], origin: Vec3) -> Self {
+        let corners = corners.map(|corner| corner.as_dvec3() - origin.as_dvec3());
+        let [a, b, c] = corners;
+        Self { corners, normal: (b - a).cross(c - a).normalize_or(DVec3::Y) }
+    }
+
+    pub fn seen_from(&self, point: DVec3) -> Self {
+        Self { corners: self.corners.map(|corner| corner - point), normal: self.normal }
+    }
+
+    pub fn edges(&self) -> [(DVec3, DVec3); 3] {
+        let [a, b, c] = self.corners;
+        [(a, b), (b, c), (c, a)]
+    }
+
+    /// Signed distance of `point` from the triangle's plane.
+    pub fn height(&self, point: DVec3) -> f64 {
+        self.normal.dot(point - self.corners[0])
+    }
+
+    /// Whether `point` lies straight above or below the triangle.
+    pub fn covers(&self, point: DVec3) -> bool {
+        self.edges()
+            .iter()
+            .all(|&(from, to)| (to - from).cross(point - from).dot(self.normal) >= 0.0)
+    }
+
+    /// The normal on the side that `direction` points to.
+    pub fn normal_towards(&self, direction: DVec3) -> DVec3 {
+        if self.normal.dot(direction) < 0.0 { -self.normal } else { self.normal }
+    }
+
+    /// The point of the triangle nearest to the origin.
+    pub fn nearest(&self) -> DVec3 {
+        if self.covers(DVec3::ZERO) {
+            return self.normal * -self.height(DVec3::ZERO);
+        }
+        let [ab, bc, ca] = self.edges().map(|(from, to)| nearest_on_segment(from, to));
+        shorter(shorter(ab, bc), ca)
+    }
+
+    /// The nearest approach to the segment from the origin to `axis`.
+    pub fn approach(&self, axis: DVec3) -> Approach {
+        let (start, end) = (self.height(DVec3::ZERO), self.height(axis));
+        let out_of_plane = if start + end < 0.0 { -self.normal } else { self.normal };
+        if start * end < 0.0 {
+            let point = axis * (start / (start - end));
+            if self.covers(point) {
+                // Pierced: the way out is to withdraw the shorter end.
+                return Approach {
+                    distance: -start.abs().min(end.abs()),
+                    point,
+                    normal: out_of_plane,
+                };
+            }
+        }
+
+        let mut point = self.nearest();
+        let mut apart = -point;
+        if axis != DVec3::ZERO {
+            let from_end = self.seen_from(axis).nearest();
+            let from_edges = self.edges().map(|(from, to)| between_segments(axis, from, to));
+            for (on_axis, on_triangle) in [(axis, axis + from_end)].into_iter().chain(from_edges) {
+                if on_axis.distance_squared(on_triangle) < apart.length_squared() {
+                    (point, apart) = (on_triangle, on_axis - on_triangle);
+                }
+            }
+        }
+        let distance = apart.length();
+        let normal = if distance > 1e-9 { apart / distance } else { out_of_plane };
+        Approach { distance, point, normal }
+    }
+}
+
+pub(super) struct Approach {
+    /// Negative when the segment passes through the triangle.
+    pub distance: f64,
+    /// On the triangle.
+    pub point: DVec3,
+    /// From the triangle to the segment.
+    pub normal: DVec3,
+}
+
+/// The point of a triangle nearest to `origin`, relative to `origin`.
+pub(crate) fn nearest_on_triangle(corners: [Vec3; 3], origin: Vec3) -> DVec3 {
+    LocalTriangle::new(corners, origin).nearest()
+}
+
+/// The point of a segment nearest to the origin.
+pub(crate) fn nearest_on_segment(from: DVec3, to: DVec3) -> DVec3 {
+    let along = to - from;
+    from + along * fraction(-from.dot(along), along.length_squared())
+}
+
+/// The nearest points of the segment from the origin to `axis` and the one from `from` to `to`.
+fn between_segments(axis: DVec3, from: DVec3, to: DVec3) -> (DVec3, DVec3) {
+    let edge = to - from;
+    let common = axis.cross(edge);
+    let guess = axis * fraction(from.cross(edge).dot(common), common.length_squared());
+    let on_edge = guess + nearest_on_segment(from - guess, to - guess);
+    (axis * fraction(on_edge.dot(axis), axis.length_squared()), on_edge)
+}
+
+fn fraction(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
+}
+
+fn shorter(a: DVec3, b: DVec3) -> DVec3 {
+    if b.length_squared() < a.length_squared() { b } else { a }
+}

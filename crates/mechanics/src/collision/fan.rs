@@ -1,0 +1,142 @@
+//! Many sphere casts from one point.
+//!
+//! Each triangle gets five bounding planes that rule out most directions, eight at a time. The
+//! directions that are left take the same exact sweep as a single cast, so the answers are equal.
+
+use glam::{DVec3, Vec3};
+use wide::f32x8;
+
+use super::closest::LocalTriangle;
+use super::sweep::{self, FirstHit};
+use super::{Hit, Surface, Triangle};
+
+const LANES: usize = 8;
+
+/// Widens every bound past the rounding of `f32`, as a share of the cast's reach.
+const SLACK: f32 = 1e-4;
+
+pub(super) struct Candidate {
+    triangle: LocalTriangle,
+    surface: Surface,
+    nearest: DVec3,
+    distance: f64,
+}
+
+impl Candidate {
+    pub fn within(triangle: Triangle, origin: Vec3, range: f32) -> Option<Self> {
+        let local = LocalTriangle::new(triangle.corners, origin);
+        let nearest = local.nearest();
+        let distance = nearest.length();
+        (distance <= f64::from(range * (1.0 + SLACK))).then_some(Self {
+            triangle: local,
+            surface: triangle.surface,
+            nearest,
+            distance,
+        })
+    }
+}
+
+/// Eight directions, and how far each may still go.
+struct Bundle {
+    axes: [f32x8; 3],
+    reach: [f32; LANES],
+}
+
+impl Bundle {
+    fn new(directions: &[Vec3], length: f32) -> Self {
+        let axis = |axis: usize| {
+            f32x8::from_array(std::array::from_fn(|lane| {
+                directions.get(lane).map_or(0.0, |d| d[axis])
+            }))
+        };
+        // A negative reach keeps the spare lanes of the last bundle out of every test.
+        let reach = std::array::from_fn(|lane| if lane < directions.len() { length } else { -1.0 });
+        Self { axes: [axis(0), axis(1), axis(2)], reach }
+    }
+
+    fn dot(&self, vector: Vec3) -> f32x8 {
+        self.axes[0] * vector.x + self.axes[1] * vector.y + self.axes[2] * vector.z
+    }
+
+    /// The least distance at which each direction has crossed `gap` along `normal`.
+    fn distance_to_cross(&self, (normal, gap): (Vec3, f32)) -> f32x8 {
+        f32x8::splat(gap) / (self.dot(normal).fast_max(f32x8::ZERO) + 1e-6)
+    }
+}
+
+/// Planes that have the whole triangle on their far side.
+struct Bounds {
+    /// Direction and free distance to the plane at the nearest point, and to the triangle's own.
+    fronts: [(Vec3, f32); 2],
+    /// Outward normals of the planes through the origin and each edge.
+    sides: [Vec3; 3],
+}
+
+impl Bounds {
+    fn new(candidate: &Candidate, padded_radius: f32) -> Self {
+        let triangle = &candidate.triangle;
+        let front = |normal: DVec3, distance: f64| {
+            (normal.as_vec3(), (distance as f32 - padded_radius).max(0.0))
+        };
+        let height = triangle.height(DVec3::ZERO);
+        let side = |(from, to): (DVec3, DVec3)| {
+            let normal = from.cross(to) * height.signum();
+            let length = normal.length();
+            if length > 1e-6 { (normal / length).as_vec3() } else { Vec3::ZERO }
+        };
+        Self {
+            fronts: [
+                front(candidate.nearest.normalize_or_zero(), candidate.distance),
+                front(triangle.normal * -height.signum(), height.abs()),
+            ],
+            sides: triangle.edges().map(side),
+        }
+    }
+
+    /// A bit for each direction that may touch the triangle within its reach.
+    fn may_touch(&self, bundle: &Bundle, padded_radius: f32) -> u32 {
+        let [nearest, face] = self.fronts.map(|front| bundle.distance_to_cross(front));
+        let earliest = nearest.fast_max(face);
+        let in_reach = earliest.simd_le(f32x8::from_array(bundle.reach));
+        if in_reach.none() {
+            return 0;
+        }
+        let [ab, bc, ca] = self.sides.map(|side| bundle.dot(side));
+        let wide_by = earliest * ab.fast_max(bc).fast_max(ca);
+        (in_reach & wide_by.simd_le(f32x8::splat(padded_radius))).to_bitmask()
+    }
+}
+
+pub(super) fn cast(
+    mut candidates: Vec<Candidate>,
+    origin: Vec3,
+    radius: f32,
+    directions: &[Vec3],
+    length: f32,
+) -> Vec<Option<Hit>> {
+    // Near triangles first: their hits shorten the casts, which rules out more of the rest.
+    candidates.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+    let padded_radius = radius + SLACK * (length + radius);
+    let mut bundles: Vec<_> = directions.chunks(LANES).map(|d| Bundle::new(d, length)).collect();
+    let mut firsts = vec![FirstHit::within(length); directions.len()];
+
+    for candidate in &candidates {
+        let bounds = Bounds::new(candidate, padded_radius);
+        for (index, bundle) in bundles.iter_mut().enumerate() {
+            let mut lanes = bounds.may_touch(bundle, padded_radius);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                let cast = index * LANES + lane;
+                let (triangle, direction) = (&candidate.triangle, directions[cast].as_dvec3());
+                let reach = f64::from(bundle.reach[lane]);
+                let touch = sweep::capsule(triangle, DVec3::ZERO, radius.into(), direction, reach);
+                if let Some(touch) = touch {
+                    firsts[cast].offer(touch, triangle, origin, candidate.surface);
+                    bundle.reach[lane] = firsts[cast].reach();
+                }
+            }
+        }
+    }
+    firsts.into_iter().map(|first| first.hit).collect()
+}

@@ -1,0 +1,59 @@
+//! Rays, sweeps, overlaps and closest points against triangles.
+//!
+//! Mechanics see only the [`Collision`] trait, which a game can implement on its own physics.
+//! [`World`] is the built-in implementation. Triangles are two-sided, so winding does not matter.
+
+mod closest;
+mod fan;
+mod mesh;
+mod sweep;
+mod types;
+mod world;
+
+use glam::Vec3;
+
+pub(crate) use closest::{nearest_on_segment, nearest_on_triangle};
+pub use mesh::Mesh;
+pub use types::{BodyId, BodyMotion, Capsule, Contact, Filter, Hit, Pose, Surface, Triangle};
+pub use world::World;
+
+/// The queries that mechanics make of a level. Every `direction` is a unit vector.
+pub trait Collision {
+    /// The first surface on the ray within `length`.
+    fn ray(&self, origin: Vec3, direction: Vec3, length: f32, filter: Filter) -> Option<Hit>;
+
+    /// The first surface that `capsule` meets when moved up to `length` along `direction`.
+    ///
+    /// A triangle that it overlaps already is a hit at distance zero if the move goes deeper, and
+    /// is ignored otherwise.
+    fn sweep(&self, capsule: Capsule, direction: Vec3, length: f32, filter: Filter) -> Option<Hit>;
+
+    /// One contact for each triangle within `margin` of `capsule`, nearest first.
+    fn overlap(&self, capsule: Capsule, margin: f32, filter: Filter) -> Vec<Contact>;
+
+    /// The triangles that reach into a sphere, ordered by [`Surface`].
+    fn triangles_in_sphere(&self, center: Vec3, radius: f32, filter: Filter) -> Vec<Triangle>;
+
+    /// Sweeps one sphere along each of `directions`, and answers in the same order.
+    fn fan(
+        &self,
+        origin: Vec3,
+        radius: f32,
+        directions: &[Vec3],
+        length: f32,
+        filter: Filter,
+    ) -> Vec<Option<Hit>> {
+        let sphere = Capsule::sphere(origin, radius);
+        directions.iter().map(|&direction| self.sweep(sphere, direction, length, filter)).collect()
+    }
+
+    /// The nearest surface point within `range` of `point`.
+    fn closest_point(&self, point: Vec3, range: f32, filter: Filter) -> Option<Contact> {
+        self.overlap(Capsule::sphere(point, 0.0), range, filter).first().copied()
+    }
+
+    /// How each moving body moved in the tick that is being stepped. Queries see its new pose.
+    fn moving_bodies(&self) -> &[BodyMotion] {
+        &[]
+    }
+}

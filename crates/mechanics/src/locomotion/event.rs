@@ -1,0 +1,147 @@
+use glam::Vec3;
+
+use super::magboots;
+use crate::collision::{BodyId, Capsule, Hit};
+use crate::slide;
+
+/// What the character does during a tick, in order.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The events up to the matching [`Event::End`] belong to this stage.
+    Begin(Stage),
+    /// The innermost open stage is over.
+    End,
+    /// Part of a slide.
+    Slide(slide::Event),
+    /// Part of finding up or turning to it.
+    Magboots(magboots::Event),
+    /// The wanted move was laid along the floor.
+    #[non_exhaustive]
+    Proposed {
+        /// Where the move starts.
+        capsule: Capsule,
+        /// The move, on the slope.
+        motion: Vec3,
+    },
+    /// The capsule was raised to try a step.
+    #[non_exhaustive]
+    Lifted {
+        /// Where it was.
+        capsule: Capsule,
+        /// How far it could rise.
+        lift: Vec3,
+    },
+    /// The capsule was swept towards the floor.
+    #[non_exhaustive]
+    FloorSweep {
+        /// Where the sweep began.
+        capsule: Capsule,
+        /// How far it could have gone.
+        reach: Vec3,
+        /// How far it went.
+        moved: Vec3,
+        /// What it met.
+        hit: Option<Hit>,
+        /// Whether that can be stood on.
+        footing: Footing,
+    },
+    /// A ray looked for a tread just beyond a steep contact.
+    #[non_exhaustive]
+    TreadRay {
+        /// Its start, at the height of the tallest step.
+        from: Vec3,
+        /// Its end, just below the contact.
+        to: Vec3,
+        /// What it met.
+        hit: Option<Hit>,
+        /// Whether that is flat enough to be a tread.
+        found: bool,
+    },
+    /// The move over the step was compared with the move along the ground.
+    #[non_exhaustive]
+    StepChosen {
+        /// How much further the step gets.
+        gain: f32,
+        /// Whether it was taken.
+        taken: bool,
+    },
+    /// The ledge guard looked for floor under the feet.
+    #[non_exhaustive]
+    Foothold {
+        /// Where the feet would be.
+        feet: Vec3,
+        /// The body's up.
+        up: Vec3,
+        /// The parts of nearby triangles that could be stood on from there.
+        patches: Vec<Vec<Vec3>>,
+        /// From the feet to the nearest of them, seen from above.
+        inwards: Option<Vec3>,
+    },
+    /// The ledge guard pulled the move back, as a wall would.
+    #[non_exhaustive]
+    LedgeWall {
+        /// Where the wall stands: the furthest that the feet may go.
+        point: Vec3,
+        /// From there back to the floor.
+        normal: Vec3,
+        /// The body's up.
+        up: Vec3,
+        /// How far past the edge the feet may go.
+        allowed: f32,
+    },
+    /// No safe move was found, so the character stays.
+    #[non_exhaustive]
+    Refused {
+        /// Where it stays.
+        capsule: Capsule,
+    },
+}
+
+/// A part of the tick that has events of its own.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Moving with the body that is stood on.
+    Ride(BodyId),
+    /// Being pushed by a moving body.
+    Shove(BodyId),
+    /// Averaging the nearby normals.
+    FindUp(magboots::Estimator),
+    /// One fan of casts, from this point.
+    Fan(Vec3),
+    /// A move along the ground. A long one is made in several.
+    Move,
+    /// A second try at a blocked move, a step higher.
+    StepUp,
+    /// Keeping the feet over the floor.
+    LedgeGuard,
+    /// Moving under gravity.
+    Fall,
+}
+
+/// What a floor sweep found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Footing {
+    /// A surface within the slope limit.
+    Floor,
+    /// A steep contact with a tread just beyond it.
+    Step,
+    /// A surface that cannot be stood on.
+    TooSteep,
+    /// Nothing within reach.
+    Nothing,
+}
+
+impl From<slide::Event> for Event {
+    fn from(event: slide::Event) -> Self {
+        Self::Slide(event)
+    }
+}
+
+impl From<magboots::Event> for Event {
+    fn from(event: magboots::Event) -> Self {
+        Self::Magboots(event)
+    }
+}

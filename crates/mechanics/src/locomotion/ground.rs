@@ -1,0 +1,136 @@
+//! The grounded base that walking and magboots share. They differ only in its limits.
+
+use glam::Vec3;
+
+use super::{Event, Floor, Mode, Params, Report, Stage, State};
+use crate::Observer;
+use crate::collision::{Capsule, Collision};
+use crate::slide::{Mover, Slide, clip_velocity};
+
+const TERMINAL_SPEED: f32 = 55.0;
+const MAX_STRIDES: f32 = 64.0;
+
+/// Where the capsule is, and what it stands on there.
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    pub capsule: Capsule,
+    pub floor: Option<Floor>,
+}
+
+/// One tick's rules for moving over the ground.
+pub(super) struct Ground<'a, W: ?Sized, O> {
+    pub world: &'a W,
+    pub params: &'a Params,
+    pub mover: Mover<'a, W>,
+    pub mode: Mode,
+    pub up: Vec3,
+    /// In degrees from `up`.
+    pub max_slope: f32,
+    pub max_slope_cos: f32,
+    /// How far the feet may pass an edge.
+    pub overhang: f32,
+    pub report: &'a mut Report,
+    pub observer: &'a mut O,
+}
+
+impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
+    pub fn new(
+        state: &State,
+        params: &'a Params,
+        world: &'a W,
+        report: &'a mut Report,
+        observer: &'a mut O,
+    ) -> Self {
+        // Magboots must roll well over an edge before up has turned to the next face.
+        let (max_slope, overhang) = match state.mode {
+            Mode::Walk => (params.walk.max_slope, params.ledge_guard.overhang),
+            Mode::Magboots => (params.magboots.max_slope, f32::INFINITY),
+        };
+        let (sin, max_slope_cos) = libm::sincosf(max_slope.to_radians());
+        let overhang = overhang.min(params.capsule.radius * sin);
+        let mover = Mover::new(world, &params.slide);
+        Self {
+            world,
+            params,
+            mover,
+            mode: state.mode,
+            up: state.up(),
+            max_slope,
+            max_slope_cos,
+            overhang,
+            report,
+            observer,
+        }
+    }
+
+    /// Moves the character by `wanted`, which is at right angles to up, or lets it fall.
+    pub fn travel(&mut self, state: &mut State, wanted: Vec3, dt: f32) {
+        let start = state.capsule(&self.params.capsule);
+        let capsule = self.mover.push_out(start, self.observer).0;
+        let mut stance = Stance { capsule, floor: state.floor };
+        if stance.floor.is_none() {
+            stance = self.stage(Stage::Fall, |ground| ground.fall(capsule, &mut state.fall, dt));
+        }
+
+        // A stride no longer than the radius cannot skip a gap or a step.
+        let strides = (wanted.length() / capsule.radius).ceil().clamp(1.0, MAX_STRIDES);
+        for _ in 0..strides as u32 {
+            stance = self.stage(Stage::Move, |ground| ground.make_move(stance, wanted / strides));
+        }
+
+        let (capsule, contacts) = self.mover.push_out(stance.capsule, self.observer);
+        self.report.walls = contacts.iter().filter(|c| !self.can_stand_on(c.normal)).count() as u32;
+        state.feet += capsule.a - start.a;
+        state.floor = stance.floor;
+    }
+
+    fn make_move(&mut self, from: Stance, wanted: Vec3) -> Stance {
+        let Some(floor) = from.floor else {
+            if wanted == Vec3::ZERO {
+                return from;
+            }
+            return Stance { capsule: self.slide_level(from.capsule, wanted).capsule, floor: None };
+        };
+        if wanted == Vec3::ZERO {
+            return self.snap(from.capsule, self.params.walk.step_height, floor);
+        }
+        let motion = self.along_floor(from.capsule, wanted).normalize_or_zero() * wanted.length();
+        let to = self.stride(from.capsule, floor, motion);
+        if self.params.ledge_guard.enabled { self.guard_ledge(from.capsule, floor, to) } else { to }
+    }
+
+    fn fall(&mut self, capsule: Capsule, velocity: &mut Vec3, dt: f32) -> Stance {
+        *velocity -= self.up * (self.params.walk.gravity * dt);
+        *velocity = velocity.clamp_length_max(TERMINAL_SPEED);
+        let (stance, planes) = self.descend(capsule, *velocity * dt, None);
+        *velocity = match stance.floor {
+            Some(_) => Vec3::ZERO,
+            None => clip_velocity(*velocity, planes.iter().map(|plane| plane.normal)),
+        };
+        stance
+    }
+
+    pub fn can_stand_on(&self, normal: Vec3) -> bool {
+        normal.dot(self.up) >= self.max_slope_cos - 1e-5
+    }
+
+    /// Slides a move that must not climb what is too steep.
+    pub fn slide_level(&mut self, capsule: Capsule, motion: Vec3) -> Slide {
+        let mover = self.mover.climbing_up_to(self.up, self.max_slope);
+        let slide = mover.slide(capsule, motion, self.observer);
+        self.count(&slide);
+        slide
+    }
+
+    pub fn count(&mut self, slide: &Slide) {
+        self.report.slide_iterations = self.report.slide_iterations.max(slide.iterations);
+        self.report.dropped_motion |= slide.dropped;
+    }
+
+    pub fn stage<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.observer.observe(|| Event::Begin(stage));
+        let result = work(self);
+        self.observer.observe(|| Event::End);
+        result
+    }
+}

@@ -1,0 +1,40 @@
+//! Rotations built on `libm`, whose results do not depend on the platform's maths library.
+
+use glam::{Mat3, Quat, Vec3};
+
+/// A right-handed turn of `radians` about the unit vector `axis`.
+pub fn turn_about(axis: Vec3, radians: f32) -> Quat {
+    let (sin, cos) = libm::sincosf(radians * 0.5);
+    Quat::from_vec4((axis * sin).extend(cos))
+}
+
+/// The angle between two vectors in radians. Unlike `acos`, it stays accurate near zero.
+pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
+    libm::atan2f(a.cross(b).length(), a.dot(b))
+}
+
+/// The rotation whose +Y is `up` and whose -Z is as near to `forward` as that allows.
+pub fn facing(up: Vec3, forward: Vec3) -> Quat {
+    let up = up.normalize_or(Vec3::Y);
+    let right = forward.normalize_or_zero().cross(up);
+    let right = if right.length() > 1e-4 { right.normalize() } else { up.any_orthonormal_vector() };
+    Quat::from_mat3(&Mat3::from_cols(right, up, right.cross(up))).normalize()
+}
+
+/// `count` unit vectors spread evenly over the sphere, on a Fibonacci spiral from +Y to -Y.
+pub fn sphere_directions(count: u32) -> Vec<Vec3> {
+    const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+    (0..count)
+        .map(|index| {
+            let y = 1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(count);
+            let ring = (1.0 - y * y).sqrt();
+            let (sin, cos) = libm::sincos(GOLDEN_ANGLE * f64::from(index));
+            Vec3::new((ring * cos) as f32, y as f32, (ring * sin) as f32)
+        })
+        .collect()
+}
+
+/// The part of `vector` at right angles to the unit vector `axis`.
+pub(crate) fn across(vector: Vec3, axis: Vec3) -> Vec3 {
+    vector - axis * vector.dot(axis)
+}
