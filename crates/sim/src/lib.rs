@@ -1,1 +1,39 @@
+//! Quarterstep without a window. A take is a pure function of scene, parameters and input.
+//!
+//! A [`Document`] is a scene file being edited, a [`Scene`] is what it says, and a [`Take`] is the
+//! result of simulating it. Any tick of a take opens into an [`Explanation`](explain::Explanation).
+//!
+//! ```
+//! use quarterstep_sim::{Document, Edit, Take};
+//!
+//! let text = "format = 1\nsystem = 'locomotion'\nduration = 1\n\
+//!     [[level.box]]\ncenter = [0, -0.5, 0]\nsize = [20, 1, 20]\n\
+//!     [[input]]\nat = 0\nmove = [0, 1]\n";
+//! let mut document = Document::from_text("example", text)?;
+//! document.apply(Edit::set("walk.speed", 2.0))?;
+//! let take = Take::simulate(document.scene())?;
+//! let z = take.column("feet.z").map(|column| column.at(take.ticks()));
+//! assert!(z.is_some_and(|z| (z + 2.0).abs() < 0.001));
+//! # Ok::<(), quarterstep_sim::Error>(())
+//! ```
 
+mod document;
+mod error;
+mod expect;
+pub mod explain;
+pub mod import;
+mod level;
+mod scene;
+pub mod schema;
+mod system;
+mod systems;
+mod take;
+
+pub use document::{Document, Edit};
+pub use error::{Error, Result};
+pub use expect::Verdict;
+pub use level::{Body, Level};
+pub use scene::{Handle, Scene, View};
+pub use system::{Control, InputInfo, InputKind, Layer, MouseAxis, SystemInfo};
+pub use systems::{system, systems};
+pub use take::{Channel, ChannelKind, Column, Finding, Recording, Simulator, Take};

@@ -1,0 +1,125 @@
+mod edit;
+mod save;
+mod splice;
+mod toml_text;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::scene::Source;
+use crate::{Error, Result, Scene, import};
+pub use edit::Edit;
+pub(crate) use toml_text::shortest;
+
+const MAX_UNDO_STEPS: usize = 500;
+
+/// A scene file that is being edited. It always holds a valid scene.
+#[derive(Clone, Debug)]
+pub struct Document {
+    scene: Arc<Scene>,
+    path: Option<PathBuf>,
+    saved_text: String,
+    undo: Vec<Arc<Scene>>,
+    redo: Vec<Arc<Scene>>,
+    in_gesture: bool,
+}
+
+impl Document {
+    /// Opens a scene file. A bare OBJ, glTF or GLB level gives a new scene that starts on its floor.
+    pub fn open(path: &Path) -> Result<Self> {
+        if import::is_model(path) {
+            let text = crate::systems::scene_for_level(path)?;
+            return Self::new(
+                Source { name: path.display().to_string(), text },
+                path.parent(),
+                None,
+            );
+        }
+        Self::new(Source::read(path)?, path.parent(), Some(path))
+    }
+
+    /// A scene that has no file yet. Errors call it `name`, and its paths start from the working folder.
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        Self::new(Source { name: name.to_owned(), text: text.to_owned() }, None, None)
+    }
+
+    fn new(source: Source, folder: Option<&Path>, path: Option<&Path>) -> Result<Self> {
+        let saved_text = source.text.clone();
+        let scene = Arc::new(Scene::parse(source, folder.unwrap_or(Path::new("")))?);
+        let path = path.map(Path::to_owned);
+        Ok(Self { scene, path, saved_text, undo: Vec::new(), redo: Vec::new(), in_gesture: false })
+    }
+
+    /// The scene as it now stands. Each change makes a new `Arc`.
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// The text that saving would write.
+    pub fn text(&self) -> &str {
+        &self.scene.source.text
+    }
+
+    /// The scene file that it was opened from or last saved to.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Whether it differs from what was opened or last saved.
+    pub fn is_dirty(&self) -> bool {
+        self.text() != self.saved_text
+    }
+
+    /// Makes an edit as one undo step. If the result would be invalid, nothing changes.
+    pub fn apply(&mut self, edit: Edit) -> Result<()> {
+        self.end_gesture();
+        let result = self.apply_in_gesture(edit);
+        self.end_gesture();
+        result
+    }
+
+    /// Makes an edit that shares its undo step with the others before [`Self::end_gesture`].
+    pub fn apply_in_gesture(&mut self, edit: Edit) -> Result<()> {
+        // The line would be one of a text that is about to be thrown away.
+        let unplaced = |error| Error { source: None, line: None, ..error };
+        let source = edit.applied_to(&self.scene).map_err(unplaced)?;
+        if source.text == self.text() {
+            return Ok(());
+        }
+        let scene = Scene::parse(source, &self.scene.folder).map_err(unplaced)?;
+        let before = std::mem::replace(&mut self.scene, Arc::new(scene));
+        if !std::mem::replace(&mut self.in_gesture, true) {
+            self.undo.push(before);
+            self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
+        }
+        self.redo.clear();
+        Ok(())
+    }
+
+    /// Closes the undo step of a drag.
+    pub fn end_gesture(&mut self) {
+        self.in_gesture = false;
+    }
+
+    /// Whether there is a step to undo.
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    /// Whether there is a step to redo.
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    /// Takes back the last step, if there is one.
+    pub fn undo(&mut self) {
+        self.end_gesture();
+        self.redo.extend(self.undo.pop().map(|scene| std::mem::replace(&mut self.scene, scene)));
+    }
+
+    /// Makes the last undone step again, if there is one.
+    pub fn redo(&mut self) {
+        self.end_gesture();
+        self.undo.extend(self.redo.pop().map(|scene| std::mem::replace(&mut self.scene, scene)));
+    }
+}

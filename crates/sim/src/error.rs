@@ -1,0 +1,86 @@
+use std::fmt;
+
+/// The result of anything that reads what a user wrote.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What is wrong with some input, and where.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Error {
+    /// The file, sample or flag at fault.
+    pub source: Option<String>,
+    /// The line in it, from 1.
+    pub line: Option<usize>,
+    /// The key at fault, such as `params.walk.speed`.
+    pub key: Option<String>,
+    /// The cause.
+    pub message: String,
+    /// What was probably meant.
+    pub suggestion: Option<String>,
+}
+
+impl Error {
+    /// An error with only a cause.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+
+    /// `name` is not one of the `known` things of kind `what`. Suggests the nearest, or lists them.
+    pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<_> = known.into_iter().collect();
+        let suggestion = nearest(name, known.iter().copied());
+        let listing = match (&suggestion, known.len()) {
+            (None, 1..=24) => format!(" (known: {})", known.join(", ")),
+            _ => String::new(),
+        };
+        Self { suggestion, ..Self::new(format!("unknown {what} `{name}`{listing}")) }
+    }
+
+    /// Names the file or flag at fault, in place of any that was named before.
+    #[must_use]
+    pub fn in_source(self, source: impl fmt::Display) -> Self {
+        Self { source: Some(source.to_string()), ..self }
+    }
+
+    pub(crate) fn at_key(self, key: impl Into<String>) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
+    pub(crate) fn at_offset(self, text: &str, offset: usize) -> Self {
+        let newlines = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Self { line: Some(newlines + 1), ..self }
+    }
+}
+
+/// The candidate that `name` is a likely slip for. A dotted candidate also matches on its last part.
+pub(crate) fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<String> {
+    let name = name.to_lowercase();
+    let likeness = |candidate: &str| {
+        let last = candidate.rsplit('.').next().unwrap_or(candidate);
+        let score = |text| strsim::normalized_damerau_levenshtein(&name, text);
+        score(candidate).max(0.95 * score(last))
+    };
+    let scored = candidates.map(|candidate| (likeness(candidate), candidate));
+    let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
+    (best.0 >= 0.6).then(|| best.1.to_owned())
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.source, self.line) {
+            (Some(source), Some(line)) => write!(f, "{source}:{line}: ")?,
+            (Some(source), None) => write!(f, "{source}: ")?,
+            (None, _) => {}
+        }
+        if let Some(key) = &self.key {
+            write!(f, "{key}: ")?;
+        }
+        write!(f, "{}", self.message)?;
+        match &self.suggestion {
+            Some(suggestion) => write!(f, "; did you mean `{suggestion}`?"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

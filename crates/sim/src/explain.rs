@@ -1,0 +1,283 @@
+//! One tick opened up: a tree of steps, and the shapes that picture them.
+//!
+//! Shapes are relative to the level's origin. Values are in file coordinates.
+
+use std::fmt;
+use std::ops::Range;
+
+use glam::{DVec3, Quat, Vec3};
+
+/// What happened on the way to one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The tree in the order that it ran: each step is followed by its descendants.
+    pub steps: Vec<Step>,
+    /// What to draw.
+    pub marks: Vec<Mark>,
+    /// What a camera follows.
+    pub subject: Subject,
+    origin: DVec3,
+    open: Vec<usize>,
+}
+
+/// The actor, as a camera sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Subject {
+    /// Its middle.
+    pub center: Vec3,
+    /// Turns +Y to its up and -Z to its forward.
+    pub rotation: Quat,
+    /// The radius of a sphere round it.
+    pub radius: f32,
+    /// The point that its trail passes through.
+    pub base: Vec3,
+}
+
+/// A stage, a cast or an iteration.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// What it is.
+    pub label: String,
+    /// How it came out, in a few words.
+    pub summary: String,
+    /// Its colour in a list.
+    pub tone: Option<Tone>,
+    /// What it computed, by name.
+    pub values: Vec<(&'static str, Reading)>,
+    /// The step that it is part of.
+    pub parent: Option<usize>,
+    /// Its own index and those of its descendants.
+    pub span: Range<usize>,
+}
+
+/// A value that a step computed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reading {
+    /// A number and its unit.
+    Number(f64, &'static str),
+    /// A point or a vector.
+    Vector(DVec3),
+    /// Words.
+    Text(String),
+}
+
+/// A shape on a layer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mark {
+    /// What to draw.
+    pub shape: Shape,
+    /// The name of one of the system's layers.
+    pub layer: &'static str,
+    /// Its colour.
+    pub tone: Tone,
+    /// How much it stands out.
+    pub emphasis: Emphasis,
+    /// The step that it pictures.
+    pub step: Option<usize>,
+    /// Whether it is drawn only while that very step is selected.
+    pub only_when_selected: bool,
+}
+
+/// Something to draw.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A dot of fixed size on the screen.
+    Point(Vec3),
+    /// A segment.
+    Line(Vec3, Vec3),
+    /// From a point, along a vector.
+    Arrow(Vec3, Vec3),
+    /// A see-through sphere: centre and radius.
+    Sphere(Vec3, f32),
+    /// A wire capsule: the ends of its axis, and its radius.
+    Capsule(Vec3, Vec3, f32),
+    /// A see-through convex polygon.
+    Polygon(Vec<Vec3>),
+    /// Words at a point.
+    Label(Vec3, String),
+    /// A lit, solid capsule: the ends of its axis, and its radius.
+    Limb(Vec3, Vec3, f32),
+    /// A lit, solid box: centre, rotation and half its size.
+    Block(Vec3, Quat, Vec3),
+}
+
+/// A colour of the one palette.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Tone {
+    White,
+    Grey,
+    Dark,
+    Blue,
+    Green,
+    Yellow,
+    Orange,
+    Red,
+    Pink,
+    /// A place on the scale from least (0) to most (1).
+    Scale(f32),
+}
+
+/// How much a shape stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emphasis {
+    /// Thin and see-through: context.
+    Faint,
+    /// Plain.
+    Normal,
+    /// Thick, and never dimmed by what is in front: a result.
+    Strong,
+}
+
+impl Explanation {
+    pub(crate) fn new(origin: DVec3) -> Self {
+        Self { origin, ..Self::default() }
+    }
+
+    /// Adds a step inside the open stage.
+    pub(crate) fn step(&mut self, label: impl Into<String>) -> StepBuilder<'_> {
+        let (index, label) = (self.steps.len(), label.into());
+        for &stage in &self.open {
+            self.steps[stage].span.end = index + 1;
+        }
+        let (parent, span) = (self.open.last().copied(), index..index + 1);
+        self.steps.push(Step {
+            label,
+            summary: String::new(),
+            tone: None,
+            values: Vec::new(),
+            parent,
+            span,
+        });
+        StepBuilder { explanation: self, index }
+    }
+
+    /// Adds a step that holds those up to the matching [`Self::close`].
+    pub(crate) fn open(&mut self, label: impl Into<String>) -> StepBuilder<'_> {
+        let builder = self.step(label);
+        builder.explanation.open.push(builder.index);
+        builder
+    }
+
+    pub(crate) fn close(&mut self) {
+        self.open.pop();
+    }
+
+    /// The innermost open stage, to add what became known after it began.
+    pub(crate) fn stage(&mut self) -> Option<StepBuilder<'_>> {
+        self.open.last().copied().map(|index| StepBuilder { explanation: self, index })
+    }
+
+    /// Adds a shape that belongs to no step.
+    pub(crate) fn draw(
+        &mut self,
+        layer: &'static str,
+        tone: Tone,
+        emphasis: Emphasis,
+        shape: Shape,
+    ) {
+        self.marks.push(Mark {
+            shape,
+            layer,
+            tone,
+            emphasis,
+            step: None,
+            only_when_selected: false,
+        });
+    }
+
+    /// How many steps a step is nested in.
+    pub fn depth(&self, step: usize) -> usize {
+        std::iter::successors(self.steps.get(step), |step| self.steps.get(step.parent?))
+            .skip(1)
+            .count()
+    }
+}
+
+pub(crate) struct StepBuilder<'a> {
+    explanation: &'a mut Explanation,
+    index: usize,
+}
+
+impl StepBuilder<'_> {
+    pub fn summary(&mut self, tone: Tone, summary: impl Into<String>) -> &mut Self {
+        let step = &mut self.explanation.steps[self.index];
+        (step.tone, step.summary) = (Some(tone), summary.into());
+        self
+    }
+
+    fn value(&mut self, name: &'static str, reading: Reading) -> &mut Self {
+        self.explanation.steps[self.index].values.push((name, reading));
+        self
+    }
+
+    pub fn number(&mut self, name: &'static str, number: f32, unit: &'static str) -> &mut Self {
+        self.value(name, Reading::Number(number.into(), unit))
+    }
+
+    pub fn vector(&mut self, name: &'static str, vector: Vec3) -> &mut Self {
+        self.value(name, Reading::Vector(vector.as_dvec3()))
+    }
+
+    pub fn point(&mut self, name: &'static str, point: Vec3) -> &mut Self {
+        self.value(name, Reading::Vector(self.explanation.origin + point.as_dvec3()))
+    }
+
+    pub fn text(&mut self, name: &'static str, text: impl Into<String>) -> &mut Self {
+        self.value(name, Reading::Text(text.into()))
+    }
+
+    pub fn draw(
+        &mut self,
+        layer: &'static str,
+        tone: Tone,
+        emphasis: Emphasis,
+        shape: Shape,
+    ) -> &mut Self {
+        let step = Some(self.index);
+        self.explanation.marks.push(Mark {
+            shape,
+            layer,
+            tone,
+            emphasis,
+            step,
+            only_when_selected: false,
+        });
+        self
+    }
+
+    /// Adds a shape that would be clutter unless this step is the one being looked at.
+    pub fn detail(&mut self, layer: &'static str, tone: Tone, shape: Shape) -> &mut Self {
+        let (step, emphasis) = (Some(self.index), Emphasis::Normal);
+        self.explanation.marks.push(Mark {
+            shape,
+            layer,
+            tone,
+            emphasis,
+            step,
+            only_when_selected: true,
+        });
+        self
+    }
+}
+
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns the -0 that rounding can leave into 0.
+        let round = |number: f64| (number * 1e4).round() / 1e4 + 0.0;
+        match self {
+            Self::Number(number, "") => write!(f, "{}", round(*number)),
+            Self::Number(number, unit) => write!(f, "{} {unit}", round(*number)),
+            Self::Vector(v) => write!(f, "({}, {}, {})", round(v.x), round(v.y), round(v.z)),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}

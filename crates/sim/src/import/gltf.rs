@@ -1,0 +1,183 @@
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use base64::Engine;
+use glam::{DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked;
+use gltf::json::{Buffer, Node, Root};
+
+use super::accessor::Reader;
+use super::{Clip, MAX_TRIANGLES, Model, read_bytes};
+use crate::{Error, Result};
+
+/// Extensions that hide the geometry from a reader that lacks them. Those about looks do not.
+const COMPRESSIONS: [&str; 3] =
+    ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
+
+pub(super) fn load(path: &Path) -> Result<Model> {
+    let bytes = read_bytes(path)?;
+    let (json, embedded) =
+        if bytes.starts_with(b"glTF") { split_glb(&bytes)? } else { (&bytes[..], None) };
+    let root = Root::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json))
+        .map_err(|error| Error::new(format!("not a valid glTF 2.0 file: {error}")))?;
+    if let Some(name) =
+        root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str()))
+    {
+        return Err(Error::new(format!(
+            "the mesh is compressed with {name}, which cannot be read. Export it without compression"
+        )));
+    }
+    let buffers = root.buffers.iter().map(|buffer| read_buffer(buffer, path, embedded));
+    let reader = Reader { root: &root, buffers: buffers.collect::<Result<_>>()? };
+
+    let joints: BTreeSet<_> =
+        root.skins.iter().flat_map(|skin| &skin.joints).map(|j| j.value()).collect();
+    Ok(Model { triangles: scene_triangles(&reader)?, joints: joints.len(), clips: clips(&reader)? })
+}
+
+/// The JSON chunk and the binary chunk.
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    fn chunk(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
+        let length = u32::from_le_bytes(*bytes.first_chunk()?);
+        bytes.get(8..)?.split_at_checked(length as usize)
+    }
+    let (json, rest) =
+        bytes.get(12..).and_then(chunk).ok_or_else(|| Error::new("the GLB file is truncated"))?;
+    Ok((json, chunk(rest).map(|(binary, _)| binary)))
+}
+
+fn read_buffer(buffer: &Buffer, path: &Path, embedded: Option<&[u8]>) -> Result<Vec<u8>> {
+    let Some(uri) = &buffer.uri else { return Ok(embedded.unwrap_or_default().to_vec()) };
+    if let Some((_, data)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        let decoded = base64::engine::general_purpose::STANDARD.decode(data);
+        return decoded
+            .map_err(|error| Error::new(format!("an embedded buffer is not base64: {error}")));
+    }
+    let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+    if name.contains(':') || name.starts_with('/') {
+        return Err(Error::new(format!("the buffer `{uri}` is not a path relative to the file")));
+    }
+    read_bytes(&path.with_file_name(&name))
+        .map_err(|error| Error::new(format!("buffer `{name}`: {error}")))
+}
+
+fn scene_triangles(reader: &Reader) -> Result<Vec<[DVec3; 3]>> {
+    let root = reader.root;
+    let missing = |what: &str, index: usize| Error::new(format!("{what} {index} does not exist"));
+    let roots: Vec<_> = match root.scenes.get(root.scene.map_or(0, |scene| scene.value())) {
+        Some(scene) => scene.nodes.iter().map(|node| node.value()).collect(),
+        None => {
+            let children = root.nodes.iter().flat_map(|node| node.children.iter().flatten());
+            let children: BTreeSet<_> = children.map(|child| child.value()).collect();
+            (0..root.nodes.len()).filter(|index| !children.contains(index)).collect()
+        }
+    };
+
+    let (mut triangles, mut visited) = (Vec::new(), BTreeSet::new());
+    let mut pending: Vec<_> =
+        roots.into_iter().rev().map(|index| (index, DMat4::IDENTITY)).collect();
+    while let Some((index, world_from_parent)) = pending.pop() {
+        let node = root.nodes.get(index).ok_or_else(|| missing("node", index))?;
+        if !visited.insert(index) {
+            return Err(Error::new(format!(
+                "node {index} is its own ancestor, or has two parents"
+            )));
+        }
+        let world_from_node = world_from_parent * parent_from_node(node);
+        pending.extend(
+            node.children.iter().flatten().rev().map(|child| (child.value(), world_from_node)),
+        );
+
+        let Some(mesh) = node.mesh else { continue };
+        let instances = instances(reader, node)?;
+        for primitive in &root.get(mesh).ok_or_else(|| missing("mesh", mesh.value()))?.primitives {
+            let local = primitive_triangles(reader, primitive)?;
+            if triangles.len() + local.len() * instances.len() > MAX_TRIANGLES {
+                return Err(Error::new(format!("the file has over {MAX_TRIANGLES} triangles")));
+            }
+            for matrix in instances.iter().map(|instance| world_from_node * *instance) {
+                let mirrored = matrix.determinant() < 0.0;
+                let wound =
+                    local.iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
+                triangles.extend(wound.map(|corners| corners.map(|c| matrix.transform_point3(c))));
+            }
+        }
+    }
+    Ok(triangles)
+}
+
+fn parent_from_node(node: &Node) -> DMat4 {
+    match node.matrix {
+        Some(matrix) => Mat4::from_cols_array(&matrix).as_dmat4(),
+        None => DMat4::from_scale_rotation_translation(
+            node.scale.map_or(Vec3::ONE, Vec3::from).as_dvec3(),
+            node.rotation
+                .map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0))
+                .as_dquat(),
+            node.translation.map_or(Vec3::ZERO, Vec3::from).as_dvec3(),
+        ),
+    }
+}
+
+/// The copies that `EXT_mesh_gpu_instancing` asks for, or else one.
+fn instances(reader: &Reader, node: &Node) -> Result<Vec<DMat4>> {
+    let extension =
+        node.extensions.as_ref().and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
+    let accessor = |name: &str| Some(extension?["attributes"][name].as_u64()? as usize);
+    let vectors = |name| accessor(name).map_or(Ok(Vec::new()), |index| reader.read::<3>(index));
+    let (translations, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
+    let rotations = accessor("ROTATION").map_or(Ok(Vec::new()), |index| reader.read::<4>(index))?;
+    let instance = |index: usize| {
+        DMat4::from_scale_rotation_translation(
+            scales.get(index).map_or(DVec3::ONE, |&scale| scale.into()),
+            rotations.get(index).map_or(DQuat::IDENTITY, |&rotation| DQuat::from_array(rotation)),
+            translations.get(index).map_or(DVec3::ZERO, |&translation| translation.into()),
+        )
+    };
+    Ok((0..translations.len().max(scales.len()).max(rotations.len()).max(1))
+        .map(instance)
+        .collect())
+}
+
+fn primitive_triangles(reader: &Reader, primitive: &Primitive) -> Result<Vec<[DVec3; 3]>> {
+    let Some(positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else {
+        return Ok(Vec::new());
+    };
+    let positions: Vec<DVec3> =
+        reader.read::<3>(positions.value())?.into_iter().map(DVec3::from).collect();
+    let corners = match primitive.indices {
+        None => positions,
+        Some(indices) => {
+            let corner = |[index]: [f64; 1]| {
+                let out_of_range = || Error::new(format!("vertex {index} does not exist"));
+                positions.get(index as usize).copied().ok_or_else(out_of_range)
+            };
+            reader.read::<1>(indices.value())?.into_iter().map(corner).collect::<Result<_>>()?
+        }
+    };
+    let runs = corners.windows(3).enumerate();
+    Ok(match primitive.mode {
+        Checked::Valid(Mode::Triangles) => corners.as_chunks().0.to_vec(),
+        Checked::Valid(Mode::TriangleStrip) => {
+            runs.map(|(i, w)| [w[0], w[1 + i % 2], w[2 - i % 2]]).collect()
+        }
+        Checked::Valid(Mode::TriangleFan) => runs.map(|(_, w)| [corners[0], w[1], w[2]]).collect(),
+        _ => Vec::new(),
+    })
+}
+
+fn clips(reader: &Reader) -> Result<Vec<Clip>> {
+    let clip = |animation: &gltf::json::Animation| {
+        let mut duration = 0.0;
+        for sampler in &animation.samplers {
+            duration = reader
+                .read::<1>(sampler.input.value())?
+                .into_iter()
+                .flatten()
+                .fold(duration, f64::max);
+        }
+        Ok(Clip { name: animation.name.clone().unwrap_or_default(), duration })
+    };
+    reader.root.animations.iter().map(clip).collect()
+}

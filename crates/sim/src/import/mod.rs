@@ -1,0 +1,115 @@
+//! Reads OBJ, glTF and GLB files.
+
+mod accessor;
+mod gltf;
+mod obj;
+
+use std::path::Path;
+
+use glam::DVec3;
+
+use crate::{Error, Result};
+
+const MAX_FILE_BYTES: u64 = 2 << 30;
+const MAX_TRIANGLES: usize = 20_000_000;
+
+/// What a file holds: its default scene, in its own units, before any clean-up.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// Every triangle, placed by its node.
+    pub triangles: Vec<[DVec3; 3]>,
+    /// How many nodes are joints of a skin.
+    pub joints: usize,
+    /// Its animations.
+    pub clips: Vec<Clip>,
+}
+
+/// An animation in a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Clip {
+    /// Its name, which may be empty.
+    pub name: String,
+    /// The time of its last key, in seconds.
+    pub duration: f64,
+}
+
+impl Model {
+    /// The least and greatest corner of a box round the triangles, if there are any.
+    pub fn bounds(&self) -> Option<(DVec3, DVec3)> {
+        bounds(self.triangles.iter().flatten().copied())
+    }
+}
+
+/// Reads a model, choosing the format by the file's extension.
+pub fn load(path: &Path) -> Result<Model> {
+    let model = match extension(path).as_str() {
+        "obj" => obj::load(path),
+        "gltf" | "glb" => gltf::load(path),
+        other => Err(Error::new(format!(
+            "`.{other}` files cannot be read. Export the model as OBJ, glTF or GLB, for example from Blender"
+        ))),
+    };
+    let finite = |model: Model| {
+        let is_finite = model.triangles.iter().flatten().all(|corner| corner.is_finite());
+        if is_finite { Ok(model) } else { Err(Error::new("a vertex is not a finite number")) }
+    };
+    model.and_then(finite).map_err(|error| error.in_source(path.display()))
+}
+
+pub(crate) fn load_level(path: &Path) -> Result<Model> {
+    let model = load(path)?;
+    if model.triangles.is_empty() {
+        return Err(Error::new("the file has no triangles").in_source(path.display()));
+    }
+    Ok(model)
+}
+
+/// Whether the file is named like a 3D model, readable or not.
+pub(crate) fn is_model(path: &Path) -> bool {
+    let known = ["obj", "gltf", "glb", "fbx", "dae", "blend", "stl", "ply", "usd", "usdz", "3ds"];
+    known.contains(&extension(path).as_str())
+}
+
+pub(crate) fn bounds(points: impl Iterator<Item = DVec3>) -> Option<(DVec3, DVec3)> {
+    points.map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |error: std::io::Error| Error::new(format!("cannot read the file: {error}"));
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(Error::new("this is not a file"));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(Error::new("the file is over the limit of 2 GiB"));
+    }
+    std::fs::read(path).map_err(unreadable)
+}
+
+/// Decodes UTF-16 if the bytes begin with its mark, as some Windows tools write it.
+fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
+    let decode = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<_> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
+        String::from_utf16_lossy(&units).into_bytes()
+    };
+    match &bytes[..] {
+        [0xff, 0xfe, rest @ ..] => decode(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => decode(rest, u16::from_be_bytes),
+        _ => bytes,
+    }
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    String::from_utf8(to_utf8(read_bytes(path)?)).map_err(|error| {
+        let readable =
+            String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        Error::new("this is not UTF-8 text; save the file as UTF-8")
+            .at_offset(&readable, readable.len())
+    })
+}

@@ -1,0 +1,81 @@
+use std::path::Path;
+
+use glam::DVec3;
+
+use super::{Model, read_bytes, to_utf8};
+use crate::{Error, Result};
+
+pub(super) fn load(path: &Path) -> Result<Model> {
+    // Names and comments come in any encoding, and only the numbers matter.
+    let bytes = to_utf8(read_bytes(path)?);
+    let text = String::from_utf8_lossy(&bytes);
+    let geometry = geometry_lines(text.trim_start_matches('\u{feff}'));
+
+    let mut unread = geometry.as_bytes();
+    let options =
+        tobj::LoadOptions { ignore_lines: true, ignore_points: true, ..Default::default() };
+    let loaded = tobj::load_obj_buf(&mut unread, &options, |_| Ok(Default::default()));
+    let (objects, _) = loaded.map_err(|cause| {
+        let error = Error::new(format!("not a valid OBJ file: {cause}"));
+        match cause {
+            tobj::LoadError::FaceVertexOutOfBounds => error,
+            _ => error.at_offset(&geometry, (geometry.len() - unread.len()).saturating_sub(1)),
+        }
+    })?;
+
+    let mut model = Model::default();
+    for tobj::Model { mesh, .. } in objects {
+        let (positions, _) = mesh.positions.as_chunks::<3>();
+        let mut corners = mesh.indices.iter().map(|&index| positions[index as usize]);
+        let all_triangles =
+            vec![3; if mesh.face_arities.is_empty() { mesh.indices.len() / 3 } else { 0 }];
+        for &arity in mesh.face_arities.iter().chain(&all_triangles) {
+            let polygon: Vec<_> = corners.by_ref().take(arity as usize).collect();
+            model.triangles.extend(triangulate(&polygon));
+        }
+    }
+    Ok(model)
+}
+
+/// Keeps the vertices and the faces' vertex numbers, each on its own line number, so that a fault
+/// in materials, normals or texture coordinates cannot refuse a level.
+fn geometry_lines(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    let mut continued = false;
+    let mut swallowed_lines = 0;
+    for line in text.lines() {
+        let content = line.split('#').next().unwrap_or_default().trim();
+        let mut words = content.trim_end_matches('\\').split_whitespace().peekable();
+        let is_geometry = continued || matches!(words.peek(), Some(&"v" | &"f"));
+        for word in words.filter(|_| is_geometry) {
+            kept.extend([word.split('/').next().unwrap_or_default(), " "]);
+        }
+        continued = is_geometry && content.ends_with('\\');
+        swallowed_lines += 1;
+        if !continued {
+            kept.extend(std::iter::repeat_n('\n', std::mem::take(&mut swallowed_lines)));
+        }
+    }
+    kept
+}
+
+/// Ear clipping, because a fan would fill the notches of a concave polygon.
+fn triangulate(polygon: &[[f64; 3]]) -> Vec<[DVec3; 3]> {
+    let (mut flat, mut indices) = (Vec::new(), Vec::<usize>::new());
+    let is_finite = polygon.as_flattened().iter().all(|number| number.is_finite());
+    if polygon.len() > 3
+        && is_finite
+        && earcut::utils3d::project3d_to_2d(polygon, polygon.len(), &mut flat)
+    {
+        earcut::Earcut::new().earcut(flat, &[], &mut indices);
+    }
+    if indices.is_empty() {
+        indices = (2..polygon.len()).flat_map(|last| [0, last - 1, last]).collect();
+    }
+    indices
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .map(|corners| corners.map(|index| polygon[index].into()))
+        .collect()
+}

@@ -1,0 +1,88 @@
+mod build;
+mod pieces;
+mod primitives;
+mod spawn;
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Quat, Vec3};
+use quarterstep_mechanics::collision::{BodyId, BodyMotion, Mesh, Pose, World};
+use quarterstep_mechanics::math::turn_about;
+
+pub(crate) use build::LevelCache;
+use pieces::Motion;
+pub(crate) use pieces::Pieces;
+
+/// A scene's geometry, ready for collision and drawing.
+///
+/// Its triangles, like all shapes of an explanation, are relative to [`Self::origin`], because
+/// `f32` has half-millimetre steps at 5 km.
+#[derive(Debug)]
+pub struct Level {
+    origin: DVec3,
+    fixed: Mesh,
+    bodies: Vec<Body>,
+    bounds: (Vec3, Vec3),
+}
+
+/// A moving piece of a level.
+#[derive(Debug)]
+pub struct Body {
+    mesh: Mesh,
+    center: Vec3,
+    motion: Motion,
+}
+
+impl Level {
+    /// The point, in file coordinates, that the simulation measures from.
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    /// The triangles that do not move.
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        self.fixed.triangles()
+    }
+
+    /// The pieces that do.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// The least and greatest corner of a box round it all, at time zero.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        self.bounds
+    }
+
+    /// The world during the tick from time `before` to time `after`.
+    pub(crate) fn world(&self, before: f64, after: f64) -> World<'_> {
+        let mut world = World::new(&self.fixed);
+        for (body, id) in self.bodies.iter().zip(1..) {
+            let pose = |time| {
+                let (position, rotation) = body.pose(time);
+                Pose { position, rotation }
+            };
+            world.add_body(
+                &body.mesh,
+                BodyMotion { body: BodyId(id), before: pose(before), after: pose(after) },
+            );
+        }
+        world
+    }
+}
+
+impl Body {
+    /// Its triangles, round its own centre.
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        self.mesh.triangles()
+    }
+
+    /// Its position and rotation at a time given by [`Take::level_time`](crate::Take::level_time).
+    pub fn pose(&self, time: f64) -> (Vec3, Quat) {
+        let along = 0.5 - 0.5 * libm::cos(TAU * time / self.motion.period);
+        let spin = DVec3::from(self.motion.spin);
+        let angle = (spin.length() * time).to_radians() % TAU;
+        let position = self.center + (DVec3::from(self.motion.travel) * along).as_vec3();
+        (position, turn_about(spin.normalize_or(DVec3::Y).as_vec3(), angle as f32))
+    }
+}

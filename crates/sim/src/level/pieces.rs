@@ -1,0 +1,166 @@
+//! The `[level]` table of a scene.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+/// The geometry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Pieces {
+    /// A solid block.
+    pub r#box: Vec<Piece<Block>>,
+    /// A wedge that rises towards -Z.
+    pub ramp: Vec<Piece<Block>>,
+    /// A solid flight that rises towards -Z.
+    pub stairs: Vec<Piece<Stairs>>,
+    /// A solid ball.
+    pub sphere: Vec<Piece<Sphere>>,
+    /// A solid column along Y.
+    pub cylinder: Vec<Piece<Cylinder>>,
+    /// A pipe along Z with open ends, to be inside of.
+    pub tube: Vec<Piece<Tube>>,
+    /// A floor, four walls and a ceiling, to be inside of.
+    pub room: Vec<Piece<Block>>,
+    /// An OBJ, glTF or GLB file.
+    pub mesh: Vec<Piece<MeshFile>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Piece<Shape> {
+    #[serde(flatten)]
+    pub placement: Placement,
+    #[serde(flatten)]
+    pub shape: Shape,
+    /// Makes the piece a moving body.
+    #[serde(default)]
+    pub motion: Motion,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Placement {
+    /// Stands in for the piece's index in keys.
+    pub name: String,
+    /// The middle of the piece. For a mesh, where the file's origin goes.
+    #[schemars(extend("unit" = "m", "role" = "point"))]
+    pub center: [f64; 3],
+    /// Turns about X, then Y, then Z.
+    #[schemars(inner(range(min = -360.0, max = 360.0)), extend("unit" = "deg"))]
+    pub rotation: [f64; 3],
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Motion {
+    /// The piece eases this far from its centre and back.
+    #[schemars(inner(range(min = -1000.0, max = 1000.0)), extend("unit" = "m"))]
+    pub travel: [f64; 3],
+    /// Time for one trip there and back.
+    #[default = 4.0]
+    #[schemars(range(min = 0.1, max = 600.0), extend("unit" = "s"))]
+    pub period: f64,
+    /// Steady spin about the centre: the vector is the axis, and its length the rate.
+    #[schemars(inner(range(min = -720.0, max = 720.0)), extend("unit" = "deg/s"))]
+    pub spin: [f64; 3],
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Block {
+    /// Full extent along X, Y and Z.
+    #[default([2.0, 2.0, 2.0])]
+    #[schemars(inner(range(min = 0.001, max = 10000.0)), extend("unit" = "m"))]
+    pub size: [f64; 3],
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Stairs {
+    /// Width, total rise and total run.
+    #[default([2.0, 1.2, 2.0])]
+    #[schemars(inner(range(min = 0.001, max = 10000.0)), extend("unit" = "m"))]
+    pub size: [f64; 3],
+    /// How many steps share the rise.
+    #[default = 6]
+    #[schemars(range(min = 1, max = 200))]
+    pub steps: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Sphere {
+    /// From the centre to the corners of the facets.
+    #[default = 1.0]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    pub radius: f64,
+    /// Facets round the equator.
+    #[default = 32]
+    #[schemars(range(min = 4, max = 256))]
+    pub sides: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Cylinder {
+    /// From the axis to the corners of the facets.
+    #[default = 1.0]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    pub radius: f64,
+    /// Full length along Y.
+    #[default = 2.0]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    pub height: f64,
+    /// Facets round the axis.
+    #[default = 32]
+    #[schemars(range(min = 3, max = 256))]
+    pub sides: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct Tube {
+    /// From the axis to the corners of the facets.
+    #[default = 3.0]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    pub radius: f64,
+    /// Full length along Z.
+    #[default = 8.0]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    pub length: f64,
+    /// Facets round the axis.
+    #[default = 48]
+    #[schemars(range(min = 3, max = 256))]
+    pub sides: u32,
+    /// How much the -Z end narrows: 0 is a pipe and 1 is a closed funnel.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub taper: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct MeshFile {
+    /// The file, relative to the scene.
+    #[schemars(extend("role" = "path"))]
+    pub path: String,
+    /// Metres in one unit of the file: 0.01 for centimetres.
+    #[serde(default = "one")]
+    #[schemars(range(min = 0.00001, max = 10000.0))]
+    pub scale: f64,
+    /// The axis of the file that points up.
+    #[serde(default)]
+    pub up: UpAxis,
+}
+
+fn one() -> f64 {
+    1.0
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum UpAxis {
+    /// As in glTF, Godot and Unity.
+    #[default]
+    Y,
+    /// As in Blender, 3ds Max and Unreal.
+    Z,
+}

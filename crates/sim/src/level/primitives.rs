@@ -1,0 +1,91 @@
+//! Triangles of the built-in pieces, round their own centres, wound to face the open side.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::{DVec3, dvec3};
+
+use super::pieces::{Block, Cylinder, Sphere, Stairs, Tube};
+
+pub(crate) type Soup = Vec<[DVec3; 3]>;
+
+fn quad([a, b, c, d]: [DVec3; 4]) -> [[DVec3; 3]; 2] {
+    [[a, b, c], [a, c, d]]
+}
+
+fn inside_out(soup: Soup) -> Soup {
+    soup.into_iter().map(|[a, b, c]| [a, c, b]).collect()
+}
+
+/// A solid across X whose outline, as (y, z) from -1 to 1, is all in view of its first corner.
+fn extruded(outline: &[(f64, f64)], size: [f64; 3]) -> Soup {
+    let corner = |x: f64, index: usize| {
+        let (y, z) = outline[index % outline.len()];
+        dvec3(x, y, z) * DVec3::from(size) * 0.5
+    };
+    let rim = (0..outline.len()).flat_map(|i| {
+        quad([corner(-1.0, i), corner(-1.0, i + 1), corner(1.0, i + 1), corner(1.0, i)])
+    });
+    let ends = (1..outline.len() - 1).flat_map(|i| {
+        [[0, i, i + 1].map(|i| corner(1.0, i)), [0, i + 1, i].map(|i| corner(-1.0, i))]
+    });
+    rim.chain(ends).collect()
+}
+
+pub(super) fn block(shape: &Block) -> Soup {
+    extruded(&[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)], shape.size)
+}
+
+pub(super) fn room(shape: &Block) -> Soup {
+    inside_out(block(shape))
+}
+
+pub(super) fn ramp(shape: &Block) -> Soup {
+    extruded(&[(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)], shape.size)
+}
+
+pub(super) fn stairs(shape: &Stairs) -> Soup {
+    let at = |step: u32| 2.0 * f64::from(step) / f64::from(shape.steps) - 1.0;
+    let steps =
+        (0..shape.steps).flat_map(|step| [(-at(step), at(step)), (-at(step), at(step + 1))]);
+    let outline: Vec<_> = [(-1.0, -1.0)].into_iter().chain(steps).chain([(-1.0, 1.0)]).collect();
+    extruded(&outline, shape.size)
+}
+
+/// Turns a profile of (radius, y), from bottom to top, about Y. A facet is centred on +Z.
+fn lathed(profile: &[(f64, f64)], sides: u32) -> Soup {
+    let corner = |(radius, y): (f64, f64), side: u32| {
+        let (sin, cos) = libm::sincos(TAU * (f64::from(side % sides) + 0.5) / f64::from(sides));
+        dvec3(radius * sin, y, radius * cos)
+    };
+    let facet = |(band, side): (&[(f64, f64)], u32)| {
+        let (low, high) = (band[0], band[1]);
+        quad([corner(low, side), corner(low, side + 1), corner(high, side + 1), corner(high, side)])
+    };
+    profile
+        .windows(2)
+        .flat_map(|band| (0..sides).map(move |side| (band, side)))
+        .flat_map(facet)
+        .collect()
+}
+
+pub(super) fn sphere(shape: &Sphere) -> Soup {
+    let bands = shape.sides / 2;
+    let ring = |band: u32| {
+        let (sin, cos) = libm::sincos(PI * f64::from(band) / f64::from(bands));
+        (if band == bands { 0.0 } else { shape.radius * sin }, -shape.radius * cos)
+    };
+    lathed(&(0..=bands).map(ring).collect::<Vec<_>>(), shape.sides)
+}
+
+pub(super) fn cylinder(shape: &Cylinder) -> Soup {
+    let (radius, top) = (shape.radius, shape.height * 0.5);
+    lathed(&[(0.0, -top), (radius, -top), (radius, top), (0.0, top)], shape.sides)
+}
+
+pub(super) fn tube(shape: &Tube) -> Soup {
+    let half = shape.length * 0.5;
+    let upright =
+        lathed(&[(shape.radius * (1.0 - shape.taper), -half), (shape.radius, half)], shape.sides);
+    // Laid along Z with a facet at the bottom, so that there is a flat floor to start on.
+    inside_out(upright.into_iter().map(|corners| corners.map(|c| dvec3(c.x, -c.z, c.y))).collect())
+}

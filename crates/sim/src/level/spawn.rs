@@ -1,0 +1,96 @@
+//! Finds somewhere to stand in a level that came without a scene.
+
+use glam::Vec3;
+use quarterstep_mechanics::collision::{Capsule, Collision, Filter, Hit, World};
+use quarterstep_mechanics::math::turn_about;
+
+use super::Level;
+
+const CANDIDATES: usize = 300;
+const BEARINGS: u8 = 16;
+/// Free floor beyond this distance makes a spot no better.
+const ROOMY: f32 = 4.0;
+const SIGHT: f32 = 40.0;
+
+pub(crate) struct Spawn {
+    pub feet: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+}
+
+impl Level {
+    /// The roomiest spot on a floor, facing its longest clear walk. A level with no floor gets the
+    /// middle of its largest triangle.
+    pub(crate) fn spawn(&self, body: Capsule) -> Spawn {
+        let world = self.world(0.0, 0.0);
+        let area_vector = |[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a);
+        let middle = |[a, b, c]: &[Vec3; 3]| (a + b + c) / 3.0;
+        // Winding tells floors from ceilings. Only if it finds none is it taken to be flipped.
+        for winding in [1.0, -1.0] {
+            let is_floor = |t: &&[Vec3; 3]| winding * area_vector(t).normalize_or_zero().y > 0.9;
+            let floors: Vec<_> = self.triangles().iter().filter(is_floor).collect();
+            let step =
+                floors.iter().map(|t| area_vector(t).length()).sum::<f32>() / CANDIDATES as f32;
+            let mut owed = step;
+            let spread = floors.into_iter().filter(|triangle| {
+                owed += area_vector(triangle).length();
+                let due = owed >= step;
+                owed %= step;
+                due
+            });
+            let scored =
+                spread.filter_map(|triangle| self.score(&world, body, middle(triangle), winding));
+            if let Some((_, spawn)) = scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                return spawn;
+            }
+        }
+        let by_area = |a: &&[Vec3; 3], b: &&[Vec3; 3]| {
+            area_vector(a).length().total_cmp(&area_vector(b).length())
+        };
+        let largest = self.triangles().iter().max_by(by_area);
+        let up = largest.map_or(Vec3::Y, |triangle| area_vector(triangle).normalize_or(Vec3::Y));
+        Spawn { feet: largest.map_or(Vec3::ZERO, middle), up, forward: up.any_orthonormal_vector() }
+    }
+
+    fn score(
+        &self,
+        world: &World,
+        body: Capsule,
+        spot: Vec3,
+        winding: f32,
+    ) -> Option<(f32, Spawn)> {
+        const LIFT: f32 = 0.2;
+        let lifted = body.moved(spot + Vec3::Y * LIFT);
+        if !world.overlap(lifted, 0.05, Filter::All).is_empty() {
+            return None;
+        }
+        let feet = spot
+            + Vec3::Y
+                * (LIFT + 0.01 - world.sweep(lifted, Vec3::NEG_Y, 1.0, Filter::All)?.distance);
+        let from_behind = |hit: Hit| {
+            let [a, b, c] = self.triangles()[hit.surface.triangle as usize];
+            winding * (b - a).cross(c - a).dot(hit.normal) < 0.0
+        };
+
+        let (mut score, mut longest, mut forward) = (0.0, 0.0, Vec3::NEG_Z);
+        for bearing in 0..BEARINGS {
+            let angle = std::f32::consts::TAU * f32::from(bearing) / f32::from(BEARINGS);
+            let direction = turn_about(Vec3::Y, angle) * Vec3::NEG_Z;
+            let wall = world.ray(lifted.b, direction, SIGHT, Filter::All);
+            let clear = world
+                .sweep(lifted, direction, 3.0 * ROOMY, Filter::All)
+                .map_or(3.0 * ROOMY, |hit| hit.distance);
+            let has_floor = |metres: &f32| {
+                world.ray(lifted.a + direction * *metres, Vec3::NEG_Y, 1.5, Filter::All).is_some()
+            };
+            let walk = (1..=clear as u8).map(f32::from).take_while(has_floor).last().unwrap_or(0.0);
+            // Walls in sight mean a room and not its roof; their backs mean the inside of a solid.
+            score +=
+                walk.min(ROOMY) + wall.map_or(0.0, |hit| if from_behind(hit) { -8.0 } else { 2.0 });
+            if walk > longest {
+                (longest, forward) = (walk, direction);
+            }
+        }
+        Some((score, Spawn { feet, up: Vec3::Y, forward }))
+    }
+}

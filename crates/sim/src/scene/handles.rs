@@ -1,0 +1,82 @@
+use glam::DVec3;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Scene;
+use crate::Edit;
+use crate::schema::{Field, Kind, Role};
+
+/// How far from its point a direction's handle sits.
+const DIRECTION_REACH: f64 = 1.0;
+
+/// A point of the level or the setup that can be dragged.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Handle {
+    /// The key that it edits.
+    pub key: String,
+    /// What to call it.
+    pub label: String,
+    /// Where it is, in file coordinates.
+    pub position: DVec3,
+    /// For a direction, the point that it is drawn from.
+    pub anchor: Option<DVec3>,
+}
+
+impl Handle {
+    /// The edit that moves it to `position`, rounded to the millimetre.
+    pub fn dragged_to(&self, position: DVec3) -> Edit {
+        let vector =
+            self.anchor.map_or(position, |anchor| (position - anchor).normalize_or(DVec3::Y));
+        Edit::set(&self.key, ((vector * 1e3).round() / 1e3 + 0.0).to_array().to_vec())
+    }
+}
+
+impl Scene {
+    /// A handle for each point and direction in the level and, if it is in use, the setup.
+    pub fn handles(&self) -> Vec<Handle> {
+        let mut handles = Vec::new();
+        for name in ["setup", "level"] {
+            let field = self.system().schema.field(name);
+            if let Some(field) = field.filter(|_| name != "setup" || !self.has_stored_start()) {
+                collect(field, &self.values[name], name, name, &mut handles);
+            }
+        }
+        handles
+    }
+}
+
+fn collect(table: &Field, values: &Value, key: &str, label: &str, handles: &mut Vec<Handle>) {
+    let mut point = None;
+    for field in table.fields() {
+        let (key, value) = (format!("{key}.{}", field.name), &values[&field.name]);
+        let vector = DVec3::deserialize(if value.is_null() { &field.default } else { value });
+        let label = format!("{label} {}", field.name);
+        match (&field.kind, field.role, vector) {
+            (_, Some(Role::Point), Ok(position)) => {
+                point = Some(position);
+                handles.push(Handle { key, label, position, anchor: None });
+            }
+            (_, Some(Role::Direction), Ok(direction)) => {
+                let position =
+                    point.unwrap_or_default() + direction.normalize_or_zero() * DIRECTION_REACH;
+                handles.push(Handle {
+                    key,
+                    label,
+                    position,
+                    anchor: Some(point.unwrap_or_default()),
+                });
+            }
+            (Kind::Table(_), ..) => collect(field, value, &key, &label, handles),
+            (Kind::List(item), ..) => {
+                for (index, value) in value.as_array().into_iter().flatten().enumerate() {
+                    let label = value["name"]
+                        .as_str()
+                        .map_or(format!("{} {index}", field.name), str::to_owned);
+                    collect(item, value, &format!("{key}.{index}"), &label, handles);
+                }
+            }
+            _ => {}
+        }
+    }
+}

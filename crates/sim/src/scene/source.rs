@@ -1,0 +1,112 @@
+//! The text of a scene or preset, and the way back from a key to its line.
+
+use std::path::Path;
+
+use serde_json::Value;
+use toml_edit::Item;
+
+use super::FORMAT;
+use crate::{Error, Result, SystemInfo};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Source {
+    /// What errors call it.
+    pub name: String,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text =
+            crate::import::read_text(path).map_err(|error| error.in_source(path.display()))?;
+        Ok(Self { name: path.display().to_string(), text })
+    }
+
+    pub fn parse(&self) -> Result<toml_edit::Document<&str>> {
+        toml_edit::Document::parse(self.text.as_str()).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let message = format!("not valid TOML: {}", error.message().trim().replace('\n', "; "));
+            Error::new(message).in_source(&self.name).at_offset(&self.text, offset)
+        })
+    }
+
+    pub fn values(&self) -> Result<Value> {
+        Ok(item_to_json(self.parse()?.as_item()))
+    }
+
+    /// Checks the two keys that say how to read all the others.
+    pub fn system(&self, values: &Value) -> Result<&'static SystemInfo> {
+        let refuse = |key: &str, message: String| Err(self.locate(Error::new(message).at_key(key)));
+        match values["format"].as_f64() {
+            Some(format) if format == f64::from(FORMAT) => {}
+            Some(format) if format > f64::from(FORMAT) => {
+                return refuse(
+                    "format",
+                    format!(
+                        "format {format} needs a newer Quarterstep; this one reads up to {FORMAT}"
+                    ),
+                );
+            }
+            _ => return refuse("format", format!("the file must begin with `format = {FORMAT}`")),
+        }
+        let Some(name) = values["system"].as_str() else {
+            let example = crate::systems()[0].name;
+            return refuse(
+                "system",
+                format!("the file must name its system, as in `system = \"{example}\"`"),
+            );
+        };
+        crate::system(name).map_err(|error| self.locate(error.at_key("system")))
+    }
+
+    /// Adds this source's name, and the line of the error's key or of the table that lacks it.
+    pub fn locate(&self, error: Error) -> Error {
+        let offset = self.parse().ok().and_then(|document| {
+            let (mut item, mut offset) = (document.as_item(), 0);
+            for part in error.key.as_ref()?.split('.') {
+                let key = item.as_table_like().and_then(|table| table.key(part));
+                let next = item.get(part).or_else(|| item.get(part.parse::<usize>().ok()?));
+                let Some(next) = next else { break };
+                item = next;
+                offset = key
+                    .and_then(|key| key.span())
+                    .or(item.span())
+                    .map_or(offset, |span| span.start);
+            }
+            Some(offset)
+        });
+        let error = error.in_source(&self.name);
+        match offset {
+            Some(offset) => error.at_offset(&self.text, offset),
+            None => error,
+        }
+    }
+}
+
+fn item_to_json(item: &Item) -> Value {
+    let table = |table: &toml_edit::Table| -> Value {
+        table.iter().map(|(key, item)| (key, item_to_json(item))).collect()
+    };
+    match item {
+        Item::None => Value::Null,
+        Item::Value(value) => to_json(value),
+        Item::Table(one) => table(one),
+        Item::ArrayOfTables(many) => many.iter().map(table).collect(),
+    }
+}
+
+/// `nan` and `inf` become null, which no field accepts.
+pub(crate) fn to_json(value: &toml_edit::Value) -> Value {
+    use toml_edit::Value as Toml;
+    match value {
+        Toml::String(text) => text.value().as_str().into(),
+        Toml::Integer(number) => (*number.value()).into(),
+        Toml::Float(number) => (*number.value()).into(),
+        Toml::Boolean(flag) => (*flag.value()).into(),
+        Toml::Datetime(time) => time.value().to_string().into(),
+        Toml::Array(items) => items.iter().map(to_json).collect(),
+        Toml::InlineTable(table) => {
+            table.iter().map(|(key, value)| (key, to_json(value))).collect()
+        }
+    }
+}

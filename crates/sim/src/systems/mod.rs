@@ -1,0 +1,23 @@
+//! The registry: the one place that lists the systems.
+
+mod counted;
+mod locomotion;
+
+use std::sync::LazyLock;
+
+use crate::{Error, Result, SystemInfo};
+pub(crate) use locomotion::scene_for_level;
+
+static SYSTEMS: LazyLock<Vec<SystemInfo>> =
+    LazyLock::new(|| vec![SystemInfo::of::<locomotion::Locomotion>()]);
+
+/// Every system.
+pub fn systems() -> &'static [SystemInfo] {
+    &SYSTEMS
+}
+
+/// The system with this name, in any letter case.
+pub fn system(name: &str) -> Result<&'static SystemInfo> {
+    let found = systems().iter().find(|system| system.name.eq_ignore_ascii_case(name));
+    found.ok_or_else(|| Error::unknown("system", name, systems().iter().map(|system| system.name)))
+}

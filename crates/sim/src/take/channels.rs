@@ -1,0 +1,189 @@
+//! What a take keeps of every tick: columns of numbers, and findings.
+
+use std::hash::Hasher;
+
+use glam::{DVec3, Vec3};
+
+pub(crate) const NON_FINITE: &str = "non_finite";
+
+/// A named quantity over the whole take.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Channel {
+    /// Such as `feet`.
+    pub name: String,
+    /// Such as `m/s`; empty if it has none.
+    pub unit: &'static str,
+    /// What it measures.
+    pub doc: &'static str,
+    /// What its numbers mean.
+    pub kind: ChannelKind,
+    /// One column, or three for a vector or a position.
+    pub columns: Vec<Column>,
+}
+
+/// What a channel's numbers mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChannelKind {
+    /// A quantity.
+    Number,
+    /// A vector.
+    Vector,
+    /// A place in the level.
+    Position,
+    /// An index into these names.
+    State(&'static [&'static str]),
+}
+
+/// One number for each tick, from tick 0.
+#[derive(Clone, Debug)]
+pub struct Column {
+    name: String,
+    /// The level's origin, for a position. Adding it in `f64` keeps far levels precise.
+    offset: f64,
+    values: Vec<f32>,
+}
+
+impl Column {
+    /// Such as `speed` or `feet.x`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The value at a tick, in file coordinates. Past the end, the last value.
+    pub fn at(&self, tick: usize) -> f64 {
+        self.offset + f64::from(self.values[tick.min(self.values.len() - 1)])
+    }
+
+    /// The value at a tick, with no more digits than it has.
+    pub fn text_at(&self, tick: usize) -> String {
+        let value = self.at(tick);
+        if self.offset == 0.0 { (value as f32).to_string() } else { format!("{value:.7}") }
+    }
+}
+
+impl Channel {
+    /// The name of the state at a tick, if this is a channel of states.
+    pub fn state_at(&self, tick: usize) -> Option<&'static str> {
+        let ChannelKind::State(names) = self.kind else { return None };
+        names.get(self.columns[0].at(tick) as usize).copied()
+    }
+}
+
+/// Something that went wrong over a run of ticks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// In snake case, such as `penetration`.
+    pub kind: &'static str,
+    /// The first tick of the run.
+    pub tick: usize,
+    /// The last.
+    pub last_tick: usize,
+    /// What it is, in a sentence.
+    pub message: &'static str,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct History {
+    pub channels: Vec<Channel>,
+    pub findings: Vec<Finding>,
+}
+
+impl History {
+    pub fn row(&mut self, tick: usize, origin: DVec3) -> Row<'_> {
+        Row { history: self, tick, origin, next: 0 }
+    }
+
+    pub fn truncate(&mut self, last_tick: usize) {
+        for column in self.channels.iter_mut().flat_map(|channel| &mut channel.columns) {
+            column.values.truncate(last_tick + 1);
+        }
+        self.findings.retain(|finding| finding.tick <= last_tick);
+        self.findings
+            .iter_mut()
+            .for_each(|finding| finding.last_tick = finding.last_tick.min(last_tick));
+    }
+
+    pub fn hash(&self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        for column in self.channels.iter().flat_map(|channel| &channel.columns) {
+            hasher.write(&column.offset.to_le_bytes());
+            column.values.iter().for_each(|value| hasher.write(&value.to_le_bytes()));
+        }
+        hasher.finish()
+    }
+}
+
+/// One tick's values, written in channel order. Writing tick 0 declares the channels.
+pub(crate) struct Row<'a> {
+    history: &'a mut History,
+    tick: usize,
+    origin: DVec3,
+    next: usize,
+}
+
+impl Row<'_> {
+    pub fn number(&mut self, name: &str, unit: &'static str, doc: &'static str, value: f32) {
+        self.push(name, unit, doc, ChannelKind::Number, &[value]);
+    }
+
+    pub fn vector(&mut self, name: &str, unit: &'static str, doc: &'static str, value: Vec3) {
+        self.push(name, unit, doc, ChannelKind::Vector, &value.to_array());
+    }
+
+    pub fn position(&mut self, name: &str, doc: &'static str, value: Vec3) {
+        self.push(name, "m", doc, ChannelKind::Position, &value.to_array());
+    }
+
+    pub fn state(
+        &mut self,
+        name: &str,
+        doc: &'static str,
+        names: &'static [&'static str],
+        index: u8,
+    ) {
+        self.push(name, "", doc, ChannelKind::State(names), &[index.into()]);
+    }
+
+    /// Reports a finding on this tick. One that goes on from the tick before is lengthened.
+    pub fn finding(&mut self, kind: &'static str, message: &'static str) {
+        let (findings, tick) = (&mut self.history.findings, self.tick);
+        match findings.iter_mut().rfind(|finding| finding.kind == kind) {
+            Some(finding) if finding.last_tick + 1 >= tick => finding.last_tick = tick,
+            _ => findings.push(Finding { kind, tick, last_tick: tick, message }),
+        }
+    }
+
+    fn push(
+        &mut self,
+        name: &str,
+        unit: &'static str,
+        doc: &'static str,
+        kind: ChannelKind,
+        values: &[f32],
+    ) {
+        if self.tick == 0 {
+            let column = |axis: usize| Column {
+                name: if values.len() == 1 {
+                    name.to_owned()
+                } else {
+                    format!("{name}.{}", ["x", "y", "z"][axis])
+                },
+                offset: if kind == ChannelKind::Position { self.origin[axis] } else { 0.0 },
+                values: Vec::new(),
+            };
+            let columns = (0..values.len()).map(column).collect();
+            self.history.channels.push(Channel { name: name.to_owned(), unit, doc, kind, columns });
+        }
+        for (column, value) in self.history.channels[self.next].columns.iter_mut().zip(values) {
+            // Adding zero makes -0 and 0 one value, for the hash and for the eye.
+            column.values.push(value + 0.0);
+        }
+        self.next += 1;
+        if !values.iter().all(|value| value.is_finite()) {
+            self.finding(NON_FINITE, "A value is not a finite number.");
+        }
+    }
+}

@@ -1,0 +1,183 @@
+mod channels;
+mod recording;
+mod restart;
+mod simulator;
+
+use std::sync::Arc;
+
+use crate::explain::Explanation;
+use crate::level::LevelCache;
+use crate::scene::InputTrack;
+use crate::system::{Runner, Tick};
+use crate::{Error, Level, Result, Scene};
+use channels::History;
+pub use channels::{Channel, ChannelKind, Column, Finding};
+pub(crate) use channels::{NON_FINITE, Row};
+pub use recording::Recording;
+pub use simulator::Simulator;
+
+/// A seek replays at most this many ticks.
+const KEYFRAME_INTERVAL: usize = 16;
+
+/// A simulated scene: its input, sparse keyframes and channels. It stores no shapes.
+#[derive(Clone)]
+pub struct Take {
+    scene: Arc<Scene>,
+    level: Arc<Level>,
+    input: InputTrack,
+    keyframes: Vec<Arc<dyn Runner>>,
+    /// The state at the last tick.
+    head: Arc<dyn Runner>,
+    ticks: usize,
+    history: History,
+}
+
+impl Take {
+    /// Loads the scene's level and simulates it to the end.
+    pub fn simulate(scene: &Arc<Scene>) -> Result<Self> {
+        let mut take = Self::begin(scene, &mut LevelCache::default())?;
+        take.advance_to(scene.ticks());
+        Ok(take)
+    }
+
+    /// A take that has only its start state.
+    fn begin(scene: &Arc<Scene>, levels: &mut LevelCache) -> Result<Self> {
+        let level = levels.level(scene)?;
+        let head: Arc<dyn Runner> = (scene.system().begin)(scene, level.origin())?.into();
+        let (scene, input, keyframes) = (scene.clone(), InputTrack::of(scene), vec![head.clone()]);
+        let mut take =
+            Self { scene, level, input, keyframes, head, ticks: 0, history: History::default() };
+        let mut history = History::default();
+        take.head.record(&take.step_to(0), &mut history.row(0, take.level.origin()));
+        take.history = history;
+
+        // Channel names can depend on the setup, so they are known only now.
+        let names = || take.channels().iter().map(|channel| channel.name.as_str());
+        if let Some(name) =
+            take.scene.view().plots.iter().flatten().find(|name| take.channel(name).is_none())
+        {
+            return Err(take
+                .scene
+                .error_at("view.plots", Error::unknown("channel", name, names())));
+        }
+        take.check()?;
+        Ok(take)
+    }
+
+    fn advance_to(&mut self, last_tick: usize) {
+        let (mut runner, mut history) = (self.head.fork(), std::mem::take(&mut self.history));
+        for tick in self.ticks + 1..=last_tick {
+            let step = self.step_to(tick);
+            runner.step(&step, None);
+            runner.record(&step, &mut history.row(tick, self.level.origin()));
+            if tick % KEYFRAME_INTERVAL == 0 {
+                self.keyframes.push(runner.fork().into());
+            }
+        }
+        (self.head, self.history, self.ticks) = (runner.into(), history, self.ticks.max(last_tick));
+    }
+
+    /// What drives the step that arrives at `tick`.
+    fn step_to(&self, tick: usize) -> Tick<'_> {
+        let from = tick.saturating_sub(1);
+        let world = self.level.world(self.level_time(from), self.level_time(tick));
+        Tick { from, dt: 1.0 / self.scene.tick_rate() as f32, world, input: self.input.at(from) }
+    }
+
+    /// The state at `tick`, replayed from the keyframe before it.
+    fn seek(&self, tick: usize) -> Box<dyn Runner> {
+        let keyframe = tick / KEYFRAME_INTERVAL;
+        let mut runner = self.keyframes[keyframe].fork();
+        for tick in keyframe * KEYFRAME_INTERVAL + 1..=tick {
+            runner.step(&self.step_to(tick), None);
+        }
+        runner
+    }
+
+    /// The state at `tick`, and the steps that led to it from the tick before.
+    fn replay_observed(&self, tick: usize) -> (Box<dyn Runner>, Explanation) {
+        let tick = tick.min(self.ticks);
+        let (mut runner, step) = (self.seek(tick.saturating_sub(1)), self.step_to(tick));
+        let mut explanation = Explanation::new(self.level.origin());
+        if tick > 0 {
+            runner.step(&step, Some(&mut explanation));
+        }
+        runner.draw(&step, &mut explanation);
+        (runner, explanation)
+    }
+
+    /// The steps that led from the tick before to `tick`, made by replaying with the observer on.
+    pub fn explain(&self, tick: usize) -> Explanation {
+        self.replay_observed(tick).1
+    }
+
+    /// Every column's value at `tick`, computed afresh by the same replay as [`Self::explain`].
+    /// If the system is deterministic, these equal the stored ones.
+    pub fn replay(&self, tick: usize) -> Vec<f64> {
+        let mut history = History::default();
+        let step = self.step_to(tick.min(self.ticks));
+        self.replay_observed(tick).0.record(&step, &mut history.row(0, self.level.origin()));
+        history
+            .channels
+            .iter()
+            .flat_map(|channel| &channel.columns)
+            .map(|column| column.at(0))
+            .collect()
+    }
+
+    /// The scene that it is a take of.
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    /// Its geometry. Takes share one `Arc` for as long as the geometry stays the same.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
+
+    /// The last tick that has been simulated.
+    pub fn ticks(&self) -> usize {
+        self.ticks
+    }
+
+    /// The clock of the level's moving bodies at a tick.
+    pub fn level_time(&self, tick: usize) -> f64 {
+        let earlier = self.scene.tick_at(self.scene.common.start.time);
+        (earlier + tick) as f64 / f64::from(self.scene.tick_rate())
+    }
+
+    /// The controls over time: each tick at which they change, and one number for each control.
+    pub fn input(&self) -> &[(usize, Vec<f32>)] {
+        self.input.frames()
+    }
+
+    /// Every channel.
+    pub fn channels(&self) -> &[Channel] {
+        &self.history.channels
+    }
+
+    /// The channel with this name.
+    pub fn channel(&self, name: &str) -> Option<&Channel> {
+        self.channels().iter().find(|channel| channel.name == name)
+    }
+
+    /// Every column of every channel.
+    pub fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.channels().iter().flat_map(|channel| &channel.columns)
+    }
+
+    /// The column with this name, such as `speed` or `feet.y`.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns().find(|column| column.name() == name)
+    }
+
+    /// What went wrong, in order of first tick.
+    pub fn findings(&self) -> &[Finding] {
+        &self.history.findings
+    }
+
+    /// A hash of every bit of every channel. It can change from one version to the next.
+    pub fn hash(&self) -> u64 {
+        self.history.hash()
+    }
+}

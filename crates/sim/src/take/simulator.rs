@@ -1,0 +1,120 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use super::{KEYFRAME_INTERVAL, Take};
+use crate::level::LevelCache;
+use crate::{Error, Result, Scene};
+
+/// How long a run may go on towards the playhead after a newer edit has arrived. Without this,
+/// a slider that moves on every frame would cancel every run, and nothing would be shown.
+const GRACE: Duration = Duration::from_millis(200);
+/// How often a long run shows its progress.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+struct Job {
+    scene: Arc<Scene>,
+    playhead: usize,
+}
+
+/// Simulates on a thread of its own. A newer request cancels an older one.
+///
+/// Mesh files are read once in its life, so make a new one to read them again.
+pub struct Simulator {
+    jobs: Sender<Job>,
+    results: Receiver<(Arc<Scene>, Result<Take>)>,
+    awaited: Option<Arc<Scene>>,
+}
+
+impl Simulator {
+    /// `wake` is called from the thread whenever [`Self::poll`] has something new.
+    pub fn new(wake: impl Fn() + Send + 'static) -> Self {
+        let ((jobs, inbox), (outbox, results)) = (channel(), channel());
+        std::thread::spawn(move || {
+            work(&inbox, &|scene, result| {
+                if outbox.send((scene.clone(), result)).is_ok() {
+                    wake();
+                }
+            });
+        });
+        Self { jobs, results, awaited: None }
+    }
+
+    /// Starts a take. Parts of it are handed over as soon as they reach `playhead`.
+    pub fn request(&mut self, scene: &Arc<Scene>, playhead: usize) {
+        let sent = self.jobs.send(Job { scene: scene.clone(), playhead });
+        self.awaited = sent.is_ok().then(|| scene.clone());
+    }
+
+    /// The newest take or error since the last call. The take may not have reached its end yet.
+    pub fn poll(&mut self) -> Option<Result<Take>> {
+        let newest = self.results.try_iter().last()?;
+        Some(self.accept(newest))
+    }
+
+    /// Blocks until there is a take or an error. Returns `None` if nothing is awaited.
+    pub fn wait(&mut self) -> Option<Result<Take>> {
+        self.awaited.as_ref()?;
+        let next = self.results.recv().ok()?;
+        Some(self.accept(next))
+    }
+
+    fn accept(&mut self, (scene, result): (Arc<Scene>, Result<Take>)) -> Result<Take> {
+        if result.as_ref().map_or(true, |take| take.ticks >= scene.ticks()) {
+            self.awaited.take_if(|awaited| Arc::ptr_eq(awaited, &scene));
+        }
+        result
+    }
+
+    /// Whether the last request is still unanswered, or answered only in part.
+    pub fn is_busy(&self) -> bool {
+        self.awaited.is_some()
+    }
+}
+
+type Publish<'a> = &'a dyn Fn(&Arc<Scene>, Result<Take>);
+
+fn work(inbox: &Receiver<Job>, publish: Publish) {
+    let (mut levels, mut next) = (LevelCache::default(), None);
+    while let Some(job) = next.take().or_else(|| inbox.recv().ok()) {
+        let job = inbox.try_iter().last().unwrap_or(job);
+        let run = AssertUnwindSafe(|| run(&job, &mut levels, inbox, &mut next, publish));
+        let crashed = |_| Err(Error::new("the simulation crashed; this is a bug in Quarterstep"));
+        if let Err(error) = catch_unwind(run).unwrap_or_else(crashed) {
+            publish(&job.scene, Err(error));
+        }
+    }
+}
+
+fn run(
+    job: &Job,
+    levels: &mut LevelCache,
+    inbox: &Receiver<Job>,
+    newer: &mut Option<Job>,
+    publish: Publish,
+) -> Result<()> {
+    let (mut take, end) = (Take::begin(&job.scene, levels)?, job.scene.ticks());
+    let (started, mut shown) = (Instant::now(), Instant::now());
+    while take.ticks < end {
+        take.advance_to(end.min(take.ticks + KEYFRAME_INTERVAL));
+        match inbox.try_recv() {
+            Ok(job) => *newer = Some(job),
+            Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(()),
+            Err(std::sync::mpsc::TryRecvError::Empty) => {}
+        }
+        let reached_playhead = take.ticks >= job.playhead.min(end);
+        if newer.is_some() && !reached_playhead && started.elapsed() > GRACE {
+            return Ok(());
+        }
+        if take.ticks < end && reached_playhead && shown.elapsed() > PROGRESS_INTERVAL {
+            if newer.is_some() {
+                break;
+            }
+            publish(&job.scene, Ok(take.clone()));
+            shown = Instant::now();
+        }
+    }
+    publish(&job.scene, Ok(take));
+    Ok(())
+}

@@ -1,0 +1,26 @@
+//! Scene files, editing, import and takes, through the public API.
+
+mod corpus;
+mod editing;
+mod errors;
+mod levels;
+#[path = "../../../mechanics/tests/mechanics/oracle.rs"]
+mod oracle;
+mod takes;
+
+use glam::DVec3;
+use quarterstep_sim::{Document, Take};
+
+const HEAD: &str = "format = 1\nsystem = \"locomotion\"\n";
+
+fn document(body: &str) -> Document {
+    Document::from_text("test.toml", &format!("{HEAD}{body}")).unwrap()
+}
+
+fn simulate(document: &Document) -> Take {
+    Take::simulate(document.scene()).unwrap()
+}
+
+fn vector_at(take: &Take, channel: &str, tick: usize) -> DVec3 {
+    DVec3::from_array([0, 1, 2].map(|axis| take.channel(channel).unwrap().columns[axis].at(tick)))
+}
