@@ -1,13 +1,10 @@
 //! Sweeping down to the floor, and judging what is found.
 
-use glam::Vec3;
-
 use super::ground::{Ground, Stance};
 use super::{Event, Floor, Footing};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Filter, Hit};
 use crate::math::across;
-use crate::slide::Plane;
 
 /// How far past a step's edge its tread is looked for, and how far above and below.
 const TREAD_MARGIN: f32 = 0.005;
@@ -15,45 +12,38 @@ const TREAD_MARGIN: f32 = 0.005;
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Puts the capsule on a floor within `depth` below it, or leaves it where it is.
     pub fn snap(&mut self, capsule: Capsule, depth: f32, last: Floor) -> Stance {
-        let reach = -self.up * (depth + 2.0 * self.params.slide.skin);
-        let (landed, _) = self.descend(capsule, reach, Some(last));
+        let landed = self.descend(capsule, depth + 2.0 * self.params.slide.skin, Some(last));
         if landed.floor.is_some() { landed } else { Stance { capsule, floor: None } }
     }
 
-    /// Moves down by `motion`, stopping on a floor and sliding off anything steeper.
-    /// Also returns the planes that it slid along.
-    pub fn descend(
-        &mut self,
-        capsule: Capsule,
-        motion: Vec3,
-        last: Option<Floor>,
-    ) -> (Stance, Vec<Plane>) {
-        let just_below = -self.up * (2.0 * self.params.slide.skin);
-        if last.is_none() && motion.length() < just_below.length() {
-            // Too slow a fall to reach even a floor that is being touched.
-            if let (landed @ Stance { floor: Some(_), .. }, _) =
-                self.sweep_down(capsule, just_below, None)
-            {
-                return (landed, Vec::new());
+    /// Moves down by `depth`, stopping on a floor and sliding off anything steeper.
+    pub fn descend(&mut self, capsule: Capsule, depth: f32, last: Option<Floor>) -> Stance {
+        // The sweep always reaches a floor that is being touched, however slow the fall.
+        let just_below = 2.0 * self.params.slide.skin;
+        let (landed, footing) = self.sweep_down(capsule, depth.max(just_below), last);
+        match footing {
+            Footing::Floor | Footing::Step => landed,
+            Footing::Nothing => Stance { capsule: capsule.moved(-self.up * depth), floor: None },
+            Footing::TooSteep => {
+                let slide = self.mover.slide(capsule, -self.up * depth, self.observer);
+                self.count(&slide);
+                let (landed, _) = self.sweep_down(slide.capsule, just_below, last);
+                if landed.floor.is_some() {
+                    landed
+                } else {
+                    Stance { capsule: slide.capsule, floor: None }
+                }
             }
         }
-        let (landed, footing) = self.sweep_down(capsule, motion, last);
-        if footing != Footing::TooSteep {
-            return (landed, Vec::new());
-        }
-        let slide = self.mover.slide(capsule, motion, self.observer);
-        self.count(&slide);
-        let (landed, _) = self.sweep_down(slide.capsule, just_below, last);
-        let stopped = Stance { capsule: slide.capsule, floor: None };
-        (if landed.floor.is_some() { landed } else { stopped }, slide.planes)
     }
 
     fn sweep_down(
         &mut self,
         capsule: Capsule,
-        reach: Vec3,
+        depth: f32,
         last: Option<Floor>,
     ) -> (Stance, Footing) {
+        let reach = -self.up * depth;
         let (moved, hit) = self.mover.advance(capsule, reach);
         let footing = match hit {
             None => Footing::Nothing,

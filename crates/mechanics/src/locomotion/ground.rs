@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Event, Floor, Mode, Params, Report, Stage, State};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
-use crate::slide::{Mover, Slide, clip_velocity};
+use crate::slide::{Mover, Slide};
 
 const TERMINAL_SPEED: f32 = 55.0;
 const MAX_STRIDES: f32 = 64.0;
@@ -69,7 +69,8 @@ impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
         let capsule = self.mover.push_out(start, self.observer).0;
         let mut stance = Stance { capsule, floor: state.floor };
         if stance.floor.is_none() {
-            stance = self.stage(Stage::Fall, |ground| ground.fall(capsule, &mut state.fall, dt));
+            stance =
+                self.stage(Stage::Fall, |ground| ground.fall(capsule, &mut state.fall_speed, dt));
         }
 
         // A stride no longer than the radius cannot skip a gap or a step.
@@ -99,14 +100,14 @@ impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
         if self.params.ledge_guard.enabled { self.guard_ledge(from.capsule, floor, to) } else { to }
     }
 
-    fn fall(&mut self, capsule: Capsule, velocity: &mut Vec3, dt: f32) -> Stance {
-        *velocity -= self.up * (self.params.walk.gravity * dt);
-        *velocity = velocity.clamp_length_max(TERMINAL_SPEED);
-        let (stance, planes) = self.descend(capsule, *velocity * dt, None);
-        *velocity = match stance.floor {
-            Some(_) => Vec3::ZERO,
-            None => clip_velocity(*velocity, planes.iter().map(|plane| plane.normal)),
-        };
+    fn fall(&mut self, capsule: Capsule, speed: &mut f32, dt: f32) -> Stance {
+        *speed = (*speed + self.params.walk.gravity * dt).min(TERMINAL_SPEED);
+        let drop = *speed * dt;
+        let stance = self.descend(capsule, drop, None);
+        let is_wedged = (capsule.a - stance.capsule.a).dot(self.up) < 0.01 * drop;
+        if stance.floor.is_some() || is_wedged {
+            *speed = 0.0;
+        }
         stance
     }
 

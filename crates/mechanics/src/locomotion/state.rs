@@ -32,8 +32,8 @@ pub struct State {
     pub rotation: Quat,
     /// How the foot sphere moved in the last tick, per second. It is a result, and drives nothing.
     pub velocity: Vec3,
-    /// Velocity gained by falling.
-    pub fall: Vec3,
+    /// How fast it is falling, against its up.
+    pub fall_speed: f32,
     /// Length of the path walked so far, to drive a walk cycle.
     pub distance_walked: f32,
     /// What it stands on.

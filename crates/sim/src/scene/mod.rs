@@ -58,10 +58,14 @@ impl Scene {
         self.system
     }
 
-    /// Its title or, if it has none, the name of its file.
+    /// The name of its file, without the folder, or of the sample.
+    pub fn name(&self) -> &str {
+        self.source.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// Its title or, if it has none, its name.
     pub fn title(&self) -> &str {
-        let file_name = self.source.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        if self.common.title.is_empty() { file_name } else { &self.common.title }
+        if self.common.title.is_empty() { self.name() } else { &self.common.title }
     }
 
     /// What to look for, and what to try.

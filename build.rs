@@ -1,0 +1,22 @@
+//! Embeds every file of `sample_scenes/`, so that adding a sample is adding a file.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=sample_scenes");
+    let folder = |variable| env::var_os(variable).map(PathBuf::from).unwrap_or_default();
+    let entries = fs::read_dir(folder("CARGO_MANIFEST_DIR").join("sample_scenes"))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    paths.sort();
+
+    let sample = |path: &Path| {
+        format!(
+            "Sample {{ name: {:?}, text: include_str!({path:?}) }},",
+            path.file_stem().unwrap_or_default()
+        )
+    };
+    let samples: String = paths.iter().map(|path| sample(path)).collect();
+    fs::write(folder("OUT_DIR").join("samples.rs"), format!("&[{samples}]"))
+}

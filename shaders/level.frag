@@ -1,0 +1,79 @@
+uniform vec3 eye;
+uniform vec3 albedo;
+uniform vec3 haze;
+// The actor's centre and radius, and the point that it stands on.
+uniform vec4 subject;
+uniform vec3 subject_base;
+// Radius of the hole at the actor's distance. Zero turns the cutaway off.
+uniform float cutaway;
+uniform float pixels_per_point;
+
+in vec3 v_world;
+in vec3 v_body;
+in vec3 v_crease;
+flat in vec3 v_normal;
+flat in vec3 v_body_normal;
+
+layout(location = 0) out vec4 color;
+
+// An 8 by 8 ordered dither: the bits of x ^ y and y, interleaved and reversed.
+float dither_threshold() {
+    ivec2 cell = ivec2(gl_FragCoord.xy / max(1.0, floor(pixels_per_point))) & 7;
+    int mixed = cell.x ^ cell.y;
+    int rank = (mixed & 1) << 5 | (cell.y & 1) << 4 | (mixed & 2) << 2 | (cell.y & 2) << 1
+        | (mixed & 4) >> 1 | (cell.y & 4) >> 2;
+    return (float(rank) + 0.5) / 64.0;
+}
+
+// How much of this surface to remove, from 0 to 1.
+float cut(bool from_behind) {
+    // Only a plane with the camera on one side and the actor on the other can hide the actor.
+    bool separates = dot(v_normal, eye - v_world) * dot(v_normal, subject.xyz - v_world) < 0.0;
+    if (cutaway <= 0.0 || !separates) return 0.0;
+    // The outside of a room's shell goes altogether, like the front of a doll's house.
+    if (from_behind) return 1.0;
+
+    vec3 sight = subject.xyz - eye;
+    float along = dot(v_world - eye, sight) / dot(sight, sight);
+    float off_axis = length(v_world - eye - sight * along) / max(along, 1e-3);
+    float beyond_actor = (along - 1.0) * length(sight);
+    return (1.0 - smoothstep(0.7 * cutaway, cutaway, off_axis))
+        * (1.0 - smoothstep(0.0, 1.5 * subject.w, beyond_actor));
+}
+
+float grid(vec2 at, float spacing) {
+    vec2 cell = at / spacing;
+    vec2 per_pixel = max(fwidth(cell), 1e-6) * pixels_per_point;
+    vec2 line = 1.0 - min(abs(fract(cell + 0.5) - 0.5) / per_pixel, 1.0);
+    // Lines closer together than a few pixels would only shimmer.
+    line *= 1.0 - smoothstep(0.05, 0.25, per_pixel);
+    return max(line.x, line.y);
+}
+
+void main() {
+    vec3 facing = abs(v_body_normal);
+    vec2 planar = facing.y >= max(facing.x, facing.z) ? v_body.xz : facing.x > facing.z ? v_body.zy : v_body.xy;
+    float lines = max(0.55 * grid(planar, 1.0), grid(planar, 10.0));
+    vec3 to_crease = v_crease / (max(fwidth(v_crease), 1e-6) * pixels_per_point);
+    float edge = 1.0 - smoothstep(0.4, 1.3, min(to_crease.x, min(to_crease.y, to_crease.z)));
+
+    bool from_behind = dot(v_normal, eye - v_world) < 0.0;
+    if (cut(from_behind) > dither_threshold()) {
+        // The outline stays, so that what was removed can still be made out.
+        if (edge < 0.6) discard;
+        color = vec4(mix(haze, albedo, 0.9), 1.0);
+        return;
+    }
+
+    vec3 normal = from_behind ? -v_normal : v_normal;
+    // Each of the six axis directions gets its own brightness, so that every corner reads.
+    float light = 0.72 + 0.24 * normal.y + 0.1 * abs(normal.y) + 0.11 * normal.z + 0.05 * normal.x
+        - 0.13 * abs(normal.x) + 0.1 * dot(normal, normalize(eye - v_world));
+    float contact = 1.0 - 0.4 * (1.0 - smoothstep(0.0, 0.8 * subject.w, distance(v_world, subject_base)));
+    vec3 shade = albedo * light * contact + 0.055 * lines + 0.11 * edge;
+
+    // Haze starts behind the actor, so that depth reads at any zoom.
+    float focus = distance(eye, subject.xyz);
+    float fog = smoothstep(focus, 4.0 * focus + 40.0, distance(eye, v_world));
+    color = vec4(mix(shade, haze, 0.75 * fog), 1.0);
+}

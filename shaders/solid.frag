@@ -1,0 +1,20 @@
+uniform vec3 eye;
+uniform float opacity;
+
+in vec3 v_world;
+in vec3 v_normal;
+in vec4 v_tint;
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    vec3 shade = v_tint.rgb;
+    if (dot(v_normal, v_normal) > 0.01) {
+        vec3 normal = normalize(v_normal);
+        vec3 to_eye = normalize(eye - v_world);
+        vec3 to_sun = normalize(vec3(0.45, 0.7, 0.55));
+        float glint = pow(max(dot(normal, normalize(to_eye + to_sun)), 0.0), 40.0);
+        shade = shade * (0.46 + 0.2 * dot(normal, to_sun) + 0.32 * abs(dot(normal, to_eye))) + 0.2 * glint;
+    }
+    color = vec4(shade, v_tint.a * opacity);
+}

@@ -1,0 +1,17 @@
+uniform mat4 clip_from_world;
+
+in vec3 position;
+// Zero for a surface that is not lit.
+in vec3 normal;
+in vec4 tint;
+
+out vec3 v_world;
+out vec3 v_normal;
+out vec4 v_tint;
+
+void main() {
+    v_world = position;
+    v_normal = normal;
+    v_tint = tint;
+    gl_Position = clip_from_world * vec4(position, 1.0);
+}

@@ -1,0 +1,112 @@
+//! What the user can ask for. Panels only read state and emit these.
+
+use std::path::PathBuf;
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use quarterstep_sim::Edit;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Open(Source),
+    PickFile,
+    Save,
+    SaveAs,
+    Quit,
+
+    Edit(Edit),
+    /// An edit to this key that shares an undo step with the others of the same drag.
+    Adjust(String, Edit),
+    Undo,
+    Redo,
+    StartFromHere,
+
+    TogglePlay,
+    ToggleLoop,
+    ToggleDrive,
+    SetSpeed(f64),
+    Slower,
+    Faster,
+    Seek(usize),
+    Skip(isize),
+    SelectStep(Option<usize>),
+    NextStep,
+    PreviousStep,
+
+    FrameActor,
+    FrameLevel,
+    ResetView,
+    ToggleFollow,
+    ToggleCutaway,
+    ShowHelp,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Sample(usize),
+    File(PathBuf),
+}
+
+const fn plain(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
+}
+
+const fn control(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn control_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+/// The commands that have a name and a key. Menus, buttons and the help all take them from here.
+pub const NAMED: &[(Command, &str, KeyboardShortcut)] = &[
+    (Command::TogglePlay, "Play or pause", plain(Key::Space)),
+    (Command::Skip(-1), "Previous tick", plain(Key::ArrowLeft)),
+    (Command::Skip(1), "Next tick", plain(Key::ArrowRight)),
+    (Command::Skip(-10), "Back ten ticks", shift(Key::ArrowLeft)),
+    (Command::Skip(10), "On ten ticks", shift(Key::ArrowRight)),
+    (Command::Seek(0), "First tick", plain(Key::Home)),
+    (Command::Seek(usize::MAX), "Last tick", plain(Key::End)),
+    (Command::PreviousStep, "Previous step", plain(Key::ArrowUp)),
+    (Command::NextStep, "Next step", plain(Key::ArrowDown)),
+    (Command::SelectStep(None), "Show the whole tick", plain(Key::Escape)),
+    (Command::Slower, "Slower", plain(Key::OpenBracket)),
+    (Command::Faster, "Faster", plain(Key::CloseBracket)),
+    (Command::ToggleLoop, "Loop", plain(Key::L)),
+    (Command::ToggleDrive, "Drive", plain(Key::R)),
+    (Command::FrameActor, "Frame the actor", plain(Key::F)),
+    (Command::FrameLevel, "Frame the level", shift(Key::F)),
+    (Command::ToggleFollow, "Follow", plain(Key::G)),
+    (Command::ToggleCutaway, "Cutaway", plain(Key::C)),
+    (Command::ResetView, "The scene's own view", plain(Key::V)),
+    (Command::Undo, "Undo", control(Key::Z)),
+    (Command::Redo, "Redo", control_shift(Key::Z)),
+    (Command::Redo, "Redo", control(Key::Y)),
+    (Command::StartFromHere, "Start from here", control(Key::T)),
+    (Command::PickFile, "Open…", control(Key::O)),
+    (Command::Save, "Save", control(Key::S)),
+    (Command::SaveAs, "Save as…", control_shift(Key::S)),
+    (Command::Quit, "Quit", control(Key::Q)),
+    (Command::ShowHelp, "Controls", plain(Key::F1)),
+];
+
+impl Command {
+    /// Its name and key, if it is one of [`NAMED`].
+    pub fn describe(&self) -> Option<(&'static str, &'static KeyboardShortcut)> {
+        NAMED
+            .iter()
+            .find(|(command, ..)| command == self)
+            .map(|(_, name, shortcut)| (*name, shortcut))
+    }
+
+    pub fn for_key(key: Key, modifiers: Modifiers) -> Option<Self> {
+        let pressed = |shortcut: &KeyboardShortcut| {
+            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+        };
+        NAMED.iter().find(|(.., shortcut)| pressed(shortcut)).map(|(command, ..)| command.clone())
+    }
+}

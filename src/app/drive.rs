@@ -1,0 +1,70 @@
+//! Turns the keyboard and the mouse into a system's controls.
+
+use eframe::egui::{self, CursorGrab, Key, Vec2, ViewportCommand};
+use quarterstep_sim::{Control, MouseAxis, SystemInfo};
+
+use super::Session;
+
+/// Mouse speed, in points a second, that holds a control at full.
+const FULL_MOUSE_SPEED: f32 = 700.0;
+
+#[derive(Default)]
+pub struct Driver {
+    /// Mouse motion that has not yet been spent on a tick.
+    mouse: Vec2,
+}
+
+fn controls(system: &SystemInfo) -> impl Iterator<Item = &'static Control> {
+    system.inputs.iter().flat_map(|input| input.controls)
+}
+
+impl Driver {
+    /// Drives the ticks that are due. Returns false if the take can be no longer.
+    pub fn update(&mut self, ctx: &egui::Context, session: &mut Session, seconds: f64) -> bool {
+        let (system, tick_rate) = (session.scene().system(), session.scene().tick_rate());
+        let full = FULL_MOUSE_SPEED / tick_rate as f32;
+        let motion = ctx.input(|input| input.pointer.motion().unwrap_or(input.pointer.delta()));
+        // A flick is spread over a few ticks, but must not keep turning long after it.
+        self.mouse =
+            (self.mouse + motion).clamp(Vec2::splat(-12.0 * full), Vec2::splat(12.0 * full));
+
+        let held = |name: Option<&str>| {
+            f32::from(
+                name.and_then(Key::from_name)
+                    .is_some_and(|key| ctx.input(|input| input.key_down(key))),
+            )
+        };
+        (0..session.transport.ticks_due(seconds, tick_rate)).all(|_| {
+            let spent = self.mouse.clamp(Vec2::splat(-full), Vec2::splat(full));
+            self.mouse -= spent;
+            let value = |control: &Control| {
+                let mouse = match control.mouse {
+                    Some(MouseAxis::Right) => spent.x / full,
+                    Some(MouseAxis::Up) => -spent.y / full,
+                    _ => 0.0,
+                };
+                held(control.positive) - held(control.negative) + mouse
+            };
+            session.drive(&controls(system).map(value).collect::<Vec<_>>())
+        })
+    }
+}
+
+pub fn capture_mouse(ctx: &egui::Context, capture: bool) {
+    // Each platform supports one of the two ways, and ignores the other.
+    let grabs: &[_] =
+        if capture { &[CursorGrab::Locked, CursorGrab::Confined] } else { &[CursorGrab::None] };
+    grabs.iter().for_each(|&grab| ctx.send_viewport_cmd(ViewportCommand::CursorGrab(grab)));
+    ctx.send_viewport_cmd(ViewportCommand::CursorVisible(!capture));
+}
+
+/// The keys in words, such as "A/D strafe".
+pub fn key_help(system: &SystemInfo) -> String {
+    let describe = |control: &Control| {
+        let mouse = control.mouse.map(|_| "mouse");
+        let keys: Vec<_> =
+            [control.negative, control.positive, mouse].into_iter().flatten().collect();
+        (!keys.is_empty()).then(|| format!("{} {}", keys.join("/"), control.label))
+    };
+    controls(system).filter_map(describe).collect::<Vec<_>>().join("  ·  ")
+}

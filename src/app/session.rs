@@ -1,0 +1,208 @@
+//! One open scene: its document, its latest take, the playhead and the selected step.
+
+use std::sync::Arc;
+
+use quarterstep_sim::explain::Explanation;
+use quarterstep_sim::{Document, Edit, Error, Recording, Result, Scene, Simulator, Take};
+
+use super::transport::Transport;
+
+pub struct Session {
+    pub document: Document,
+    pub transport: Transport,
+    /// Why the take on screen is not of the document as it stands.
+    pub failure: Option<Error>,
+    simulator: Simulator,
+    requested: Arc<Scene>,
+    take: Take,
+    recording: Option<Recording>,
+    explanation: Explanation,
+    /// The tick that `explanation` is of, or `None` if the take has changed since.
+    explained: Option<usize>,
+    step: Option<usize>,
+}
+
+impl Session {
+    /// Blocks until the level is loaded and there is something to show.
+    pub fn open(
+        document: Document,
+        tick: Option<usize>,
+        wake: impl Fn() + Send + 'static,
+    ) -> Result<Self> {
+        let (mut simulator, requested) = (Simulator::new(wake), document.scene().clone());
+        simulator.request(&requested, tick.unwrap_or(0));
+        let take =
+            simulator.wait().unwrap_or_else(|| Err(Error::new("the simulation did not start")))?;
+        let mut session = Self {
+            document,
+            transport: Transport::new(tick),
+            failure: None,
+            simulator,
+            requested,
+            take,
+            recording: None,
+            explanation: Explanation::default(),
+            explained: None,
+            step: None,
+        };
+        session.refresh();
+        Ok(session)
+    }
+
+    /// The document's scene, which the take may not have caught up with.
+    pub fn scene(&self) -> &Arc<Scene> {
+        self.document.scene()
+    }
+
+    pub fn take(&self) -> &Take {
+        self.recording.as_ref().map_or(&self.take, Recording::take)
+    }
+
+    pub fn tick(&self) -> usize {
+        self.transport.tick.min(self.take().ticks())
+    }
+
+    /// The last tick of the timeline, simulated yet or not.
+    pub fn last_tick(&self) -> usize {
+        self.take().ticks().max(self.take().scene().ticks())
+    }
+
+    pub fn explanation(&self) -> &Explanation {
+        &self.explanation
+    }
+
+    pub fn step(&self) -> Option<usize> {
+        self.step
+    }
+
+    pub fn is_simulating(&self) -> bool {
+        self.simulator.is_busy()
+    }
+
+    /// Whether the take is of the document as it stands, so that an edit may be based on it.
+    pub fn is_current(&self) -> bool {
+        Arc::ptr_eq(self.take.scene(), self.scene())
+    }
+
+    /// Sends any edit to the simulator, collects its results, and explains the tick in view.
+    pub fn refresh(&mut self) {
+        if !Arc::ptr_eq(&self.requested, self.scene()) {
+            self.requested = self.scene().clone();
+            self.simulator.request(&self.requested, self.transport.tick);
+        }
+        if let Some(result) = self.simulator.poll() {
+            self.accept(result);
+        }
+        if self.explained != Some(self.tick()) {
+            let explanation = self.take().explain(self.tick());
+            // The selection follows a step from tick to tick for as long as it is the same step.
+            let label =
+                |of: &Explanation, step: usize| of.steps.get(step).map(|step| step.label.clone());
+            self.step
+                .take_if(|&mut step| label(&explanation, step) != label(&self.explanation, step));
+            (self.explanation, self.explained) = (explanation, Some(self.tick()));
+        }
+    }
+
+    fn accept(&mut self, result: Result<Take>) {
+        self.failure = result.as_ref().err().cloned();
+        if let Ok(take) = result {
+            (self.take, self.explained) = (take, None);
+            if !self.simulator.is_busy() && self.recording.is_none() {
+                self.transport.tick = self.tick();
+            }
+        }
+    }
+
+    /// Blocks until the take is of the document, and whole.
+    pub fn wait_for_take(&mut self) -> Result<()> {
+        self.refresh();
+        while let Some(result) = self.simulator.wait() {
+            self.accept(result);
+        }
+        self.refresh();
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    pub fn play_for(&mut self, seconds: f64) {
+        if self.transport.playing && self.recording.is_none() {
+            let ticks = self.transport.ticks_due(seconds, self.take.scene().tick_rate());
+            self.transport.play(ticks, self.take.ticks(), self.last_tick());
+        }
+    }
+
+    pub fn toggle_play(&mut self) {
+        self.transport.playing ^= true;
+        if self.transport.playing {
+            self.step = None;
+            self.transport.tick %= self.last_tick().max(1);
+        }
+    }
+
+    pub fn seek(&mut self, tick: usize) {
+        (self.transport.tick, self.transport.playing) = (tick.min(self.take().ticks()), false);
+        self.refresh();
+    }
+
+    pub fn select_step(&mut self, step: Option<usize>) {
+        self.step = step.filter(|&step| step < self.explanation.steps.len());
+        self.transport.playing &= self.step.is_none();
+    }
+
+    /// Moves through the steps of this tick, and on into the next or the previous tick.
+    pub fn step_inside(&mut self, forwards: bool) {
+        let (tick, count) = (self.tick(), self.explanation.steps.len());
+        let next = if forwards {
+            Some(self.step.map_or(0, |step| step + 1)).filter(|&step| step < count)
+        } else {
+            self.step.unwrap_or(count).checked_sub(1)
+        };
+        if next.is_some() {
+            return self.select_step(next);
+        }
+        self.seek(if forwards { tick + 1 } else { tick.saturating_sub(1) });
+        if self.tick() != tick {
+            self.select_step(if forwards {
+                Some(0)
+            } else {
+                self.explanation.steps.len().checked_sub(1)
+            });
+        }
+    }
+
+    pub fn start_from_here(&mut self) -> Result<()> {
+        self.document.apply(self.take.start_from(self.tick()))?;
+        self.transport.tick = 0;
+        Ok(())
+    }
+
+    pub fn is_driving(&self) -> bool {
+        self.recording.is_some()
+    }
+
+    pub fn start_driving(&mut self) {
+        self.recording = Some(Recording::begin(&self.take, self.tick()));
+        (self.transport.playing, self.step) = (false, None);
+    }
+
+    /// Simulates one tick live. Returns false if the take can be no longer.
+    pub fn drive(&mut self, controls: &[f32]) -> bool {
+        let advanced = self.recording.as_mut().is_some_and(|recording| recording.advance(controls));
+        (self.transport.tick, self.explained) = (self.take().ticks(), None);
+        advanced
+    }
+
+    /// Writes what was driven into the document, as one undo step.
+    pub fn stop_driving(&mut self) -> Result<()> {
+        let Some(recording) = self.recording.take() else { return Ok(()) };
+        let driven = recording.take().clone();
+        let edit: Edit = recording.finish();
+        self.document.apply(edit)?;
+        if !self.is_current() {
+            // Shown until the edited scene has been simulated, which gives the same ticks.
+            self.take = driven;
+        }
+        self.explained = None;
+        Ok(())
+    }
+}

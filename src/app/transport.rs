@@ -1,0 +1,46 @@
+//! The playhead.
+
+pub const SPEEDS: [f64; 8] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
+
+pub struct Transport {
+    pub tick: usize,
+    pub playing: bool,
+    pub looping: bool,
+    pub speed: f64,
+    /// The part of a tick that has passed since the playhead last moved.
+    owed: f64,
+}
+
+impl Transport {
+    /// Paused at `tick` if there is one, and otherwise playing from the start.
+    pub fn new(tick: Option<usize>) -> Self {
+        Self {
+            tick: tick.unwrap_or(0),
+            playing: tick.is_none(),
+            looping: true,
+            speed: 1.0,
+            owed: 0.0,
+        }
+    }
+
+    /// How many whole ticks `seconds` of real time are worth.
+    pub fn ticks_due(&mut self, seconds: f64, tick_rate: u32) -> usize {
+        // After a stall, carry on from where it was instead of racing to catch up.
+        self.owed += seconds.min(0.25) * self.speed * f64::from(tick_rate);
+        let whole = self.owed.floor();
+        self.owed -= whole;
+        whole as usize
+    }
+
+    /// Plays `ticks` on, in a take that ends at `last` and is simulated up to `ready`.
+    pub fn play(&mut self, ticks: usize, ready: usize, last: usize) {
+        self.tick += ticks;
+        if ready < last {
+            self.tick = self.tick.min(ready);
+        } else if self.looping {
+            self.tick %= last + 1;
+        } else if self.tick >= last {
+            (self.tick, self.playing) = (last, false);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The commands that simulate nothing.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+use quarterstep_sim::schema::{Field, Kind};
+use serde_json::{Value, json};
+
+use super::{Format, print_json};
+use crate::samples;
+
+pub fn list(format: Format, out: &mut impl Write) -> Result<()> {
+    let mut entries = Vec::new();
+    for sample in samples::ALL {
+        let document = sample.open()?;
+        let (name, system, title) =
+            (sample.name, document.scene().system().name, document.scene().title());
+        entries.push(json!({ "name": name, "system": system, "title": title }));
+        if !format.json {
+            writeln!(out, "{name:<24} {system:<14} {title}")?;
+        }
+    }
+    if format.json { print_json(out, &entries.into()) } else { Ok(()) }
+}
+
+pub fn params(system: &str, format: Format, out: &mut impl Write) -> Result<()> {
+    let leaves = quarterstep_sim::system(system)?.params().leaves();
+    if format.json {
+        return print_json(
+            out,
+            &leaves.iter().map(|(key, field)| param_json(key, field)).collect(),
+        );
+    }
+    for (key, field) in leaves {
+        let range = match &field.kind {
+            Kind::Number(range) => {
+                format!("  ({} to {} {}", range.min, range.max, field.unit).trim_end().to_owned()
+                    + ")"
+            }
+            _ => String::new(),
+        };
+        writeln!(out, "{key} = {}{range}\n    {}", field.default, field.doc)?;
+        if let Kind::Choice(choices) = &field.kind {
+            choices
+                .iter()
+                .try_for_each(|choice| writeln!(out, "      {}: {}", choice.name, choice.doc))?;
+        }
+    }
+    Ok(())
+}
+
+fn param_json(key: &str, field: &Field) -> Value {
+    let (mut min, mut max, mut choices) = (Value::Null, Value::Null, Value::Null);
+    match &field.kind {
+        Kind::Number(range) | Kind::Vector { range, .. } => {
+            [min, max] = [range.min, range.max]
+                .map(|end| if range.whole { json!(end as i64) } else { json!(end) });
+        }
+        Kind::Choice(all) => choices = all.iter().map(|choice| choice.name.as_str()).collect(),
+        _ => {}
+    }
+    let Field { default, unit, doc, .. } = field;
+    json!({ "key": key, "default": default, "min": min, "max": max, "unit": unit, "doc": doc, "choices": choices })
+}
+
+pub fn inspect(file: &Path, format: Format, out: &mut impl Write) -> Result<()> {
+    let model = quarterstep_sim::import::load(file)?;
+    let (triangles, joints, (min, max)) =
+        (model.triangles.len(), model.joints, model.bounds().unzip());
+    if format.json {
+        let clips: Value =
+            model.clips.iter().map(|c| json!({ "name": c.name, "duration": c.duration })).collect();
+        let report = json!({ "triangles": triangles, "min": min, "max": max, "joints": joints, "clips": clips });
+        return print_json(out, &report);
+    }
+    writeln!(out, "triangles  {triangles}")?;
+    if let (Some(min), Some(max)) = (min, max) {
+        writeln!(out, "min        {min:.4}\nmax        {max:.4}\nsize       {:.4}", max - min)?;
+    }
+    writeln!(out, "joints     {joints}\nclips      {}", model.clips.len())?;
+    Ok(model
+        .clips
+        .iter()
+        .try_for_each(|clip| writeln!(out, "  {:?}  {:.3} s", clip.name, clip.duration))?)
+}

@@ -1,0 +1,184 @@
+//! The command line. Results go to stdout, and errors to stderr.
+
+mod describe;
+mod render;
+mod simulate;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::{Args, Parser, Subcommand};
+use quarterstep_sim::{Document, Edit, Scene, Take};
+
+use crate::samples;
+
+const EXPECTATION_FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// Step, scrub and live-tune gameplay mechanics. With no command, opens the window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// A scene file, a sample's name, or an OBJ, glTF or GLB level
+    scene: Option<PathBuf>,
+    /// Open paused at this tick
+    #[arg(long, value_name = "N")]
+    tick: Option<usize>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+struct Overrides {
+    /// Override a value, such as walk.speed=5 (repeatable; applied after any preset)
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Override parameters from a preset file
+    #[arg(long, value_name = "FILE")]
+    preset: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+struct SceneArgs {
+    /// A scene file, a sample's name, or an OBJ, glTF or GLB level
+    scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(Args, Clone, Copy)]
+struct Format {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the sample scenes
+    List(Format),
+    /// List a system's parameters
+    Params {
+        /// The system, as `list` names it
+        system: String,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Report what an OBJ, glTF or GLB file holds
+    Inspect {
+        /// The file
+        file: PathBuf,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Simulate a scene, and report its hash and findings
+    Run {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// Write every channel to this file, or to stdout for `-`
+        #[arg(long, value_name = "FILE")]
+        csv: Option<PathBuf>,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Print the tree of steps that led to one tick
+    Explain {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// The tick
+        #[arg(long, value_name = "N")]
+        tick: usize,
+        #[command(flatten)]
+        format: Format,
+    },
+    /// Test each [[expect]] entry; exits with 1 if any fails
+    Check {
+        /// Scene files or samples
+        #[arg(required = true)]
+        scenes: Vec<PathBuf>,
+        #[command(flatten)]
+        overrides: Overrides,
+    },
+    /// Draw one tick to a PNG file; needs no display
+    Render(render::RenderArgs),
+}
+
+impl Overrides {
+    fn open(&self, scene: &Path) -> Result<Document> {
+        let mut document = samples::open_file_or_sample(scene)?;
+        for preset in &self.preset {
+            document.apply(Edit::preset(document.scene(), preset)?)?;
+        }
+        for assignment in &self.set {
+            let applied =
+                Edit::parse(document.scene(), assignment).and_then(|edit| document.apply(edit));
+            applied.map_err(|error| error.in_source(format_args!("--set {assignment}")))?;
+        }
+        Ok(document)
+    }
+}
+
+impl SceneArgs {
+    fn open(&self) -> Result<Document> {
+        self.overrides.open(&self.scene)
+    }
+
+    fn simulate(&self) -> Result<Take> {
+        Ok(Take::simulate(self.open()?.scene())?)
+    }
+}
+
+fn existing_tick(scene: &Scene, tick: usize) -> Result<usize> {
+    if tick > scene.ticks() {
+        bail!("--tick {tick} is past the end: the last tick is {}", scene.ticks());
+    }
+    Ok(tick)
+}
+
+fn print_json(out: &mut impl Write, value: &serde_json::Value) -> Result<()> {
+    Ok(writeln!(out, "{value:#}")?)
+}
+
+pub fn main() -> ExitCode {
+    let mut out = io::BufWriter::new(io::stdout());
+    let result = run(Cli::parse(), &mut out).and_then(|code| Ok(out.flush().map(|()| code)?));
+    result.unwrap_or_else(|error| {
+        // A reader such as `head` that has seen enough is not a failure.
+        if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        writeln!(io::stderr(), "error: {error:#}").unwrap_or(());
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
+    match cli.command {
+        None => {
+            let document =
+                cli.overrides.open(cli.scene.as_deref().unwrap_or(Path::new(samples::WELCOME)))?;
+            let tick = cli.tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
+            crate::app::run_window(document, tick)?;
+        }
+        Some(Command::List(format)) => describe::list(format, out)?,
+        Some(Command::Params { system, format }) => describe::params(&system, format, out)?,
+        Some(Command::Inspect { file, format }) => describe::inspect(&file, format, out)?,
+        Some(Command::Run { scene, csv, format }) => {
+            simulate::run(&scene, csv.as_deref(), format, out)?
+        }
+        Some(Command::Explain { scene, tick, format }) => {
+            simulate::explain(&scene, tick, format, out)?
+        }
+        Some(Command::Check { scenes, overrides }) => {
+            if !simulate::check(&scenes, &overrides, out)? {
+                return Ok(ExitCode::from(EXPECTATION_FAILED));
+            }
+        }
+        Some(Command::Render(args)) => render::render(&args)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

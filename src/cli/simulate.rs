@@ -1,0 +1,138 @@
+//! The commands that report on a take.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use quarterstep_sim::Take;
+use quarterstep_sim::explain::{Explanation, Reading};
+use serde_json::{Value, json};
+
+use super::{Format, Overrides, SceneArgs, existing_tick, print_json};
+
+pub fn run(
+    scene: &SceneArgs,
+    csv: Option<&Path>,
+    format: Format,
+    out: &mut impl Write,
+) -> Result<()> {
+    let to_stdout = csv == Some(Path::new("-"));
+    if to_stdout && format.json {
+        bail!("--csv - and --json would both write to stdout; give --csv a file");
+    }
+    let take = scene.simulate()?;
+    if to_stdout {
+        return Ok(write_csv(&take, out)?);
+    }
+    if let Some(path) = csv {
+        let written = std::fs::File::create(path).and_then(|file| write_csv(&take, file));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+
+    let hash = format!("{:016x}", take.hash());
+    if format.json {
+        let findings = take.findings().iter();
+        let findings: Value = findings
+            .map(|f| json!({ "kind": f.kind, "tick": f.tick, "last_tick": f.last_tick, "message": f.message }))
+            .collect();
+        return print_json(
+            out,
+            &json!({ "ticks": take.ticks(), "hash": hash, "findings": findings }),
+        );
+    }
+    writeln!(out, "{} ticks, hash {hash}, {} findings", take.ticks(), take.findings().len())?;
+    for finding in take.findings() {
+        writeln!(
+            out,
+            "  ticks {}-{}  {}: {}",
+            finding.tick, finding.last_tick, finding.kind, finding.message
+        )?;
+    }
+    Ok(())
+}
+
+fn write_csv(take: &Take, out: impl Write) -> io::Result<()> {
+    // Keeps the kind of an I/O error, by which a closed pipe is told from a full disk.
+    let unwrapped = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    let mut writer = csv::Writer::from_writer(out);
+    let names = take.columns().map(|column| column.name());
+    writer.write_record(["tick", "time"].into_iter().chain(names)).map_err(unwrapped)?;
+    for tick in 0..=take.ticks() {
+        let time = tick as f64 / f64::from(take.scene().tick_rate());
+        let cells = take.channels().iter().flat_map(|channel| {
+            channel.columns.iter().map(move |column| {
+                channel.state_at(tick).map_or_else(|| column.text_at(tick), str::to_owned)
+            })
+        });
+        writer
+            .write_record([tick.to_string(), format!("{time:.6}")].into_iter().chain(cells))
+            .map_err(unwrapped)?;
+    }
+    writer.flush()
+}
+
+pub fn explain(scene: &SceneArgs, tick: usize, format: Format, out: &mut impl Write) -> Result<()> {
+    let take = scene.simulate()?;
+    let explanation = take.explain(existing_tick(take.scene(), tick)?);
+    if format.json {
+        return print_json(out, &json!({ "tick": tick, "steps": steps_json(&explanation, None) }));
+    }
+    writeln!(
+        out,
+        "tick {tick}{}",
+        if tick == 0 { " is the start state, so no steps lead to it" } else { "" }
+    )?;
+    for (index, step) in explanation.steps.iter().enumerate() {
+        let indent = "  ".repeat(explanation.depth(index));
+        let separator = if step.summary.is_empty() { "" } else { ": " };
+        writeln!(out, "{:>4} {indent}{}{separator}{}", index + 1, step.label, step.summary)?;
+        for (name, reading) in &step.values {
+            writeln!(out, "       {indent}  {name} = {reading}")?;
+        }
+    }
+    Ok(())
+}
+
+fn steps_json(explanation: &Explanation, parent: Option<usize>) -> Value {
+    let reading_json = |reading: &Reading| match reading {
+        Reading::Number(number, _) => json!(number),
+        Reading::Vector(vector) => json!(vector),
+        other => json!(other.to_string()),
+    };
+    let span =
+        parent.map_or(0..explanation.steps.len(), |parent| explanation.steps[parent].span.clone());
+    span.filter(|&index| explanation.steps[index].parent == parent)
+        .map(|index| {
+            let step = &explanation.steps[index];
+            let values: Value = step.values.iter().map(|(name, reading)| (*name, reading_json(reading))).collect();
+            let children = steps_json(explanation, Some(index));
+            json!({ "label": step.label, "summary": step.summary, "values": values, "children": children })
+        })
+        .collect()
+}
+
+/// Returns whether every expectation held.
+pub fn check(scenes: &[PathBuf], overrides: &Overrides, out: &mut impl Write) -> Result<bool> {
+    let mut all_passed = true;
+    for scene in scenes {
+        let verdicts = Take::simulate(overrides.open(scene)?.scene())?.check()?;
+        if verdicts.is_empty() {
+            writeln!(out, "none  {}: it has no [[expect]] entries", scene.display())?;
+        }
+        for verdict in verdicts {
+            let word = if verdict.passed { "pass" } else { "FAIL" };
+            writeln!(
+                out,
+                "{word}  {}: {} (it is {})",
+                scene.display(),
+                verdict.claim,
+                verdict.value as f32
+            )?;
+            all_passed &= verdict.passed;
+        }
+    }
+    Ok(all_passed)
+}

@@ -1,0 +1,180 @@
+//! One row of a generated form: a name, the widget that its kind calls for, and a reset button.
+
+use eframe::egui::{self, Response, Ui, vec2};
+use quarterstep_sim::schema::{Choice, Field, Kind, Range, Role, Value};
+
+use super::widgets::{Icon, icon_button, in_words};
+use crate::theme;
+
+const LABEL_WIDTH: f32 = 104.0;
+const VALUE_WIDTH: f32 = 72.0;
+const RESET_WIDTH: f32 = 18.0;
+/// A range wider than this is typed or nudged, because a slider could not place it.
+const WIDEST_SLIDER: f64 = 2000.0;
+
+pub enum Change {
+    Set(Value),
+    Reset,
+}
+
+pub struct FieldRow<'a> {
+    pub key: &'a str,
+    pub field: &'a Field,
+    pub value: &'a Value,
+    /// What the reset button goes back to, if there is anything to reset.
+    pub reset: Option<&'a str>,
+}
+
+impl FieldRow<'_> {
+    pub fn ui(&self, ui: &mut Ui) -> Option<Change> {
+        let row = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let label = self.label_ui(ui);
+            let width = ui.available_width() - RESET_WIDTH - 4.0;
+            let editor = |ui: &mut Ui| {
+                ui.set_width(width);
+                self.editor_ui(ui, width, &label)
+            };
+            let value = ui.horizontal(editor).inner;
+            let reset = self.reset.is_some_and(|name| icon_button(ui, Icon::Reset, name).clicked());
+            value.map(Change::Set).or(reset.then_some(Change::Reset))
+        };
+        ui.push_id(self.key, |ui| ui.horizontal(row).inner).inner
+    }
+
+    fn label_ui(&self, ui: &mut Ui) -> Response {
+        let color = if self.reset.is_some() { theme::ACCENT } else { theme::TEXT };
+        let label = egui::Label::new(egui::RichText::new(in_words(&self.field.name)).color(color))
+            .truncate();
+        let width = if let Kind::Vector { .. } = self.field.kind {
+            0.62 * LABEL_WIDTH
+        } else {
+            LABEL_WIDTH
+        };
+        let layout = egui::Layout::left_to_right(egui::Align::Center);
+        let cell = ui.allocate_ui_with_layout(vec2(width, 18.0), layout, |ui| {
+            ui.set_min_width(width);
+            ui.add(label)
+        });
+        cell.inner.on_hover_ui(|ui| {
+            ui.monospace(self.key);
+            ui.label(&self.field.doc);
+            if !self.field.default.is_null() {
+                ui.weak(format!("Default: {} {}", self.field.default, self.field.unit));
+            }
+        })
+    }
+
+    fn editor_ui(&self, ui: &mut Ui, width: f32, label: &Response) -> Option<Value> {
+        match &self.field.kind {
+            Kind::Flag => {
+                let mut flag = self.value == true;
+                ui.checkbox(&mut flag, "").labelled_by(label.id).changed().then(|| flag.into())
+            }
+            Kind::Number(range) => self.number_ui(ui, *range, width, label),
+            Kind::Choice(choices) => self.choice_ui(ui, choices, width, label),
+            &Kind::Vector { len, range, .. } => self.vector_ui(ui, len, range, width, label),
+            Kind::Text => self.text_ui(ui, width, label),
+            _ => None,
+        }
+    }
+
+    fn number_ui(&self, ui: &mut Ui, range: Range, width: f32, label: &Response) -> Option<Value> {
+        let before = self.value.as_f64().unwrap_or(range.min);
+        let (mut number, span, mut box_width) = (before, range.max - range.min, width);
+        let mut speed = if range.whole { 0.2 } else { before.abs().max(0.1) * 0.01 };
+        if span <= WIDEST_SLIDER {
+            (box_width, speed) = (VALUE_WIDTH, span / 400.0);
+            ui.spacing_mut().slider_width = width - VALUE_WIDTH - 4.0;
+            let slider = egui::Slider::new(&mut number, range.min..=range.max)
+                .clamping(egui::SliderClamping::Edits)
+                .handle_shape(egui::style::HandleShape::Rect { aspect_ratio: 0.5 })
+                .show_value(false);
+            ui.add(if range.whole { slider.step_by(1.0) } else { slider }).labelled_by(label.id);
+        }
+        let unit = match self.field.unit.as_str() {
+            "" => String::new(),
+            unit => format!(" {unit}").replace(" deg", "°").replace("^2", "²"),
+        };
+        ui.add_sized([box_width, 18.0], number_box(&mut number, range, speed).suffix(unit))
+            .labelled_by(label.id);
+        (number != before).then(|| tidy(number, range))
+    }
+
+    fn vector_ui(
+        &self,
+        ui: &mut Ui,
+        len: usize,
+        range: Range,
+        width: f32,
+        label: &Response,
+    ) -> Option<Value> {
+        let before: Vec<_> =
+            (0..len).map(|axis| self.value[axis].as_f64().unwrap_or(0.0)).collect();
+        let mut numbers = before.clone();
+        let speed = if self.field.unit.starts_with("deg") { 0.5 } else { 0.02 };
+        for number in &mut numbers {
+            let size = [(width + 4.0) / len as f32 - 4.0, 18.0];
+            ui.add_sized(size, number_box(number, range, speed)).labelled_by(label.id);
+        }
+        (numbers != before).then(|| numbers.into_iter().map(|number| tidy(number, range)).collect())
+    }
+
+    fn choice_ui(
+        &self,
+        ui: &mut Ui,
+        choices: &[Choice],
+        width: f32,
+        label: &Response,
+    ) -> Option<Value> {
+        let (current, mut chosen) = (self.value.as_str().unwrap_or_default(), None);
+        let combo = egui::ComboBox::from_id_salt("choice")
+            .selected_text(current)
+            .width(width)
+            .show_ui(ui, |ui| {
+                for choice in choices {
+                    if ui
+                        .selectable_label(choice.name == current, &choice.name)
+                        .on_hover_text(&choice.doc)
+                        .clicked()
+                    {
+                        chosen = Some(choice.name.as_str().into());
+                    }
+                }
+            });
+        combo.response.labelled_by(label.id);
+        chosen
+    }
+
+    /// Text takes effect when the box is left, since half a path or a name is not a valid one.
+    fn text_ui(&self, ui: &mut Ui, width: f32, label: &Response) -> Option<Value> {
+        let (id, stored) = (ui.scope_id().with("draft"), self.value.as_str().unwrap_or_default());
+        let mut draft =
+            ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| stored.to_owned());
+        let edit = match self.field.role {
+            Some(Role::Paragraph) => egui::TextEdit::multiline(&mut draft).desired_rows(2),
+            _ => egui::TextEdit::singleline(&mut draft),
+        };
+        let response = ui.add(edit.desired_width(width - 8.0)).labelled_by(label.id);
+        if response.has_focus() {
+            ui.data_mut(|data| data.insert_temp(id, draft.clone()));
+        }
+        (response.lost_focus() && draft != stored).then(|| draft.into())
+    }
+}
+
+fn number_box(number: &mut f64, range: Range, speed: f64) -> egui::DragValue<'_> {
+    let digits = move |number: f64, _| ((number * 1e5).round() / 1e5 + 0.0).to_string();
+    let drag = egui::DragValue::new(number)
+        .range(range.min..=range.max)
+        .speed(speed)
+        .custom_formatter(digits);
+    let drag = drag.clamp_existing_to_range(false).update_while_editing(false);
+    if range.whole { drag.max_decimals(0) } else { drag }
+}
+
+/// Rounds away the noise of dragging, so that it does not end up in the file.
+fn tidy(number: f64, range: Range) -> Value {
+    let number = ((number * 1e6).round() / 1e6).clamp(range.min, range.max) + 0.0;
+    if range.whole { (number.round() as i64).into() } else { number.into() }
+}

@@ -1,0 +1,80 @@
+use eframe::egui::{self, Ui};
+use quarterstep_sim::Edit;
+use serde_json::json;
+
+use crate::app::{Command, Session};
+use crate::viewport::Viewport;
+
+#[derive(Clone, Copy)]
+pub struct Status<'a> {
+    pub notice: Option<&'a str>,
+    pub is_opening: bool,
+}
+
+pub fn menu_ui(
+    ui: &mut Ui,
+    session: &Session,
+    viewport: &Viewport,
+    status: Status,
+    commands: &mut Vec<Command>,
+) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.add_enabled_ui(!status.is_opening, |ui| menus_ui(ui, session, viewport, commands));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let edited = if session.document.is_dirty() { " (edited)" } else { "" };
+            ui.weak(format!("{}{edited}", session.scene().name()));
+            if status.is_opening {
+                ui.label("Opening…");
+                ui.spinner();
+            }
+            if let Some(notice) = status.notice {
+                ui.add(
+                    egui::Label::new(
+                        egui::RichText::new(notice).color(ui.visuals().error_fg_color),
+                    )
+                    .truncate(),
+                );
+            }
+        });
+    });
+}
+
+fn menus_ui(ui: &mut Ui, session: &Session, viewport: &Viewport, commands: &mut Vec<Command>) {
+    ui.menu_button("File", |ui| {
+        for command in [Command::PickFile, Command::Save, Command::SaveAs, Command::Quit] {
+            item_ui(ui, command, true, commands);
+        }
+    });
+    ui.menu_button("Edit", |ui| {
+        item_ui(ui, Command::Undo, session.document.can_undo(), commands);
+        item_ui(ui, Command::Redo, session.document.can_redo(), commands);
+        ui.separator();
+        item_ui(ui, Command::StartFromHere, session.tick() > 0, commands);
+        if ui.button("Clear the input").clicked() {
+            commands.push(Command::Edit(Edit::remove("input")));
+        }
+    });
+    ui.menu_button("View", |ui| {
+        use Command::{FrameActor, FrameLevel, ResetView, ToggleCutaway, ToggleFollow};
+        for command in [FrameActor, FrameLevel, ToggleFollow, ToggleCutaway, ResetView] {
+            item_ui(ui, command, true, commands);
+        }
+        ui.separator();
+        if ui.button("Store this view in the scene").clicked() {
+            let view = json!(viewport.as_view(session));
+            commands.push(Command::Edit(Edit::all([
+                Edit::remove("view.target"),
+                Edit::set("view", view),
+            ])));
+        }
+    });
+    ui.menu_button("Help", |ui| item_ui(ui, Command::ShowHelp, true, commands));
+}
+
+fn item_ui(ui: &mut Ui, command: Command, enabled: bool, commands: &mut Vec<Command>) {
+    let Some((name, shortcut)) = command.describe() else { return };
+    let button = egui::Button::new(name).shortcut_text(ui.ctx().format_shortcut(shortcut));
+    if ui.add_enabled(enabled, button).clicked() {
+        commands.push(command);
+    }
+}

@@ -1,0 +1,12 @@
+//! The parts of the window round the viewport.
+
+pub mod dialogs;
+mod field;
+pub mod inspector;
+pub mod menu;
+mod params;
+mod scene_form;
+pub mod scenes;
+pub mod steps;
+pub mod timeline;
+pub mod widgets;

@@ -1,0 +1,175 @@
+//! Sliders for a system's parameters, generated from their declarations.
+
+use eframe::egui::{self, Ui};
+use quarterstep_sim::schema::{Field, Value};
+use quarterstep_sim::{Edit, Scene};
+
+use super::field::{Change, FieldRow};
+use super::widgets::{Icon, heading, icon_button, in_words, matches, search_box};
+use crate::app::{Command, Session};
+
+#[derive(Default)]
+pub struct ParamsForm {
+    query: String,
+    /// Whether an edit holds from the playhead on, and not for the whole take.
+    from_playhead: bool,
+}
+
+/// A parameter that changes during the take.
+pub struct TimedChange<'a> {
+    pub tick: usize,
+    pub key: String,
+    pub value: &'a Value,
+    /// Its entry's index in the scene's `change` list.
+    entry: usize,
+}
+
+/// In the order that they take effect.
+pub fn timed_changes(scene: &Scene) -> Vec<TimedChange<'_>> {
+    let (leaves, mut changes) = (scene.system().params().leaves(), Vec::new());
+    for (tick, entry) in scene.entries_by_tick("change") {
+        for (key, _) in &leaves {
+            let value = scene.written(&format!("change.{entry}.{key}"));
+            changes.extend((!value.is_null()).then(|| TimedChange {
+                tick,
+                key: key.clone(),
+                value,
+                entry,
+            }));
+        }
+    }
+    changes
+}
+
+impl TimedChange<'_> {
+    /// Removes it, and its whole entry if that holds nothing else.
+    fn removal(&self, all: &[Self]) -> Command {
+        let is_alone = all.iter().filter(|other| other.entry == self.entry).count() == 1;
+        let key = if is_alone { String::new() } else { format!(".{}", self.key) };
+        Command::Edit(Edit::remove(&format!("change.{}{key}", self.entry)))
+    }
+}
+
+impl ParamsForm {
+    pub fn search_ui(&mut self, ui: &mut Ui) {
+        search_box(ui, &mut self.query, "Search");
+    }
+
+    pub fn scope_ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let toggle = ui.checkbox(&mut self.from_playhead, "Change from the playhead on").on_hover_text(
+            "Off, a slider sets its value from the start of the take. On, the take up to the playhead \
+             stays as it is, and the new value holds from there.",
+        );
+        if toggle.changed() && self.from_playhead {
+            commands.push(Command::Seek(session.tick()));
+        }
+    }
+
+    pub fn ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let (scene, changes) = (session.scene(), timed_changes(session.scene()));
+        for group in scene.system().params().fields() {
+            let leaves = group
+                .leaves()
+                .into_iter()
+                .map(|(key, field)| (format!("{}.{key}", group.name), field));
+            let shown: Vec<_> = leaves
+                .filter(|(key, field)| match self.query.trim() {
+                    "" => self.has_effect(session, &changes, key, field),
+                    query => matches(query, &[key, &field.doc]),
+                })
+                .collect();
+            if shown.is_empty() {
+                continue;
+            }
+            let header =
+                egui::CollapsingHeader::new(egui::RichText::new(in_words(&group.name)).strong());
+            let header = header.default_open(true).open((!self.query.is_empty()).then_some(true));
+            let section = header.show_unindented(ui, |ui| {
+                shown.iter().for_each(|(key, field)| {
+                    self.param_ui(ui, session, &changes, key, field, commands)
+                });
+            });
+            section.header_response.on_hover_text(&group.doc);
+            ui.add_space(2.0);
+        }
+        changes_ui(ui, &changes, commands);
+    }
+
+    /// The value that a slider shows.
+    fn value<'a>(&self, session: &'a Session, changes: &[TimedChange<'a>], key: &str) -> &'a Value {
+        let in_force = changes
+            .iter()
+            .rfind(|c| self.from_playhead && c.key == key && c.tick <= session.tick());
+        in_force.map_or(session.scene().value(key), |change| change.value)
+    }
+
+    /// A parameter that belongs to another choice is left out, unless it is searched for.
+    fn has_effect(
+        &self,
+        session: &Session,
+        changes: &[TimedChange],
+        key: &str,
+        field: &Field,
+    ) -> bool {
+        field.only_with.as_ref().is_none_or(|(sibling, choices)| {
+            let sibling = format!("{}{sibling}", key.trim_end_matches(&field.name));
+            let later =
+                changes.iter().filter(|change| change.key == sibling).map(|change| change.value);
+            later
+                .chain([session.scene().value(&sibling)])
+                .any(|value| choices.iter().any(|choice| value == choice))
+        })
+    }
+
+    fn param_ui(
+        &self,
+        ui: &mut Ui,
+        session: &Session,
+        changes: &[TimedChange],
+        key: &str,
+        field: &Field,
+        commands: &mut Vec<Command>,
+    ) {
+        let (scene, tick) = (session.scene(), session.tick());
+        let change_here =
+            changes.iter().rfind(|c| self.from_playhead && c.key == key && c.tick == tick);
+        let reset = match change_here {
+            Some(_) => Some("Remove this change"),
+            None => (!self.from_playhead && !scene.written(key).is_null())
+                .then_some("Reset to the default"),
+        };
+        let row = FieldRow { key, field, value: self.value(session, changes, key), reset };
+        match row.ui(ui) {
+            Some(Change::Set(value)) if self.from_playhead => {
+                // Paused, so that one drag makes one change and not one on every tick.
+                commands.push(Command::Seek(tick));
+                commands
+                    .push(Command::Adjust(key.into(), Edit::change_from(scene, tick, key, value)));
+            }
+            Some(Change::Set(value)) => {
+                commands.push(Command::Adjust(key.into(), Edit::set(key, value)))
+            }
+            Some(Change::Reset) => commands
+                .push(change_here.map_or(Command::Edit(Edit::remove(key)), |c| c.removal(changes))),
+            None => {}
+        }
+    }
+}
+
+fn changes_ui(ui: &mut Ui, changes: &[TimedChange], commands: &mut Vec<Command>) {
+    if !changes.is_empty() {
+        ui.separator();
+        heading(ui, "Changes during the take");
+    }
+    for change in changes {
+        ui.horizontal(|ui| {
+            if icon_button(ui, Icon::Remove, "Remove this change").clicked() {
+                commands.push(change.removal(changes));
+            }
+            if ui.link(format!("tick {}", change.tick)).clicked() {
+                commands.push(Command::Seek(change.tick));
+            }
+            ui.add(egui::Label::new(format!("{} = {}", change.key, change.value)).truncate());
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! The inspector for the setup and the level, generated from the scene's schema.
+
+use eframe::egui::{self, Ui};
+use quarterstep_sim::schema::{Field, Kind, Role};
+use quarterstep_sim::{Edit, Scene};
+use serde_json::{Map, Value};
+
+use super::field::{Change, FieldRow};
+use super::widgets::{Icon, icon_button, in_words};
+use crate::app::Command;
+
+const TAKE_KEYS: [&str; 5] = ["duration", "tick_rate", "seed", "title", "about"];
+
+pub fn scene_form_ui(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
+    let mut form = Form { scene, commands };
+    let schema = &scene.system().schema;
+    let section = |name: &str| {
+        egui::CollapsingHeader::new(egui::RichText::new(name).strong()).default_open(true)
+    };
+    section("Setup").show_unindented(ui, |ui| {
+        if scene.has_stored_start() {
+            ui.label("This scene starts from a stored state, so its setup has no effect.");
+            if ui.button("Use the setup again").clicked() {
+                form.commands.push(Command::Edit(Edit::remove("start")));
+            }
+        } else if let Some(setup) = schema.field("setup") {
+            form.table_ui(ui, "setup", setup);
+        }
+    });
+    section("Level").show_unindented(ui, |ui| {
+        schema.field("level").map(|level| form.table_ui(ui, "level", level))
+    });
+    section("Take").show_unindented(ui, |ui| {
+        for field in TAKE_KEYS.iter().filter_map(|key| schema.field(key)) {
+            form.field_ui(ui, &field.name, field);
+        }
+    });
+}
+
+struct Form<'a> {
+    scene: &'a Scene,
+    commands: &'a mut Vec<Command>,
+}
+
+impl Form<'_> {
+    fn table_ui(&mut self, ui: &mut Ui, key: &str, table: &Field) {
+        for field in table.fields() {
+            self.field_ui(ui, &format!("{key}.{}", field.name), field);
+        }
+        let lists: Vec<_> =
+            table.fields().iter().filter(|field| matches!(field.kind, Kind::List(_))).collect();
+        if !lists.is_empty() {
+            ui.menu_button("Add…", |ui| {
+                for list in lists {
+                    if ui.button(in_words(&list.name)).on_hover_text(&list.doc).clicked() {
+                        let edit = new_item(list)
+                            .map(|item| Edit::append(&format!("{key}.{}", list.name), [item]));
+                        self.commands.extend(edit.map(Command::Edit));
+                    }
+                }
+            });
+        }
+    }
+
+    fn field_ui(&mut self, ui: &mut Ui, key: &str, field: &Field) {
+        match &field.kind {
+            Kind::Table(_) => {
+                let header = egui::CollapsingHeader::new(in_words(&field.name)).id_salt(key);
+                let section = header.show_unindented(ui, |ui| self.table_ui(ui, key, field));
+                section.header_response.on_hover_text(&field.doc);
+            }
+            Kind::List(item) => {
+                for index in 0..self.scene.written(key).as_array().map_or(0, Vec::len) {
+                    self.item_ui(
+                        ui,
+                        &format!("{key}.{index}"),
+                        &format!("{} {index}", field.name),
+                        item,
+                    );
+                }
+            }
+            _ => {
+                let value = self.scene.value(key);
+                let is_set = !field.required && !self.scene.written(key).is_null();
+                let reset = is_set.then_some("Reset to the default");
+                self.commands.extend(FieldRow { key, field, value, reset }.ui(ui).map(|change| {
+                    match change {
+                        Change::Set(value) => Command::Adjust(key.into(), Edit::set(key, value)),
+                        Change::Reset => Command::Edit(Edit::remove(key)),
+                    }
+                }));
+            }
+        }
+    }
+
+    fn item_ui(&mut self, ui: &mut Ui, key: &str, kind_and_index: &str, item: &Field) {
+        let name = self.scene.written(key)["name"].as_str().filter(|name| !name.is_empty());
+        let title =
+            in_words(kind_and_index) + &name.map(|name| format!(": {name}")).unwrap_or_default();
+        let header = egui::CollapsingHeader::new(&title)
+            .id_salt(key)
+            .show(ui, |ui| self.table_ui(ui, key, item));
+        let row = egui::Rect::from_x_y_ranges(
+            ui.max_rect().x_range(),
+            header.header_response.rect.y_range(),
+        );
+        let layout = egui::Layout::right_to_left(egui::Align::Center);
+        let mut corner =
+            ui.new_child(egui::UiBuilder::new().id_salt(key).max_rect(row).layout(layout));
+        if icon_button(&mut corner, Icon::Remove, &format!("Remove {title}")).clicked() {
+            self.commands.push(Command::Edit(Edit::remove(key)));
+        }
+    }
+}
+
+/// An item with only what must be given, which for a file means asking for one.
+fn new_item(list: &Field) -> Option<Value> {
+    let Kind::List(item) = &list.kind else { return None };
+    let required = item.fields().iter().filter(|field| field.required).map(|field| {
+        let value = match field.role {
+            Some(Role::Path) => rfd::FileDialog::new().pick_file()?.to_string_lossy().into(),
+            _ => field.default.clone(),
+        };
+        Some((field.name.clone(), value))
+    });
+    required.collect::<Option<Map<_, _>>>().map(Value::Object)
+}

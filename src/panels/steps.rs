@@ -1,0 +1,198 @@
+//! The tree of steps of the tick in view, and the values of the selected one.
+
+use std::collections::HashMap;
+
+use eframe::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
+use quarterstep_sim::explain::{Explanation, Step};
+
+use super::widgets::{Icon, clipped_text, command_icon, heading};
+use crate::app::{Command, Session};
+use crate::theme;
+
+const ROW_HEIGHT: f32 = 18.0;
+const INDENT: f32 = 13.0;
+/// A stage with more steps than this starts folded, so that the shape of the tick stays in view.
+const MANY: usize = 14;
+
+#[derive(Default)]
+pub struct StepTree {
+    /// Stages that the user has folded or unfolded. They go by label, to last from tick to tick.
+    unfolded: HashMap<String, bool>,
+    /// The selection that has already been brought into view.
+    revealed: Option<usize>,
+    visible_rows: std::ops::Range<usize>,
+}
+
+impl StepTree {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let (explanation, selected) = (session.explanation(), session.step());
+        ui.add_space(5.0);
+        ui.horizontal(|ui| {
+            heading(ui, &format!("Steps of tick {}", session.tick()));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                command_icon(ui, Icon::Down, Command::NextStep, commands);
+                command_icon(ui, Icon::Up, Command::PreviousStep, commands);
+                let count = explanation.steps.len();
+                ui.label(selected.map_or(format!("{count} steps"), |step| {
+                    format!("step {} / {count}", step + 1)
+                }));
+            });
+        });
+        if explanation.steps.is_empty() {
+            ui.weak("This is the start state. Go on one tick to see the first steps.");
+        }
+        let values_height =
+            if selected.is_some() { (0.5 * ui.available_height()).min(176.0) } else { 0.0 };
+        self.tree_ui(ui, session, ui.available_height() - values_height, commands);
+        if let Some(step) = selected.and_then(|step| explanation.steps.get(step)) {
+            values_ui(ui, step);
+        }
+    }
+
+    fn is_unfolded(&self, step: &Step) -> bool {
+        self.unfolded.get(&step.label).copied().unwrap_or(step.span.len() <= MANY)
+    }
+
+    fn rows(&self, explanation: &Explanation) -> Vec<usize> {
+        let next = |&index: &usize| {
+            let step = &explanation.steps[index];
+            Some(if self.is_unfolded(step) { index + 1 } else { step.span.end })
+                .filter(|&i| i < explanation.steps.len())
+        };
+        std::iter::successors((!explanation.steps.is_empty()).then_some(0), next).collect()
+    }
+
+    fn tree_ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        height: f32,
+        commands: &mut Vec<Command>,
+    ) {
+        let (explanation, selected) = (session.explanation(), session.step());
+        let newly_selected = selected.filter(|_| self.revealed != selected);
+        self.revealed = selected;
+        let parent = |step: usize| explanation.steps[step].parent;
+        for stage in std::iter::successors(newly_selected.and_then(parent), |&step| parent(step)) {
+            self.unfolded.insert(explanation.steps[stage].label.clone(), true);
+        }
+
+        let rows = self.rows(explanation);
+        let mut area =
+            egui::ScrollArea::vertical().id_salt("steps").max_height(height).auto_shrink(false);
+        if let Some(row) = newly_selected.and_then(|step| rows.iter().position(|&row| row == step))
+        {
+            let comfortable = self.visible_rows.start + 1
+                ..self.visible_rows.start + (height / ROW_HEIGHT) as usize;
+            if !comfortable.contains(&row) {
+                area = area.vertical_scroll_offset(
+                    (row as f32 * ROW_HEIGHT - 0.5 * (height - ROW_HEIGHT)).max(0.0),
+                );
+            }
+        }
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
+                self.visible_rows = visible.clone();
+                rows[visible].iter().for_each(|&index| self.row_ui(ui, session, index, commands));
+            });
+        });
+    }
+
+    fn row_ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        index: usize,
+        commands: &mut Vec<Command>,
+    ) {
+        let (step, is_selected) =
+            (&session.explanation().steps[index], session.step() == Some(index));
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
+        response.widget_info(|| {
+            egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, &step.label)
+        });
+        if is_selected || response.hovered() {
+            ui.painter().rect_filled(
+                rect,
+                3.0,
+                if is_selected { theme::SELECTED } else { theme::RULE },
+            );
+        }
+
+        let marker = pos2(
+            rect.left() + 9.0 + INDENT * session.explanation().depth(index) as f32,
+            rect.center().y,
+        );
+        let is_stage = step.span.len() > 1;
+        if is_stage {
+            let tip = if self.is_unfolded(step) { vec2(0.0, 3.0) } else { vec2(3.0, 0.0) };
+            let corners = vec![
+                marker + tip,
+                marker - tip - 1.3 * tip.rot90(),
+                marker - tip + 1.3 * tip.rot90(),
+            ];
+            ui.painter().add(egui::Shape::convex_polygon(corners, theme::TEXT, egui::Stroke::NONE));
+        } else if let Some(tone) = step.tone {
+            ui.painter().circle_filled(marker, 3.2, theme::color(tone));
+        }
+        let (left, right) = (marker + vec2(9.0, 0.0), rect.right_center() - vec2(8.0, 0.0));
+        let label = clipped_text(
+            ui,
+            left,
+            Align2::LEFT_CENTER,
+            &step.label,
+            theme::body(),
+            theme::TEXT,
+            right.x - left.x,
+        );
+        let color = if is_selected { theme::TEXT } else { theme::DIM_TEXT };
+        clipped_text(
+            ui,
+            right,
+            Align2::RIGHT_CENTER,
+            &step.summary,
+            theme::small(),
+            color,
+            right.x - label.right() - 8.0,
+        );
+
+        let on_marker = response
+            .interact_pointer_pos()
+            .is_some_and(|p| Rect::from_center_size(marker, vec2(18.0, 18.0)).contains(p));
+        if is_stage && (response.clicked() && on_marker || response.double_clicked()) {
+            self.unfolded.insert(step.label.clone(), !self.is_unfolded(step));
+        } else if response.clicked() {
+            commands.push(Command::SelectStep((!is_selected).then_some(index)));
+        }
+    }
+}
+
+fn values_ui(ui: &mut Ui, step: &Step) {
+    egui::Frame::new().fill(theme::WELL).corner_radius(4.0).inner_margin(6.0).show(ui, |ui| {
+        egui::ScrollArea::vertical()
+            .id_salt("values")
+            .auto_shrink(false)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| {
+                ui.style_mut().interaction.selectable_labels = true;
+                ui.style_mut().override_font_id = Some(theme::small());
+                let widest = ui.available_width() - 100.0;
+                let grid = egui::Grid::new("values")
+                    .spacing([8.0, 1.0])
+                    .min_row_height(13.0)
+                    .min_col_width(84.0);
+                grid.max_col_width(widest).show(ui, |ui| {
+                    for (name, reading) in &step.values {
+                        ui.weak(*name);
+                        ui.label(reading.to_string());
+                        ui.end_row();
+                    }
+                });
+                if step.values.is_empty() {
+                    ui.weak("This stage has no values of its own.");
+                }
+            });
+    });
+}

@@ -1,0 +1,168 @@
+//! The ruler with its markers, the bands of states, and the input.
+
+use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
+use quarterstep_sim::explain::Tone;
+use quarterstep_sim::{Channel, Take};
+
+use super::axis::Axis;
+use crate::app::{Command, Session};
+use crate::panels::params::timed_changes;
+use crate::panels::widgets::clipped_text;
+use crate::theme;
+
+const STATE_TONES: [Tone; 6] =
+    [Tone::Grey, Tone::Blue, Tone::Orange, Tone::Green, Tone::Pink, Tone::Yellow];
+const LEAST_LABEL_SPACING: f64 = 64.0;
+
+/// The least of 1, 2, 5, 10, 20, … times a power of ten that is at least `wanted`.
+fn round_step(wanted: f64) -> f64 {
+    let decade = 10_f64.powf(wanted.log10().floor());
+    [1.0, 2.0, 5.0, 10.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|&step| step >= wanted)
+        .unwrap_or(wanted)
+}
+
+fn name_ui(ui: &Ui, lane: Rect, name: &str) -> Rect {
+    clipped_text(
+        ui,
+        lane.left_center(),
+        Align2::LEFT_CENTER,
+        name,
+        theme::small(),
+        theme::DIM_TEXT,
+        90.0,
+    )
+}
+
+pub fn ruler_ui(ui: &Ui, lane: Rect, axis: &Axis, session: &Session) {
+    let (track, rate) = (axis.track(lane), f64::from(session.take().scene().tick_rate()));
+    let painter = ui.painter().with_clip_rect(track);
+    painter.rect_filled(track, 2.0, theme::WELL);
+    // Seconds, until the view is so close that ticks are the useful unit.
+    let ticks_apart = axis.span * LEAST_LABEL_SPACING / f64::from(track.width().max(1.0));
+    let in_ticks = ticks_apart < rate / 6.0;
+    let step = if in_ticks {
+        round_step(ticks_apart.max(1.0))
+    } else {
+        round_step(ticks_apart / rate) * rate
+    };
+    name_ui(ui, lane, if in_ticks { "ticks" } else { "seconds" });
+
+    let parts = if in_ticks { step.min(5.0) } else { 5.0 };
+    let minor = step / parts;
+    for index in (axis.first / minor) as i64..=((axis.first + axis.span) / minor) as i64 {
+        let (tick, is_major) = (index as f64 * minor, index % parts as i64 == 0);
+        let (x, length) = (axis.x_of(tick), if is_major { 9.0 } else { 4.0 });
+        painter.vline(
+            x,
+            track.bottom() - length..=track.bottom(),
+            Stroke::new(1.0, theme::DIM_TEXT.gamma_multiply(0.6)),
+        );
+        if is_major && x < track.right() - 24.0 {
+            let number = if in_ticks { tick } else { tick / rate };
+            let text = ((number * 1e3).round() / 1e3).to_string();
+            painter.text(
+                pos2(x + 4.0, track.top() + 3.0),
+                Align2::LEFT_TOP,
+                text,
+                theme::small(),
+                theme::DIM_TEXT,
+            );
+        }
+    }
+    if session.take().ticks() < session.last_tick() {
+        let pending = axis.between(lane, session.take().ticks() as f64, session.last_tick() as f64);
+        painter.rect_filled(pending, 0.0, theme::RULE.gamma_multiply(0.7));
+    }
+}
+
+/// Findings and parameter changes. Pointing at one describes it, and a click goes there.
+pub fn markers_ui(
+    ui: &Ui,
+    lane: Rect,
+    axis: &Axis,
+    session: &Session,
+    commands: &mut Vec<Command>,
+) {
+    let findings = session
+        .take()
+        .findings()
+        .iter()
+        .map(|f| (f.tick, f.last_tick, Tone::Red, f.message.to_owned()));
+    let changes = timed_changes(session.scene()).into_iter();
+    let changes =
+        changes.map(|c| (c.tick, c.tick, Tone::Yellow, format!("{} becomes {}", c.key, c.value)));
+    let strip = Rect::from_x_y_ranges(lane.x_range(), lane.bottom() - 7.0..=lane.bottom());
+    for (index, (tick, last, tone, text)) in findings.chain(changes).enumerate() {
+        let rect = axis.between(strip, tick as f64, last as f64);
+        if rect.is_positive() {
+            ui.painter().rect_filled(rect.expand2(vec2(1.0, 0.0)), 1.5, theme::color(tone));
+            let response = ui.interact(
+                rect.expand(3.0),
+                ui.scope_id().with(("marker", index)),
+                Sense::click(),
+            );
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &text));
+            if response.on_hover_text(format!("Tick {tick}: {text}")).clicked() {
+                commands.push(Command::Seek(tick));
+            }
+        }
+    }
+}
+
+fn segment_ui(ui: &Ui, rect: Rect, color: Color32, text: impl FnOnce() -> String) {
+    if rect.is_positive() {
+        ui.painter().rect_filled(rect, 2.0, theme::WELL.lerp_to_gamma(color, 0.36));
+    }
+    if rect.width() > 34.0 {
+        let at = rect.left_center() + vec2(5.0, 0.0);
+        clipped_text(
+            ui,
+            at,
+            Align2::LEFT_CENTER,
+            &text(),
+            theme::small(),
+            theme::TEXT,
+            rect.width() - 8.0,
+        );
+    }
+}
+
+pub fn band_ui(ui: &Ui, lane: Rect, axis: &Axis, channel: &Channel, session: &Session) {
+    name_ui(ui, lane, &channel.name);
+    let now = channel.state_at(session.tick()).unwrap_or_default();
+    let at = pos2(axis.x.min - 8.0, lane.center().y);
+    clipped_text(ui, at, Align2::RIGHT_CENTER, now, theme::small(), theme::TEXT, 84.0);
+
+    let (column, ticks) = (&channel.columns[0], axis.ticks(session.take().ticks()));
+    let mut start = *ticks.start();
+    for tick in ticks.clone() {
+        if tick == *ticks.end() || column.at(tick + 1) != column.at(start) {
+            let color = theme::color(STATE_TONES[column.at(start) as usize % STATE_TONES.len()]);
+            let rect = axis.between(lane, start as f64 - 0.5, tick as f64 + 0.5);
+            segment_ui(ui, rect, color, || channel.state_at(start).unwrap_or_default().to_owned());
+            start = tick + 1;
+        }
+    }
+}
+
+pub fn input_ui(ui: &Ui, lane: Rect, axis: &Axis, take: &Take) {
+    name_ui(ui, lane, "input");
+    ui.painter().rect_filled(axis.track(lane), 2.0, theme::WELL);
+    let ends = take.input().iter().skip(1).map(|(tick, _)| *tick).chain([usize::MAX]);
+    for ((start, frame), end) in take.input().iter().zip(ends) {
+        let controls = take.scene().system().inputs.iter().flat_map(|input| input.controls);
+        let mut held = controls.zip(frame).filter(|(_, value)| **value != 0.0).peekable();
+        if held.peek().is_some() && *start < take.ticks() {
+            let rect = axis.between(lane, *start as f64, end.min(take.ticks()) as f64);
+            let rect = if rect.width() > 6.0 { rect.with_max_x(rect.right() - 1.0) } else { rect };
+            segment_ui(ui, rect, theme::color(Tone::Green), || {
+                held.map(|(control, value)| format!("{} {value}", control.label))
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            });
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The transport, and below it the ruler, the bands and the plots, which share one axis.
+
+mod axis;
+mod controls;
+mod lanes;
+mod plots;
+
+use eframe::egui::{self, PointerButton, Rect, Sense, Stroke, Ui, pos2};
+use quarterstep_sim::{Channel, ChannelKind};
+
+use crate::app::{Command, Session};
+use crate::theme;
+use axis::Axis;
+
+/// The width of the names to the left of the lanes.
+const GUTTER: f32 = 150.0;
+const CONTROLS_HEIGHT: f32 = 36.0;
+const RULER_HEIGHT: f32 = 22.0;
+const BAND_HEIGHT: f32 = 15.0;
+const LEAST_PLOT_HEIGHT: f32 = 36.0;
+const GAP: f32 = 2.0;
+
+pub struct Timeline {
+    /// The first and last tick in view, unless the whole take is.
+    zoom: Option<(f64, f64)>,
+    plotted: Vec<String>,
+    last_playhead: usize,
+}
+
+fn bands(session: &Session) -> impl Iterator<Item = &Channel> {
+    session.take().channels().iter().filter(|channel| matches!(channel.kind, ChannelKind::State(_)))
+}
+
+impl Timeline {
+    pub fn new(session: &Session) -> Self {
+        let scene = session.scene();
+        let defaults = || scene.system().plots.iter().map(|&name| name.to_owned()).collect();
+        Self {
+            zoom: None,
+            plotted: scene.view().plots.clone().unwrap_or_else(defaults),
+            last_playhead: 0,
+        }
+    }
+
+    pub fn least_height(&self, session: &Session) -> f32 {
+        let lanes = (bands(session).count() + 1) as f32 * (BAND_HEIGHT + GAP);
+        CONTROLS_HEIGHT
+            + RULER_HEIGHT
+            + lanes
+            + self.plotted.len().min(6) as f32 * (LEAST_PLOT_HEIGHT + GAP)
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        ui.add_space(3.0);
+        controls::controls_ui(ui, session, &mut self.plotted, commands);
+        let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        let track = Rect::from_min_max(pos2(whole.left() + GUTTER, whole.top()), whole.max);
+        let axis = self.axis(session, track);
+
+        let mut top = whole.top();
+        let mut next_lane = |height: f32| {
+            top += height + GAP;
+            Rect::from_x_y_ranges(whole.x_range(), top - height - GAP..=top - GAP)
+        };
+        let ruler = next_lane(RULER_HEIGHT);
+        lanes::ruler_ui(ui, ruler, &axis, session);
+        bands(session).for_each(|channel| {
+            lanes::band_ui(ui, next_lane(BAND_HEIGHT), &axis, channel, session)
+        });
+        lanes::input_ui(ui, next_lane(BAND_HEIGHT), &axis, session.take());
+
+        let plots: Vec<_> =
+            self.plotted.iter().filter_map(|name| session.take().channel(name)).collect();
+        let height = (whole.bottom() - next_lane(-GAP).top()) / plots.len().max(1) as f32 - GAP;
+        for channel in plots {
+            if plots::plot_ui(ui, next_lane(height.max(8.0)), &axis, channel, session) {
+                self.plotted.retain(|name| *name != channel.name);
+            }
+        }
+
+        let response = ui.interact(track, ui.scope_id().with("scrub"), Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Timeline"));
+        self.navigate(ui, &response, &axis, session, commands);
+        lanes::markers_ui(ui, ruler, &axis, session, commands);
+        playhead_ui(ui, track, &axis, session.tick());
+    }
+
+    fn axis(&mut self, session: &Session, track: Rect) -> Axis {
+        let (tick, last) = (session.tick() as f64, session.last_tick().max(1) as f64);
+        let (mut first, mut span) =
+            self.zoom.map_or((0.0, last), |(first, end)| (first, end - first));
+        // The view turns the page to keep up with the playhead, but can be panned away from it.
+        let moved = std::mem::replace(&mut self.last_playhead, session.tick()) != session.tick();
+        if moved && !(first..=first + span).contains(&tick) {
+            first = tick - if tick < first { 0.9 } else { 0.1 } * span;
+        }
+        span = span.min(last);
+        first = first.clamp(0.0, last - span);
+        self.zoom = (span < last).then_some((first, first + span));
+        Axis { first, span, x: track.x_range() }
+    }
+
+    fn navigate(
+        &mut self,
+        ui: &Ui,
+        response: &egui::Response,
+        axis: &Axis,
+        session: &Session,
+        commands: &mut Vec<Command>,
+    ) {
+        if response.double_clicked() {
+            self.zoom = None;
+        } else if response.dragged_by(PointerButton::Secondary)
+            || response.dragged_by(PointerButton::Middle)
+        {
+            self.zoom = Some(axis.panned(response.drag_delta().x));
+        } else if let Some(pointer) = response.interact_pointer_pos() {
+            let tick = axis.tick_at(axis.x.clamp(pointer.x)).round() as usize;
+            let scrubs = response.clicked() || ui.input(|input| input.pointer.primary_down());
+            if scrubs && (tick != session.tick() || session.transport.playing) {
+                commands.push(Command::Seek(tick));
+            }
+        } else if let Some(pointer) = response.hover_pos() {
+            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+            if scroll.y != 0.0 || pinch != 1.0 {
+                self.zoom = Some(axis.zoomed(pointer.x, (-0.004 * scroll.y).exp() / pinch));
+            } else if scroll.x != 0.0 {
+                self.zoom = Some(axis.panned(scroll.x));
+            }
+        }
+    }
+}
+
+fn playhead_ui(ui: &Ui, track: Rect, axis: &Axis, tick: usize) {
+    let x = axis.x_of(tick as f64);
+    if track.x_range().expand(0.5).contains(x) {
+        ui.painter().vline(x, track.y_range(), Stroke::new(1.5, egui::Color32::WHITE));
+        let head = vec![
+            pos2(x - 5.0, track.top()),
+            pos2(x + 5.0, track.top()),
+            pos2(x, track.top() + 7.0),
+        ];
+        ui.painter().add(egui::Shape::convex_polygon(head, theme::TEXT, Stroke::NONE));
+    }
+}

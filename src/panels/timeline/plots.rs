@@ -1,0 +1,186 @@
+use std::ops::RangeInclusive;
+
+use eframe::egui::{self, Align2, Color32, Rect, Sense, Ui, pos2, vec2};
+use egui_plot::{Line, Plot, PlotBounds};
+use quarterstep_sim::Channel;
+use quarterstep_sim::explain::Tone;
+
+use super::axis::Axis;
+use crate::app::Session;
+use crate::panels::widgets::{Icon, clipped_text, icon_button};
+use crate::theme;
+
+/// A range smaller than this is rounding, which must not be stretched to fill the plot.
+const LEAST_RANGE: f64 = 0.01;
+
+/// At most two points for each of `buckets`: its lowest and its highest, in order. However far the
+/// view is zoomed out, a spike of one tick keeps its full height.
+fn envelope(
+    ticks: RangeInclusive<usize>,
+    buckets: usize,
+    value: impl Fn(usize) -> f64,
+) -> Vec<[f64; 2]> {
+    let size = ticks.clone().count().div_ceil(buckets.max(1)).max(1);
+    let mut points = Vec::new();
+    for start in ticks.clone().step_by(size) {
+        let bucket =
+            (start..=(start + size - 1).min(*ticks.end())).map(|tick| [tick as f64, value(tick)]);
+        let extremes = bucket
+            .filter(|point| point[1].is_finite())
+            .map(|point| (point, point))
+            .reduce(|(low, high), (point, _)| {
+                (
+                    if point[1] < low[1] { point } else { low },
+                    if point[1] > high[1] { point } else { high },
+                )
+            });
+        match extremes {
+            Some((low, high)) if low == high => points.push(low),
+            Some((low, high)) => {
+                points.extend(if low[0] < high[0] { [low, high] } else { [high, low] })
+            }
+            None => {}
+        }
+    }
+    points
+}
+
+fn column_color(channel: &Channel, index: usize) -> Color32 {
+    theme::color(if channel.columns.len() == 1 { Tone::Orange } else { theme::AXES[index % 3] })
+}
+
+fn short(value: f64) -> String {
+    let decimals = if value.abs() >= 100.0 {
+        0
+    } else if value.abs() >= 0.1 || value.abs() < 5e-5 {
+        2
+    } else {
+        4
+    };
+    format!("{:.decimals$}", if value.abs() < 5e-5 { 0.0 } else { value })
+}
+
+/// Returns whether the user closed the plot.
+pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, channel: &Channel, session: &Session) -> bool {
+    let track = axis.track(lane);
+    let ticks = axis.ticks(session.take().ticks());
+    let lines = channel
+        .columns
+        .iter()
+        .map(|column| envelope(ticks.clone(), track.width() as usize, |tick| column.at(tick)));
+    let lines: Vec<_> = lines.collect();
+    let values = lines.iter().flatten().map(|point| (point[1], point[1]));
+    let (low, high) = values.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let margin = 0.12 * (high - low) + (LEAST_RANGE - (high - low)).max(0.0) / 2.0;
+
+    ui.painter().rect_filled(track, 2.0, theme::WELL);
+    let plot = Plot::new(&channel.name)
+        .width(track.width())
+        .height(track.height())
+        .min_size(vec2(1.0, 1.0));
+    let plot =
+        plot.show_axes(false).show_grid(false).show_background(false).show_x(false).show_y(false);
+    let plot = plot
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .sense(Sense::hover());
+    plot.show(&mut ui.new_child(egui::UiBuilder::new().max_rect(track)), |plot| {
+        plot.set_plot_bounds(PlotBounds::from_min_max(
+            [axis.first, low - margin],
+            [axis.first + axis.span, high + margin],
+        ));
+        for (index, (points, column)) in lines.into_iter().zip(&channel.columns).enumerate() {
+            plot.line(
+                Line::new(column.name(), points)
+                    .color(column_color(channel, index))
+                    .width(1.4)
+                    .allow_hover(false),
+            );
+        }
+    });
+    if track.height() >= 30.0 {
+        let ends = [
+            (track.right_top(), Align2::RIGHT_TOP, high),
+            (track.right_bottom(), Align2::RIGHT_BOTTOM, low),
+        ];
+        for (corner, align, value) in ends {
+            let galley = ui.painter().layout_no_wrap(
+                short(value),
+                egui::FontId::proportional(10.5),
+                theme::DIM_TEXT,
+            );
+            let rect = align.anchor_size(corner - vec2(3.0, 0.0), galley.size());
+            ui.painter().rect_filled(
+                rect.expand2(vec2(2.0, 0.0)),
+                2.0,
+                theme::WELL.gamma_multiply(0.85),
+            );
+            ui.painter().galley(rect.min, galley, theme::DIM_TEXT);
+        }
+    }
+    gutter_ui(ui, lane.with_max_x(track.left() - 6.0), channel, session.tick())
+}
+
+/// The channel's name and its values at the playhead, in the colours of their lines.
+fn gutter_ui(ui: &mut Ui, gutter: Rect, channel: &Channel, tick: usize) -> bool {
+    let unit = if channel.unit.is_empty() { String::new() } else { format!(" ({})", channel.unit) };
+    let first_line = pos2(gutter.left(), gutter.center().y - 7.0);
+    let title = format!("{}{unit}", channel.name);
+    clipped_text(
+        ui,
+        first_line,
+        Align2::LEFT_CENTER,
+        &title,
+        theme::small(),
+        theme::TEXT,
+        gutter.width() - 18.0,
+    );
+    let width = gutter.width() / channel.columns.len() as f32;
+    for (index, column) in channel.columns.iter().enumerate() {
+        let axis =
+            column.name().strip_prefix(&channel.name).unwrap_or_default().trim_start_matches('.');
+        let text = format!("{axis} {}", short(column.at(tick)));
+        let at = first_line + vec2(width * index as f32, 14.0);
+        clipped_text(
+            ui,
+            at,
+            Align2::LEFT_CENTER,
+            text.trim(),
+            theme::small(),
+            column_color(channel, index),
+            width,
+        );
+    }
+    ui.interact(gutter, ui.scope_id().with(&channel.name), Sense::hover())
+        .on_hover_text(channel.doc);
+    let corner = Rect::from_center_size(pos2(gutter.right() - 9.0, first_line.y), vec2(18.0, 18.0));
+    let mut corner = ui.new_child(egui::UiBuilder::new().id_salt(&channel.name).max_rect(corner));
+    ui.rect_contains_pointer(gutter)
+        && icon_button(&mut corner, Icon::Remove, "Close this plot").clicked()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::envelope;
+
+    #[test]
+    fn one_tick_spikes_survive_any_zoom() {
+        let value = |tick| match tick {
+            12_345 => 9.0,
+            12_346 => -4.0,
+            _ => 0.0,
+        };
+        for buckets in [1, 7, 800] {
+            let points = envelope(0..=36_000, buckets, value);
+            assert!(points.len() <= 2 * buckets && points.is_sorted_by_key(|point| point[0]));
+            assert!(points.contains(&[12_345.0, 9.0]) && points.contains(&[12_346.0, -4.0]));
+        }
+    }
+
+    #[test]
+    fn a_close_view_has_every_tick() {
+        assert_eq!(envelope(3..=5, 800, |tick| tick as f64), [[3.0, 3.0], [4.0, 4.0], [5.0, 5.0]]);
+    }
+}

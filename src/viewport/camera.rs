@@ -1,0 +1,92 @@
+use eframe::egui::{Pos2, Rect, pos2};
+use glam::{EulerRot, Mat4, Quat, Vec3};
+
+const FIELD_OF_VIEW: f32 = 42.0;
+pub const MAX_PITCH: f32 = 89.0;
+
+/// An orbit round a target. It never collides with anything.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub target: Vec3,
+    /// In degrees, as in a scene's `[view]`.
+    pub yaw: f32,
+    pub pitch: f32,
+    pub distance: f32,
+    /// What yaw and pitch are measured in: the world, or while driving, the actor.
+    pub basis: Quat,
+}
+
+impl Camera {
+    pub fn rotation(&self) -> Quat {
+        self.basis
+            * Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), -self.pitch.to_radians(), 0.0)
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.target + self.rotation() * Vec3::Z * self.distance
+    }
+
+    /// Backs off until a sphere round `center` fits the view.
+    pub fn frame(&mut self, center: Vec3, radius: f32) {
+        (self.target, self.distance) =
+            (center, radius.max(0.1) / (0.5 * FIELD_OF_VIEW).to_radians().sin());
+    }
+
+    /// `scene_size` is how far away anything can be.
+    pub fn lens(&self, rect: Rect, scene_size: f32) -> Lens {
+        let (near, far) =
+            (0.02 * self.distance.min(50.0), 2.0 * (self.distance + scene_size) + 100.0);
+        // A tall view keeps the width of a square one, so that the sides are not cut off.
+        let aspect = rect.width().max(1.0) / rect.height().max(1.0);
+        let half_height = (0.5 * FIELD_OF_VIEW).to_radians().tan() / aspect.min(1.0);
+        let projection = glam::camera::rh::proj::opengl::perspective(
+            2.0 * half_height.atan(),
+            aspect,
+            near,
+            far,
+        );
+        let (eye, rotation) = (self.eye(), self.rotation());
+        let clip_from_world = projection * Mat4::from_rotation_translation(rotation, eye).inverse();
+        Lens {
+            rect,
+            eye,
+            rotation,
+            clip_from_world,
+            near,
+            focal_length: 0.5 * rect.height().max(1.0) / half_height,
+        }
+    }
+}
+
+/// A camera on a part of the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    pub rect: Rect,
+    pub eye: Vec3,
+    pub rotation: Quat,
+    pub clip_from_world: Mat4,
+    near: f32,
+    /// In points.
+    focal_length: f32,
+}
+
+impl Lens {
+    /// Where a point is on the screen, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let seen = self.rotation.conjugate() * (point - self.eye);
+        let scale = self.focal_length / -seen.z;
+        let center = self.rect.center();
+        (-seen.z > self.near).then(|| pos2(center.x + seen.x * scale, center.y - seen.y * scale))
+    }
+
+    /// The direction from the eye through a point of the screen.
+    pub fn ray(&self, screen: Pos2) -> Vec3 {
+        let offset = screen - self.rect.center();
+        self.rotation * Vec3::new(offset.x, -offset.y, -self.focal_length).normalize()
+    }
+
+    /// How many metres one point of the screen covers at `point`.
+    pub fn metres_per_point(&self, point: Vec3) -> f32 {
+        (point - self.eye).dot(self.rotation * Vec3::NEG_Z).max(self.near) / self.focal_length
+    }
+}

@@ -1,0 +1,71 @@
+//! All that touches OpenGL.
+
+mod level_mesh;
+mod offscreen;
+mod renderer;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use eframe::{egui, egui_glow};
+use quarterstep_sim::Level;
+use quarterstep_sim::explain::Subject;
+use three_d::{Context, Interpolation, Texture2D, Wrapping};
+
+use super::sketch::Sketch;
+pub use offscreen::with_offscreen_context;
+use renderer::Renderer;
+
+/// Everything that one picture depends on.
+pub struct Frame {
+    pub sketch: Sketch,
+    pub level: Arc<Level>,
+    pub level_time: f64,
+    pub subject: Subject,
+    pub cutaway: bool,
+}
+
+impl PartialEq for Frame {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.level, &other.level)
+            && (self.level_time, self.subject, self.cutaway)
+                == (other.level_time, other.subject, other.cutaway)
+            && self.sketch == other.sketch
+    }
+}
+
+thread_local! {
+    /// A paint callback must be `Send` and GL objects are not, so it finds them here.
+    static RENDERER: RefCell<Option<Result<Renderer, String>>> = const { RefCell::new(None) };
+}
+
+/// Has `frame` drawn when egui paints.
+pub fn paint(ui: &egui::Ui, frame: Frame) {
+    let (rect, frame) = (frame.sketch.lens.rect, Arc::new(frame));
+    let callback = egui_glow::CallbackFn::new(move |info, painter| {
+        RENDERER.with_borrow_mut(|slot| {
+            let create = || Renderer::new(painter.gl().clone()).map_err(|error| error.to_string());
+            if let Ok(renderer) = slot.get_or_insert_with(create)
+                && let Err(error) = renderer.paint(&frame, &info)
+            {
+                *slot = Some(Err(error.to_string()));
+            }
+        });
+    });
+    ui.painter().add(egui::PaintCallback { rect, callback: Arc::new(callback) });
+}
+
+/// Why nothing can be drawn, if that is so.
+pub fn failure() -> Option<String> {
+    RENDERER.with_borrow(|slot| slot.as_ref()?.as_ref().err().cloned())
+}
+
+/// Frees the GL objects. Call it while their context is still current.
+pub fn release() {
+    RENDERER.take();
+}
+
+pub fn color_texture(context: &Context, width: u32, height: u32) -> Texture2D {
+    let (filter, wrap) = (Interpolation::Nearest, Wrapping::ClampToEdge);
+    Texture2D::new_empty::<[u8; 4]>(context, width, height, filter, filter, None, wrap, wrap)
+}

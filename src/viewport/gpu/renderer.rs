@@ -1,0 +1,240 @@
+//! Draws a frame with three-d into a multisampled target, and copies that to where egui paints.
+
+use std::sync::Arc;
+
+use eframe::egui::{Color32, PaintCallbackInfo};
+use eframe::glow::{self, HasContext};
+use glam::Mat4;
+use quarterstep_sim::Level;
+use three_d::{
+    Blend, ClearState, Context, CoreError, DepthTest, InstanceBuffer, Program, RenderStates,
+    RenderTargetMultisample, ScissorBox, Texture2D, VertexBuffer, Viewport, WriteMask,
+};
+
+use super::level_mesh::LevelMesh;
+use super::{Frame, color_texture};
+use crate::theme;
+use crate::viewport::sketch::{Strokes, Triangles};
+
+const SAMPLES: u32 = 4;
+/// How strongly a shape shows through what is in front of it.
+const HIDDEN_OPACITY: f32 = 0.26;
+/// The radius of the cutaway, in radii of the actor.
+const CUTAWAY_RADII: f32 = 3.2;
+const DIMMED_WHERE_HIDDEN: [(DepthTest, f32); 2] =
+    [(DepthTest::Greater, HIDDEN_OPACITY), (DepthTest::LessOrEqual, 1.0)];
+
+macro_rules! program {
+    ($context:expr, $name:literal) => {
+        Program::from_source(
+            $context,
+            include_str!(concat!("../../../shaders/", $name, ".vert")),
+            include_str!(concat!("../../../shaders/", $name, ".frag")),
+        )
+    };
+}
+
+pub struct Renderer {
+    context: Context,
+    level_program: Program,
+    solid_program: Program,
+    stroke_program: Program,
+    blit_program: Program,
+    quad: VertexBuffer<[f32; 2]>,
+    /// The level on the GPU: its static mesh, then one for each body.
+    level: Option<(Arc<Level>, Vec<LevelMesh>)>,
+    canvas: Option<Canvas>,
+}
+
+struct Canvas {
+    target: RenderTargetMultisample<[u8; 4], f32>,
+    picture: Texture2D,
+    /// What `picture` shows. Moving the pointer over a panel need not draw the scene again.
+    shown: Option<Arc<Frame>>,
+}
+
+fn rgb(color: Color32) -> three_d::Vec3 {
+    let [r, g, b, _] = color.to_normalized_gamma_f32();
+    three_d::vec3(r, g, b)
+}
+
+fn vector(vector: glam::Vec3) -> three_d::Vec3 {
+    vector.to_array().into()
+}
+
+fn matrix(matrix: Mat4) -> three_d::Mat4 {
+    matrix.to_cols_array_2d().into()
+}
+
+fn see_through(depth_test: DepthTest) -> RenderStates {
+    RenderStates {
+        write_mask: WriteMask::COLOR,
+        depth_test,
+        blend: Blend::TRANSPARENCY,
+        ..Default::default()
+    }
+}
+
+impl Renderer {
+    pub fn new(gl: Arc<glow::Context>) -> Result<Self, CoreError> {
+        let context = Context::from_gl_context(gl)?;
+        let corners = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
+        Ok(Self {
+            level_program: program!(&context, "level")?,
+            solid_program: program!(&context, "solid")?,
+            stroke_program: program!(&context, "stroke")?,
+            blit_program: program!(&context, "blit")?,
+            quad: VertexBuffer::new_with_data(&context, &corners),
+            level: None,
+            canvas: None,
+            context,
+        })
+    }
+
+    #[allow(unsafe_code)]
+    pub fn paint(&mut self, frame: &Arc<Frame>, info: &PaintCallbackInfo) -> Result<(), CoreError> {
+        let area = info.viewport_in_pixels();
+        let (width, height) = (area.width_px.max(1) as u32, area.height_px.max(1) as u32);
+        // SAFETY: this only reads a binding of the current context.
+        let destination =
+            unsafe { self.context.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) };
+
+        let fits =
+            |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);
+        let mut canvas = self.canvas.take().filter(fits).unwrap_or_else(|| Canvas {
+            target: RenderTargetMultisample::new(&self.context, width, height, SAMPLES),
+            picture: color_texture(&self.context, width, height),
+            shown: None,
+        });
+        if canvas.shown.as_ref() != Some(frame) {
+            self.upload(&frame.level);
+            let sky = rgb(theme::SKY);
+            canvas
+                .target
+                .clear(ClearState::color_and_depth(sky.x, sky.y, sky.z, 1.0, 1.0))
+                .write::<CoreError>(|| {
+                self.draw(frame, Viewport::new_at_origo(width, height), info.pixels_per_point);
+                Ok(())
+            })?;
+            canvas.target.resolve_color_to(&canvas.picture.as_color_target(None));
+            canvas.shown = Some(frame.clone());
+        }
+
+        // SAFETY: `destination` was bound a moment ago, and nothing has deleted it.
+        unsafe { self.context.bind_framebuffer(glow::FRAMEBUFFER, destination) };
+        let viewport = Viewport { x: area.left_px, y: area.from_bottom_px, width, height };
+        self.context.set_scissor(ScissorBox::from(viewport));
+        self.blit_program.use_texture("picture", &canvas.picture);
+        let copy = RenderStates {
+            write_mask: WriteMask::COLOR,
+            depth_test: DepthTest::Always,
+            ..Default::default()
+        };
+        self.blit_program.use_vertex_attribute("corner", &self.quad);
+        self.blit_program.draw_arrays(copy, viewport, 6);
+        self.canvas = Some(canvas);
+        Ok(())
+    }
+
+    fn upload(&mut self, level: &Arc<Level>) {
+        if self.level.as_ref().is_none_or(|(uploaded, _)| !Arc::ptr_eq(uploaded, level)) {
+            let parts = [level.triangles()]
+                .into_iter()
+                .chain(level.bodies().iter().map(|body| body.triangles()));
+            self.level = Some((
+                level.clone(),
+                parts.map(|part| LevelMesh::new(&self.context, part)).collect(),
+            ));
+        }
+    }
+
+    fn draw(&self, frame: &Frame, viewport: Viewport, pixels_per_point: f32) {
+        let sketch = &frame.sketch;
+        for program in [&self.level_program, &self.solid_program, &self.stroke_program] {
+            program.use_uniform("clip_from_world", matrix(sketch.lens.clip_from_world));
+            program.use_uniform_if_required("eye", vector(sketch.lens.eye));
+            program.use_uniform_if_required("pixels_per_point", pixels_per_point);
+        }
+        self.draw_level(frame, viewport);
+        self.draw_triangles(&sketch.solids, [(RenderStates::default(), 1.0)], viewport);
+        self.draw_triangles(
+            &sketch.fills,
+            DIMMED_WHERE_HIDDEN.map(|(test, opacity)| (see_through(test), opacity)),
+            viewport,
+        );
+        self.draw_strokes(&sketch.strokes, DIMMED_WHERE_HIDDEN, viewport);
+        self.draw_strokes(&sketch.strokes_on_top, [(DepthTest::Always, 1.0)], viewport);
+    }
+
+    fn draw_level(&self, frame: &Frame, viewport: Viewport) {
+        let (program, subject) = (&self.level_program, frame.subject);
+        program.use_uniform("haze", rgb(theme::SKY));
+        program.use_uniform("subject", vector(subject.center).extend(subject.radius));
+        program.use_uniform("subject_base", vector(subject.base));
+        program.use_uniform(
+            "cutaway",
+            if frame.cutaway { CUTAWAY_RADII * subject.radius } else { 0.0 },
+        );
+
+        let bodies = frame.level.bodies().iter().map(|body| {
+            let (position, rotation) = body.pose(frame.level_time);
+            (Mat4::from_rotation_translation(rotation, position), theme::MOVING_BODY)
+        });
+        let meshes = self.level.iter().flat_map(|(_, meshes)| meshes);
+        for (mesh, (world_from_body, albedo)) in
+            meshes.zip([(Mat4::IDENTITY, theme::LEVEL)].into_iter().chain(bodies))
+        {
+            program.use_uniform("world_from_body", matrix(world_from_body));
+            program.use_uniform("albedo", rgb(albedo));
+            program.use_vertex_attribute("position", &mesh.positions);
+            program.use_vertex_attribute("normal", &mesh.normals);
+            program.use_vertex_attribute("crease", &mesh.creases);
+            program.draw_arrays(RenderStates::default(), viewport, mesh.positions.vertex_count());
+        }
+    }
+
+    fn draw_triangles<const N: usize>(
+        &self,
+        triangles: &Triangles,
+        passes: [(RenderStates, f32); N],
+        viewport: Viewport,
+    ) {
+        let (program, context) = (&self.solid_program, &self.context);
+        let [positions, normals] = [&triangles.positions, &triangles.normals]
+            .map(|data| VertexBuffer::new_with_data(context, data));
+        let tints = VertexBuffer::new_with_data(context, &triangles.tints);
+        for (states, opacity) in passes.into_iter().filter(|_| !triangles.tints.is_empty()) {
+            program.use_uniform("opacity", opacity);
+            program.use_vertex_attribute("position", &positions);
+            program.use_vertex_attribute("normal", &normals);
+            program.use_vertex_attribute("tint", &tints);
+            program.draw_arrays(states, viewport, tints.vertex_count());
+        }
+    }
+
+    fn draw_strokes<const N: usize>(
+        &self,
+        strokes: &Strokes,
+        passes: [(DepthTest, f32); N],
+        viewport: Viewport,
+    ) {
+        let program = &self.stroke_program;
+        let [starts, ends, tints] = [&strokes.starts, &strokes.ends, &strokes.tints]
+            .map(|data| InstanceBuffer::new_with_data(&self.context, data));
+        program
+            .use_uniform("viewport", three_d::vec2(viewport.width as f32, viewport.height as f32));
+        for (depth_test, opacity) in passes.into_iter().filter(|_| !strokes.tints.is_empty()) {
+            program.use_uniform("opacity", opacity);
+            program.use_vertex_attribute("corner", &self.quad);
+            program.use_instance_attribute("start", &starts);
+            program.use_instance_attribute("end", &ends);
+            program.use_instance_attribute("tint", &tints);
+            program.draw_arrays_instanced(
+                see_through(depth_test),
+                viewport,
+                6,
+                tints.instance_count(),
+            );
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! The 3D view of the level, the actor and the shapes of one tick.
+
+mod camera;
+mod gpu;
+mod handles;
+mod legend;
+mod marks;
+mod navigation;
+mod overlay;
+mod picking;
+mod sketch;
+mod still;
+mod trail;
+
+use eframe::egui::{self, Align2, Rect, Sense, Ui, vec2};
+use glam::{DVec3, Quat};
+use quarterstep_sim::explain::{Shape, Tone};
+use serde_json::{Value, json};
+
+use crate::app::{Command, Session, drive};
+use crate::panels::widgets::command_button;
+use crate::theme;
+use camera::{Camera, Lens};
+pub use gpu::release as release_gpu;
+use overlay::{Labels, banner};
+use picking::Pick;
+use sketch::Sketch;
+pub use still::still;
+
+pub struct Viewport {
+    /// Whether the camera's target moves with the actor.
+    pub follows: bool,
+    /// Whether geometry between the camera and the actor dithers away.
+    pub cutaway: bool,
+    camera: Camera,
+    /// The camera behind the actor, while driving.
+    chase: Option<Camera>,
+    /// The level's origin when the camera was last placed.
+    origin: DVec3,
+    legend: legend::Legend,
+    handles: handles::Handles,
+    /// The lens of the last frame.
+    lens: Option<Lens>,
+}
+
+fn own_camera(session: &Session) -> Camera {
+    let (view, origin) = (session.scene().view(), session.take().level().origin());
+    let target = view
+        .target
+        .map_or(session.explanation().subject.center, |t| (DVec3::from(t) - origin).as_vec3());
+    Camera {
+        target,
+        yaw: view.yaw,
+        pitch: view.pitch,
+        distance: view.distance,
+        basis: Quat::IDENTITY,
+    }
+}
+
+impl Viewport {
+    pub fn new(session: &Session) -> Self {
+        Self {
+            follows: session.scene().view().target.is_none(),
+            cutaway: true,
+            camera: own_camera(session),
+            chase: None,
+            origin: session.take().level().origin(),
+            legend: legend::Legend::new(session),
+            handles: handles::Handles::default(),
+            lens: None,
+        }
+    }
+
+    pub fn reset_camera(&mut self, session: &Session) {
+        (self.camera, self.follows) =
+            (own_camera(session), session.scene().view().target.is_none());
+    }
+
+    pub fn frame_actor(&mut self, session: &Session) {
+        let subject = session.explanation().subject;
+        self.camera.frame(subject.center, 2.4 * subject.radius);
+    }
+
+    pub fn frame_level(&mut self, session: &Session) {
+        let (least, greatest) = session.take().level().bounds();
+        self.camera.frame(least.midpoint(greatest), 0.5 * least.distance(greatest));
+        self.follows = false;
+    }
+
+    /// The camera, as the keys of a scene's `[view]`.
+    pub fn as_view(&self, session: &Session) -> Value {
+        let round = |number: f32| (f64::from(number) * 100.0).round() / 100.0;
+        let target = session.take().level().origin() + self.camera.target.as_dvec3();
+        let target = (!self.follows).then(|| (target * 100.0).round() / 100.0);
+        let Camera { yaw, pitch, distance, .. } = self.camera;
+        json!({ "yaw": round(yaw), "pitch": round(pitch), "distance": round(distance.clamp(0.2, 1e4)), "target": target })
+    }
+
+    /// Where a point of the level was on the screen in the last frame.
+    #[cfg(test)]
+    pub fn on_screen(&self, point: glam::Vec3) -> Option<egui::Pos2> {
+        self.lens?.project(point)
+    }
+
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        show_handles: bool,
+        commands: &mut Vec<Command>,
+    ) {
+        let rect = ui.max_rect();
+        let response = ui.interact(rect, ui.scope_id().with("view"), Sense::click_and_drag());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
+        ui.set_clip_rect(rect);
+        // While a handle is being placed, the level must hold still under the pointer.
+        self.track(
+            session,
+            ui.input(|input| input.stable_dt),
+            !(show_handles && response.dragged()),
+        );
+
+        let lens = self.lens(session, rect);
+        let mut labels = Labels::default();
+        let pointer = response.hover_pos().filter(|_| !response.dragged() && !session.is_driving());
+        let picked = self.picture_ui(ui, session, lens, &mut labels, pointer);
+        let handle_has_pointer = show_handles
+            && !session.is_driving()
+            && self.handles.ui(ui, &response, &lens, session, &mut labels, commands);
+        labels.paint(ui, &lens);
+        if !handle_has_pointer && !session.is_driving() {
+            self.follows &= !navigation::navigate(&mut self.camera, &response, &lens);
+            pick_ui(&response, picked, session, commands);
+        }
+        if self.lens.replace(lens).is_some() && self.lens(session, rect) != lens {
+            ui.ctx().request_repaint();
+        }
+
+        self.legend.ui(ui, session, true);
+        self.toolbar_ui(ui, commands);
+        status_ui(ui, rect, session);
+    }
+
+    /// Keeps the camera with the actor and with the level's origin.
+    fn track(&mut self, session: &Session, dt: f32, may_follow: bool) {
+        let (subject, origin) = (session.explanation().subject, session.take().level().origin());
+        self.camera.target += (std::mem::replace(&mut self.origin, origin) - origin).as_vec3();
+        if self.chase.is_some() && !session.is_driving() {
+            self.follows = true;
+        }
+        if self.follows && may_follow {
+            self.camera.target = subject.center;
+        }
+        self.chase = session.is_driving().then(|| {
+            let basis = self.chase.map_or(subject.rotation, |c| {
+                c.basis.slerp(subject.rotation, 1.0 - (-9.0 * dt).exp())
+            });
+            Camera {
+                target: subject.center,
+                yaw: 0.0,
+                pitch: 20.0,
+                distance: 7.0 * subject.radius,
+                basis,
+            }
+        });
+    }
+
+    fn lens(&self, session: &Session, rect: Rect) -> Lens {
+        let (camera, (least, greatest)) =
+            (self.chase.unwrap_or(self.camera), session.take().level().bounds());
+        camera.lens(rect, camera.target.distance(least) + least.distance(greatest))
+    }
+
+    /// Draws the scene, and returns what is under `pointer`.
+    fn picture_ui(
+        &self,
+        ui: &Ui,
+        session: &Session,
+        lens: Lens,
+        labels: &mut Labels,
+        pointer: Option<egui::Pos2>,
+    ) -> Option<Pick> {
+        let (take, tick, explanation) = (session.take(), session.tick(), session.explanation());
+        let mut sketch = Sketch::new(lens);
+        let trail = if self.legend.hidden.contains(legend::TRAIL) {
+            Vec::new()
+        } else {
+            trail::points(take, tick)
+        };
+        trail::draw(&mut sketch, &trail, take, tick);
+        let marks = marks::visible(explanation, session.step(), &self.legend.hidden);
+        for (mark, pen) in &marks {
+            match &mark.shape {
+                Shape::Label(at, text) => labels.add(*at, text, theme::color(mark.tone)),
+                shape => sketch.shape(shape, *pen),
+            }
+        }
+        let (level, level_time) = (take.level().clone(), take.level_time(tick));
+        gpu::paint(
+            ui,
+            gpu::Frame {
+                sketch,
+                level,
+                level_time,
+                subject: explanation.subject,
+                cutaway: self.cutaway,
+            },
+        );
+        overlay::compass(ui, &lens);
+        picking::pick(&lens, pointer?, marks.iter().map(|(mark, _)| *mark), &trail)
+    }
+
+    fn toolbar_ui(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let corner = egui::UiBuilder::new().max_rect(ui.max_rect().shrink(8.0));
+        ui.new_child(corner).horizontal(|ui| {
+            command_button(
+                ui,
+                Command::ToggleFollow,
+                self.follows,
+                "Keep the actor in the middle.",
+                commands,
+            );
+            let doc = "Dither away whatever is between the camera and the actor.";
+            command_button(ui, Command::ToggleCutaway, self.cutaway, doc, commands);
+            command_button(ui, Command::FrameActor, false, "Move in close.", commands);
+        });
+    }
+}
+
+fn pick_ui(
+    response: &egui::Response,
+    picked: Option<Pick>,
+    session: &Session,
+    commands: &mut Vec<Command>,
+) {
+    if response.clicked() {
+        commands.push(match picked {
+            Some(Pick::Tick(tick)) => Command::Seek(tick),
+            Some(Pick::Step(step)) => Command::SelectStep(Some(step)),
+            None => Command::SelectStep(None),
+        });
+    }
+    let text = match picked.filter(|_| !session.transport.playing) {
+        Some(Pick::Step(step)) => step_title(session, step),
+        Some(Pick::Tick(tick)) => format!("Tick {tick}"),
+        None => return,
+    };
+    response.clone().on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text_at_pointer(text);
+}
+
+fn step_title(session: &Session, step: usize) -> String {
+    let step = &session.explanation().steps[step];
+    format!("{}: {}", step.label, step.summary).trim_end_matches([':', ' ']).to_owned()
+}
+
+/// One line at the bottom: the most pressing thing to know about what is shown.
+fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
+    let red = theme::color(Tone::Red);
+    let finding =
+        session.take().findings().iter().find(|f| (f.tick..=f.last_tick).contains(&session.tick()));
+    let (text, color) = if let Some(error) = gpu::failure() {
+        (format!("The 3D view needs OpenGL 3.3: {error}"), red)
+    } else if let Some(error) = &session.failure {
+        (format!("{error}\nThis is the last take that worked."), red)
+    } else if session.is_driving() {
+        (
+            format!("Recording  ·  {}  ·  Escape stops", drive::key_help(session.scene().system())),
+            theme::color(Tone::Orange),
+        )
+    } else if let Some(step) = session.step() {
+        (step_title(session, step), theme::TEXT)
+    } else if let Some(finding) = finding {
+        (finding.message.to_owned(), red)
+    } else {
+        return;
+    };
+    banner(ui, rect.center_bottom() - vec2(0.0, 10.0), Align2::CENTER_BOTTOM, &text, color);
+}

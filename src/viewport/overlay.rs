@@ -1,0 +1,70 @@
+//! Text and the compass, drawn over the picture.
+
+use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke, Ui, vec2};
+use glam::Vec3;
+
+use super::camera::Lens;
+use crate::theme;
+
+/// Words at points of the level, kept from covering each other.
+#[derive(Default)]
+pub struct Labels(Vec<(Vec3, String, Color32)>);
+
+impl Labels {
+    pub fn add(&mut self, at: Vec3, text: &str, color: Color32) {
+        if self.0.iter().all(|(other, same, _)| same != text || other.distance(at) > 0.5) {
+            self.0.push((at, text.to_owned(), color));
+        }
+    }
+
+    pub fn paint(self, ui: &Ui, lens: &Lens) {
+        let mut taken: Vec<Rect> = Vec::new();
+        for (at, text, color) in self.0 {
+            let Some(at) = lens.project(at).filter(|&at| lens.rect.contains(at)) else { continue };
+            let galley = ui.painter().layout_no_wrap(text, theme::small(), color);
+            let mut rect = Align2::LEFT_BOTTOM
+                .anchor_size(at + vec2(8.0, -4.0), galley.size() + vec2(8.0, 4.0));
+            rect = rect.translate(vec2(
+                (lens.rect.right() - rect.right()).min(0.0),
+                (lens.rect.top() - rect.top()).max(0.0),
+            ));
+            while taken.iter().any(|other| other.intersects(rect)) {
+                rect = rect.translate(vec2(0.0, rect.height() + 1.0));
+            }
+            ui.painter().rect_filled(rect, 3.0, theme::OVERLAY);
+            ui.painter().galley(rect.min + vec2(4.0, 2.0), galley, color);
+            taken.push(rect);
+        }
+    }
+}
+
+/// A line or two of text on a dark plate.
+pub fn banner(ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) {
+    let galley = ui.painter().layout(
+        text.to_owned(),
+        theme::body(),
+        color,
+        (ui.max_rect().width() - 150.0).max(60.0),
+    );
+    let rect = align.anchor_size(at, galley.size() + vec2(18.0, 10.0));
+    ui.painter().rect_filled(rect, 4.0, theme::OVERLAY);
+    ui.painter().galley(rect.min + vec2(9.0, 5.0), galley, color);
+}
+
+/// Which way the world's axes point.
+pub fn compass(ui: &Ui, lens: &Lens) {
+    let center = lens.rect.left_bottom() + vec2(34.0, -32.0);
+    let mut axes = [0, 1, 2].map(|axis| (axis, lens.rotation.conjugate() * Vec3::AXES[axis]));
+    axes.sort_by(|a, b| a.1.z.total_cmp(&b.1.z));
+    for (axis, seen) in axes {
+        let (color, tip) = (theme::color(theme::AXES[axis]), vec2(seen.x, -seen.y));
+        ui.painter().line_segment([center, center + tip * 17.0], Stroke::new(1.6, color));
+        ui.painter().text(
+            center + tip * 24.0,
+            Align2::CENTER_CENTER,
+            ["x", "y", "z"][axis],
+            egui::FontId::proportional(12.0),
+            color,
+        );
+    }
+}

@@ -1,0 +1,211 @@
+//! Breaks shapes down into the two things that the GPU draws: strokes and triangles.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{Quat, Vec3};
+use quarterstep_sim::explain::Shape;
+
+use super::camera::Lens;
+
+/// Shapes are pulled this share of the way to the eye, so that those on a surface show on it.
+const DEPTH_BIAS: f32 = 0.006;
+
+pub type Rgba = [f32; 4];
+
+/// How to draw a shape.
+#[derive(Clone, Copy)]
+pub struct Pen {
+    pub color: Rgba,
+    /// In points.
+    pub width: f32,
+    /// Whether it is drawn at full strength through whatever is in front.
+    pub on_top: bool,
+}
+
+impl Pen {
+    pub fn new(color: eframe::egui::Color32, alpha: f32, width: f32) -> Self {
+        let [r, g, b, _] = color.to_normalized_gamma_f32();
+        Self { color: [r, g, b, alpha], width, on_top: false }
+    }
+
+    fn faded(self, factor: f32) -> Self {
+        let [r, g, b, alpha] = self.color;
+        Self { color: [r, g, b, alpha * factor], ..self }
+    }
+}
+
+/// Instances of the stroke shader. An end is a position and a width.
+#[derive(Default, PartialEq)]
+pub struct Strokes {
+    pub starts: Vec<[f32; 4]>,
+    pub ends: Vec<[f32; 4]>,
+    pub tints: Vec<Rgba>,
+}
+
+/// Vertices of the solid shader, three to a triangle.
+#[derive(Default, PartialEq)]
+pub struct Triangles {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
+    pub tints: Vec<Rgba>,
+}
+
+impl Triangles {
+    fn add(&mut self, corners: impl IntoIterator<Item = (Vec3, Vec3)>, tint: Rgba) {
+        for (position, normal) in corners {
+            self.positions.push(position.to_array());
+            self.normals.push(normal.to_array());
+            self.tints.push(tint);
+        }
+    }
+
+    fn quad(&mut self, [a, b, c, d]: [(Vec3, Vec3); 4], tint: Rgba) {
+        self.add([a, b, c, a, c, d], tint);
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Sketch {
+    pub lens: Lens,
+    pub solids: Triangles,
+    pub fills: Triangles,
+    pub strokes: Strokes,
+    pub strokes_on_top: Strokes,
+}
+
+impl Sketch {
+    pub fn new(lens: Lens) -> Self {
+        let (solids, fills, strokes, strokes_on_top) = Default::default();
+        Self { lens, solids, fills, strokes, strokes_on_top }
+    }
+
+    pub fn shape(&mut self, shape: &Shape, pen: Pen) {
+        match *shape {
+            Shape::Point(at) => self.line(at, at, Pen { width: 2.4 + 1.7 * pen.width, ..pen }),
+            Shape::Line(from, to) => self.line(from, to, pen),
+            Shape::Arrow(from, vector) => self.arrow(from, vector, pen),
+            Shape::Sphere(center, radius) => self.sphere(center, radius, pen),
+            Shape::Capsule(a, b, radius) => self.wire_capsule(a, b, radius, pen),
+            Shape::Polygon(ref corners) => self.polygon(corners, pen),
+            Shape::Limb(a, b, radius) => self.limb(a, b, radius, pen.color),
+            Shape::Block(center, rotation, half) => self.block(center, rotation, half, pen.color),
+            _ => {}
+        }
+    }
+
+    fn lifted(&self, point: Vec3) -> Vec3 {
+        point.lerp(self.lens.eye, DEPTH_BIAS)
+    }
+
+    fn taper(&mut self, from: Vec3, to: Vec3, widths: [f32; 2], pen: Pen) {
+        let (start, end) = (self.lifted(from).extend(widths[0]), self.lifted(to).extend(widths[1]));
+        let strokes = if pen.on_top { &mut self.strokes_on_top } else { &mut self.strokes };
+        strokes.starts.push(start.to_array());
+        strokes.ends.push(end.to_array());
+        strokes.tints.push(pen.color);
+    }
+
+    pub fn line(&mut self, from: Vec3, to: Vec3, pen: Pen) {
+        self.taper(from, to, [pen.width; 2], pen);
+    }
+
+    fn arrow(&mut self, from: Vec3, vector: Vec3, pen: Pen) {
+        let (tip, head_width) = (from + vector, 3.0 + 2.6 * pen.width);
+        let head = 1.3 * head_width * self.lens.metres_per_point(tip);
+        let Some(direction) = vector.try_normalize() else { return };
+        let shrink = (0.6 * vector.length() / head).min(1.0);
+        let neck = tip - direction * head * shrink;
+        self.line(from, neck, pen);
+        self.taper(neck, tip, [head_width * shrink, 0.0], pen);
+    }
+
+    /// From `x` towards `y`, through `angle`.
+    fn arc(&mut self, center: Vec3, x: Vec3, y: Vec3, angle: f32, pen: Pen) {
+        let radius_in_points = x.length() / self.lens.metres_per_point(center);
+        let segments = (angle * radius_in_points.sqrt()).clamp(6.0, 72.0).ceil();
+        let at = |segment: f32| {
+            let (sin, cos) = (angle * segment / segments).sin_cos();
+            center + x * cos + y * sin
+        };
+        (0..segments as u8)
+            .map(f32::from)
+            .for_each(|segment| self.line(at(segment), at(segment + 1.0), pen));
+    }
+
+    /// Its outline as the eye sees it, round a faint disc.
+    fn sphere(&mut self, center: Vec3, radius: f32, pen: Pen) {
+        let to_eye = self.lens.eye - center;
+        let ratio = radius / to_eye.length();
+        if ratio < 1.0 {
+            let rim_center = center + to_eye * ratio * ratio;
+            let (x, y) = to_eye.normalize().any_orthonormal_pair();
+            let rim = radius * (1.0 - ratio * ratio).sqrt();
+            self.arc(rim_center, x * rim, y * rim, TAU, Pen { on_top: true, ..pen });
+            let corner = |step: u8| {
+                rim_center
+                    + (x * (TAU * f32::from(step) / 40.0).cos()
+                        + y * (TAU * f32::from(step) / 40.0).sin())
+                        * rim
+            };
+            self.fill(&(0..40).map(corner).collect::<Vec<_>>(), pen.faded(0.12));
+        }
+    }
+
+    fn wire_capsule(&mut self, a: Vec3, b: Vec3, radius: f32, pen: Pen) {
+        let axis = (b - a).normalize_or(Vec3::Y);
+        let side =
+            axis.cross(self.lens.eye - a).normalize_or(axis.any_orthonormal_vector()) * radius;
+        for (end, outward) in [(a, -axis), (b, axis)] {
+            self.arc(end, side, axis.cross(side), TAU, pen.faded(0.45));
+            self.arc(end, side, outward * radius, PI, pen);
+        }
+        [side, -side].into_iter().for_each(|side| self.line(a + side, b + side, pen));
+    }
+
+    fn fill(&mut self, corners: &[Vec3], pen: Pen) {
+        for edge in corners.windows(2).skip(1) {
+            let triangle =
+                [corners[0], edge[0], edge[1]].map(|corner| (self.lifted(corner), Vec3::ZERO));
+            self.fills.add(triangle, pen.color);
+        }
+    }
+
+    fn polygon(&mut self, corners: &[Vec3], pen: Pen) {
+        self.fill(corners, pen.faded(0.34));
+        let outline = Pen { width: 0.65 * pen.width, ..pen.faded(0.8) };
+        for (index, &corner) in corners.iter().enumerate() {
+            self.line(corner, corners[(index + 1) % corners.len()], outline);
+        }
+    }
+
+    fn limb(&mut self, a: Vec3, b: Vec3, radius: f32, tint: Rgba) {
+        const SIDES: u8 = 16;
+        const RINGS_PER_END: u8 = 5;
+        let axis = (b - a).normalize_or(Vec3::Y);
+        let (x, y) = axis.any_orthonormal_pair();
+        let vertex = |ring: u8, side: u8| {
+            // The two middle rings are both equators, one for each end.
+            let (end, ring) = if ring <= RINGS_PER_END { (a, ring) } else { (b, ring - 1) };
+            let (rise, spread) =
+                (FRAC_PI_2 * (f32::from(ring) / f32::from(RINGS_PER_END) - 1.0)).sin_cos();
+            let (sin, cos) = (TAU * f32::from(side) / f32::from(SIDES)).sin_cos();
+            let normal = (x * cos + y * sin) * spread + axis * rise;
+            (end + normal * radius, normal)
+        };
+        for (ring, side) in
+            (0..=2 * RINGS_PER_END).flat_map(|ring| (0..SIDES).map(move |side| (ring, side)))
+        {
+            let corners = [(ring, side), (ring, side + 1), (ring + 1, side + 1), (ring + 1, side)];
+            self.solids.quad(corners.map(|(ring, side)| vertex(ring, side)), tint);
+        }
+    }
+
+    fn block(&mut self, center: Vec3, rotation: Quat, half: Vec3, tint: Rgba) {
+        for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
+            let [normal, u, v] = [0, 1, 2].map(|offset| Vec3::AXES[(axis + offset) % 3] * sign);
+            let corners = [-u - v, u - v, u + v, v - u]
+                .map(|offset| center + rotation * ((normal + offset) * half));
+            self.solids.quad(corners.map(|corner| (corner, rotation * normal)), tint);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The actor's path through the whole take: solid behind the playhead, dashed ahead of it.
+
+use glam::{DVec3, Vec3};
+use quarterstep_sim::Take;
+use quarterstep_sim::explain::Tone;
+
+use super::sketch::{Pen, Sketch};
+use crate::theme;
+
+pub const PAST: Tone = Tone::White;
+const MAX_POINTS: usize = 3000;
+const DASH_SECONDS: f64 = 0.05;
+
+/// Points of the trail with their ticks. A long take is thinned, but not at the playhead.
+pub fn points(take: &Take, playhead: usize) -> Vec<(usize, Vec3)> {
+    let Some([x, y, z]) = take.channel(take.scene().system().trail).map(|c| &c.columns[..]) else {
+        return Vec::new();
+    };
+    let stride = take.ticks().div_ceil(MAX_POINTS).max(1);
+    let ticks =
+        (0..=take.ticks()).filter(|&tick| tick % stride == 0 || tick.abs_diff(playhead) < 120);
+    ticks
+        .map(|tick| {
+            (
+                tick,
+                (DVec3::new(x.at(tick), y.at(tick), z.at(tick)) - take.level().origin()).as_vec3(),
+            )
+        })
+        .collect()
+}
+
+pub fn draw(sketch: &mut Sketch, points: &[(usize, Vec3)], take: &Take, playhead: usize) {
+    let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
+    for pair in points.windows(2) {
+        let ((tick, from), (_, to)) = (pair[0], pair[1]);
+        let is_past = tick < playhead;
+        if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
+            let (alpha, width) = if is_past { (0.85, 1.8) } else { (0.5, 1.4) };
+            sketch.line(from, to, Pen::new(theme::color(PAST), alpha, width));
+        }
+    }
+}
