@@ -4,8 +4,10 @@ uniform vec3 haze;
 // The actor's centre and radius, and the point that it stands on.
 uniform vec4 subject;
 uniform vec3 subject_base;
-// Radius of the hole at the actor's distance. Zero turns the cutaway off.
+// Radius of the hole at the actor's distance. Below zero, nothing at all is cut away.
 uniform float cutaway;
+// The lowest and highest point of the level.
+uniform vec2 heights;
 uniform float pixels_per_point;
 
 in vec3 v_world;
@@ -29,16 +31,17 @@ float dither_threshold() {
 float cut(bool from_behind) {
     // Only a plane with the camera on one side and the actor on the other can hide the actor.
     bool separates = dot(v_normal, eye - v_world) * dot(v_normal, subject.xyz - v_world) < 0.0;
-    if (cutaway <= 0.0 || !separates) return 0.0;
+    if (cutaway < 0.0 || !separates) return 0.0;
     // The outside of a room's shell goes altogether, like the front of a doll's house.
     if (from_behind) return 1.0;
+    if (cutaway == 0.0) return 0.0;
 
     vec3 sight = subject.xyz - eye;
     float along = dot(v_world - eye, sight) / dot(sight, sight);
     float off_axis = length(v_world - eye - sight * along) / max(along, 1e-3);
     float beyond_actor = (along - 1.0) * length(sight);
     return (1.0 - smoothstep(0.7 * cutaway, cutaway, off_axis))
-        * (1.0 - smoothstep(0.0, 1.5 * subject.w, beyond_actor));
+        * (1.0 - smoothstep(0.0, subject.w, beyond_actor));
 }
 
 float grid(vec2 at, float spacing) {
@@ -59,9 +62,10 @@ void main() {
 
     bool from_behind = dot(v_normal, eye - v_world) < 0.0;
     if (cut(from_behind) > dither_threshold()) {
-        // The outline stays, so that what was removed can still be made out.
-        if (edge < 0.6) discard;
-        color = vec4(mix(haze, albedo, 0.9), 1.0);
+        // The outline stays, and the grid underfoot, so that what was removed can be made out.
+        bool underfoot = distance(v_world, subject_base) < 2.0 * subject.w;
+        if (edge < 0.6 && !(underfoot && lines > 0.3)) discard;
+        color = vec4(albedo * 1.15, 1.0);
         return;
     }
 
@@ -70,7 +74,9 @@ void main() {
     float light = 0.72 + 0.24 * normal.y + 0.1 * abs(normal.y) + 0.11 * normal.z + 0.05 * normal.x
         - 0.13 * abs(normal.x) + 0.1 * dot(normal, normalize(eye - v_world));
     float contact = 1.0 - 0.4 * (1.0 - smoothstep(0.0, 0.8 * subject.w, distance(v_world, subject_base)));
-    vec3 shade = albedo * light * contact + 0.055 * lines + 0.11 * edge;
+    // Higher is lighter, or a platform would vanish against the floor below it.
+    float altitude = mix(0.8, 1.2, clamp((v_world.y - heights.x) / (heights.y - heights.x), 0.0, 1.0));
+    vec3 shade = albedo * light * contact * mix(1.0, altitude, max(normal.y, 0.0)) + 0.06 * lines + 0.15 * edge;
 
     // Haze starts behind the actor, so that depth reads at any zoom.
     float focus = distance(eye, subject.xyz);

@@ -12,8 +12,8 @@ pub const DIM_TEXT: Color32 = Color32::from_rgb(146, 154, 168);
 pub const ACCENT: Color32 = Color32::from_rgb(86, 180, 233);
 pub const SELECTED: Color32 = Color32::from_rgb(40, 88, 126);
 pub const OVERLAY: Color32 = Color32::from_rgba_premultiplied(15, 17, 21, 215);
-pub const LEVEL: Color32 = Color32::from_rgb(84, 93, 108);
-pub const MOVING_BODY: Color32 = Color32::from_rgb(122, 106, 86);
+pub const LEVEL: Color32 = Color32::from_rgb(98, 108, 125);
+pub const MOVING_BODY: Color32 = Color32::from_rgb(140, 120, 94);
 
 /// For x, y and z. They differ in lightness as well as in hue.
 pub const AXES: [Tone; 3] = [Tone::Red, Tone::Green, Tone::Blue];

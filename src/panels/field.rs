@@ -44,8 +44,9 @@ impl FieldRow<'_> {
 
     fn label_ui(&self, ui: &mut Ui) -> Response {
         let color = if self.reset.is_some() { theme::ACCENT } else { theme::TEXT };
-        let label = egui::Label::new(egui::RichText::new(in_words(&self.field.name)).color(color))
-            .truncate();
+        // A switch reads best by the name of what it switches.
+        let name = self.key.trim_end_matches(".enabled").rsplit('.').next().unwrap_or_default();
+        let label = egui::Label::new(egui::RichText::new(in_words(name)).color(color)).truncate();
         let width = if let Kind::Vector { .. } = self.field.kind {
             0.62 * LABEL_WIDTH
         } else {

@@ -67,6 +67,18 @@ impl ParamsForm {
 
     pub fn ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let (scene, changes) = (session.scene(), timed_changes(session.scene()));
+        let featured = if self.query.is_empty() { &scene.view().featured[..] } else { &[] };
+        if !featured.is_empty() {
+            heading(ui, "Try these");
+            for (key, field) in
+                featured.iter().filter_map(|key| Some((key, scene.field(key).ok()?)))
+            {
+                if self.has_effect(session, &changes, key, field) {
+                    self.param_ui(ui, session, &changes, key, field, commands);
+                }
+            }
+            ui.separator();
+        }
         for group in scene.system().params().fields() {
             let leaves = group
                 .leaves()
@@ -74,7 +86,7 @@ impl ParamsForm {
                 .map(|(key, field)| (format!("{}.{key}", group.name), field));
             let shown: Vec<_> = leaves
                 .filter(|(key, field)| match self.query.trim() {
-                    "" => self.has_effect(session, &changes, key, field),
+                    "" => !featured.contains(key) && self.has_effect(session, &changes, key, field),
                     query => matches(query, &[key, &field.doc]),
                 })
                 .collect();
@@ -139,8 +151,10 @@ impl ParamsForm {
                 .then_some("Reset to the default"),
         };
         let row = FieldRow { key, field, value: self.value(session, changes, key), reset };
+        // A featured key can also be one of the level or the setup, which cannot change in mid-take.
+        let is_parameter = scene.field(&format!("params.{key}")).is_ok();
         match row.ui(ui) {
-            Some(Change::Set(value)) if self.from_playhead => {
+            Some(Change::Set(value)) if self.from_playhead && is_parameter => {
                 // Paused, so that one drag makes one change and not one on every tick.
                 commands.push(Command::Seek(tick));
                 commands

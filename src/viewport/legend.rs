@@ -42,8 +42,8 @@ impl Legend {
         }
     }
 
-    /// A legend that is not `interactive` lists only what can be seen.
-    pub fn ui(&mut self, ui: &Ui, session: &Session, interactive: bool) {
+    /// Returns the area that it covers. If it is not `interactive`, it lists only what can be seen.
+    pub fn ui(&mut self, ui: &Ui, session: &Session, interactive: bool) -> Rect {
         self.used.extend(
             session
                 .explanation()
@@ -110,6 +110,7 @@ impl Legend {
             );
             rect = rect.translate(vec2(0.0, ROW_HEIGHT));
         }
+        plate
     }
 }
 

@@ -21,6 +21,7 @@ pub fn visible<'a>(
             return None;
         }
         let (alpha, width) = match mark.emphasis {
+            Emphasis::Trace => (0.17, 1.0),
             Emphasis::Faint => (0.42, 1.0),
             Emphasis::Strong => (1.0, 2.8),
             _ => (1.0, 1.6),

@@ -1,6 +1,7 @@
 //! The 3D view of the level, the actor and the shapes of one tick.
 
 mod camera;
+mod cutaway;
 mod gpu;
 mod handles;
 mod legend;
@@ -127,7 +128,6 @@ impl Viewport {
         let handle_has_pointer = show_handles
             && !session.is_driving()
             && self.handles.ui(ui, &response, &lens, session, &mut labels, commands);
-        labels.paint(ui, &lens);
         if !handle_has_pointer && !session.is_driving() {
             self.follows &= !navigation::navigate(&mut self.camera, &response, &lens);
             pick_ui(&response, picked, session, commands);
@@ -136,7 +136,7 @@ impl Viewport {
             ui.ctx().request_repaint();
         }
 
-        self.legend.ui(ui, session, true);
+        labels.paint(ui, &lens, self.legend.ui(ui, session, true));
         self.toolbar_ui(ui, commands);
         status_ui(ui, rect, session);
     }
@@ -196,15 +196,12 @@ impl Viewport {
             }
         }
         let (level, level_time) = (take.level().clone(), take.level_time(tick));
+        let cutaway = self
+            .cutaway
+            .then(|| cutaway::radius(&level, level_time, explanation.subject, lens.eye));
         gpu::paint(
             ui,
-            gpu::Frame {
-                sketch,
-                level,
-                level_time,
-                subject: explanation.subject,
-                cutaway: self.cutaway,
-            },
+            gpu::Frame { sketch, level, level_time, subject: explanation.subject, cutaway },
         );
         overlay::compass(ui, &lens);
         picking::pick(&lens, pointer?, marks.iter().map(|(mark, _)| *mark), &trail)

@@ -17,7 +17,7 @@ impl Labels {
         }
     }
 
-    pub fn paint(self, ui: &Ui, lens: &Lens) {
+    pub fn paint(self, ui: &Ui, lens: &Lens, legend: Rect) {
         let mut taken: Vec<Rect> = Vec::new();
         for (at, text, color) in self.0 {
             let Some(at) = lens.project(at).filter(|&at| lens.rect.contains(at)) else { continue };
@@ -28,6 +28,9 @@ impl Labels {
                 (lens.rect.right() - rect.right()).min(0.0),
                 (lens.rect.top() - rect.top()).max(0.0),
             ));
+            if legend.intersects(rect) {
+                rect = rect.translate(vec2(legend.left() - 2.0 - rect.right(), 0.0));
+            }
             while taken.iter().any(|other| other.intersects(rect)) {
                 rect = rect.translate(vec2(0.0, rect.height() + 1.0));
             }

@@ -39,10 +39,9 @@ fn draw(gl: Arc<glow::Context>, session: &Session, [width, height]: [u32; 2]) ->
     let mut output = ctx.run_ui(input, |ui| {
         let (lens, mut labels) = (viewport.lens(session, screen), Labels::default());
         viewport.picture_ui(ui, session, lens, &mut labels, None);
-        labels.paint(ui, &lens);
         // A thumbnail has no room for words.
         if screen.width() >= 480.0 && screen.height() >= 270.0 {
-            viewport.legend.ui(ui, session, false);
+            labels.paint(ui, &lens, viewport.legend.ui(ui, session, false));
             let (scene, tick) = (session.scene(), session.tick());
             let caption =
                 format!("{}  ·  tick {tick}  ·  {:.2} s", scene.title(), scene.time_of(tick));

@@ -129,6 +129,8 @@ pub enum Tone {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Emphasis {
+    /// Barely there: one of very many.
+    Trace,
     /// Thin and see-through: context.
     Faint,
     /// Plain.

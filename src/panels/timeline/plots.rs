@@ -74,7 +74,7 @@ pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, channel: &Channel, session:
     let margin = 0.12 * (high - low) + (LEAST_RANGE - (high - low)).max(0.0) / 2.0;
 
     ui.painter().rect_filled(track, 2.0, theme::WELL);
-    let plot = Plot::new(&channel.name)
+    let plot = Plot::new(("plot", &channel.name))
         .width(track.width())
         .height(track.height())
         .min_size(vec2(1.0, 1.0));

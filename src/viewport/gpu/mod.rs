@@ -22,7 +22,8 @@ pub struct Frame {
     pub level: Arc<Level>,
     pub level_time: f64,
     pub subject: Subject,
-    pub cutaway: bool,
+    /// The radius of the hole round the actor, unless the cutaway is off.
+    pub cutaway: Option<f32>,
 }
 
 impl PartialEq for Frame {

@@ -19,8 +19,7 @@ use crate::viewport::sketch::{Strokes, Triangles};
 const SAMPLES: u32 = 4;
 /// How strongly a shape shows through what is in front of it.
 const HIDDEN_OPACITY: f32 = 0.26;
-/// The radius of the cutaway, in radii of the actor.
-const CUTAWAY_RADII: f32 = 3.2;
+
 const DIMMED_WHERE_HIDDEN: [(DepthTest, f32); 2] =
     [(DepthTest::Greater, HIDDEN_OPACITY), (DepthTest::LessOrEqual, 1.0)];
 
@@ -171,10 +170,9 @@ impl Renderer {
         program.use_uniform("haze", rgb(theme::SKY));
         program.use_uniform("subject", vector(subject.center).extend(subject.radius));
         program.use_uniform("subject_base", vector(subject.base));
-        program.use_uniform(
-            "cutaway",
-            if frame.cutaway { CUTAWAY_RADII * subject.radius } else { 0.0 },
-        );
+        program.use_uniform("cutaway", frame.cutaway.unwrap_or(-1.0));
+        let (least, greatest) = frame.level.bounds();
+        program.use_uniform("heights", three_d::vec2(least.y, greatest.y.max(least.y + 2.0)));
 
         let bodies = frame.level.bodies().iter().map(|body| {
             let (position, rotation) = body.pose(frame.level_time);

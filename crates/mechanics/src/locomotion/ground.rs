@@ -75,8 +75,16 @@ impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
 
         // A stride no longer than the radius cannot skip a gap or a step.
         let strides = (wanted.length() / capsule.radius).ceil().clamp(1.0, MAX_STRIDES);
-        for _ in 0..strides as u32 {
+        let was_grounded = stance.floor.is_some();
+        for _ in 0..if was_grounded || wanted != Vec3::ZERO { strides as u32 } else { 0 } {
             stance = self.stage(Stage::Move, |ground| ground.make_move(stance, wanted / strides));
+        }
+        if was_grounded && stance.floor.is_none() {
+            // Rolling off an edge has already started the fall.
+            state.fall_speed = (-state.velocity.dot(self.up)).clamp(0.0, wanted.length() / dt);
+            stance = self.stage(Stage::Fall, |ground| {
+                ground.fall(stance.capsule, &mut state.fall_speed, dt)
+            });
         }
 
         let (capsule, contacts) = self.mover.push_out(stance.capsule, self.observer);
@@ -87,9 +95,6 @@ impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
 
     fn make_move(&mut self, from: Stance, wanted: Vec3) -> Stance {
         let Some(floor) = from.floor else {
-            if wanted == Vec3::ZERO {
-                return from;
-            }
             return Stance { capsule: self.slide_level(from.capsule, wanted).capsule, floor: None };
         };
         if wanted == Vec3::ZERO {

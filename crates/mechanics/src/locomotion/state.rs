@@ -30,7 +30,7 @@ pub struct State {
     pub feet: Vec3,
     /// Turns +Y to the body's up and -Z to its forward.
     pub rotation: Quat,
-    /// How the foot sphere moved in the last tick, per second. It is a result, and drives nothing.
+    /// How the foot sphere moved in the last tick, per second.
     pub velocity: Vec3,
     /// How fast it is falling, against its up.
     pub fall_speed: f32,

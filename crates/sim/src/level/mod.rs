@@ -6,7 +6,9 @@ mod spawn;
 use std::f64::consts::TAU;
 
 use glam::{DVec3, Quat, Vec3};
-use quarterstep_mechanics::collision::{BodyId, BodyMotion, Mesh, Pose, World};
+use quarterstep_mechanics::collision::{
+    BodyId, BodyMotion, Collision, Filter, Mesh, Pose, Surface, World,
+};
 use quarterstep_mechanics::math::turn_about;
 
 pub(crate) use build::LevelCache;
@@ -52,6 +54,24 @@ impl Level {
     /// The least and greatest corner of a box round it all, at time zero.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.bounds
+    }
+
+    /// Whether the front of a triangle lies between two points, at a time given by
+    /// [`Take::level_time`](crate::Take::level_time). Triangles seen from behind do not count.
+    pub fn hides(&self, from: Vec3, to: Vec3, time: f64) -> bool {
+        const MOST_SURFACES: usize = 16;
+        let (world, direction) = (self.world(time, time), (to - from).normalize_or(Vec3::Y));
+        let next =
+            |start: Vec3| world.ray(start, direction, (to - start).dot(direction), Filter::All);
+        let hits = std::iter::successors(next(from), |hit| next(hit.point + direction * 1e-3));
+        hits.take(MOST_SURFACES).any(|hit| self.front(hit.surface, time).dot(direction) < 0.0)
+    }
+
+    /// The side of a triangle that its winding calls the front.
+    fn front(&self, surface: Surface, time: f64) -> Vec3 {
+        let body = (surface.body.0 as usize).checked_sub(1).map(|index| &self.bodies[index]);
+        let [a, b, c] = body.map_or(self.triangles(), Body::triangles)[surface.triangle as usize];
+        body.map_or(Quat::IDENTITY, |body| body.pose(time).1) * (b - a).cross(c - a)
     }
 
     /// The world during the tick from time `before` to time `after`.

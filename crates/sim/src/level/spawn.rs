@@ -67,10 +67,7 @@ impl Level {
         let feet = spot
             + Vec3::Y
                 * (LIFT + 0.01 - world.sweep(lifted, Vec3::NEG_Y, 1.0, Filter::All)?.distance);
-        let from_behind = |hit: Hit| {
-            let [a, b, c] = self.triangles()[hit.surface.triangle as usize];
-            winding * (b - a).cross(c - a).dot(hit.normal) < 0.0
-        };
+        let from_behind = |hit: Hit| winding * self.front(hit.surface, 0.0).dot(hit.normal) < 0.0;
 
         let (mut score, mut longest, mut forward) = (0.0, 0.0, Vec3::NEG_Z);
         for bearing in 0..BEARINGS {

@@ -68,6 +68,8 @@ pub struct View {
     pub target: Option<[f64; 3]>,
     /// The channels to plot. Without it, the system chooses.
     pub plots: Option<Vec<String>>,
+    /// Keys whose sliders go at the top of the parameters.
+    pub featured: Vec<String>,
     /// Layers to show that are hidden by default.
     pub show: Vec<String>,
     /// Layers to hide.

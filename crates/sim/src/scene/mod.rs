@@ -50,6 +50,10 @@ impl Scene {
                 return Err(scene.error_at(key, Error::unknown("layer", name, layers())));
             }
         }
+        // A key into a list may outlive its item, which must not stop the item from being removed.
+        for key in scene.view().featured.iter().filter(|key| !key.starts_with("level.")) {
+            scene.field(key).map_err(|error| scene.error_at("view.featured", error))?;
+        }
         Ok(scene)
     }
 

@@ -15,8 +15,9 @@ pub(super) fn explain(events: &[Event], dt: f32, out: &mut Explanation) {
         _ => None,
     }));
     let (mut stages, mut fans, mut round) = (Vec::new(), 0, 0);
-    for event in events {
-        let is_trial = stages.contains(&Stage::StepUp);
+    for (index, event) in events.iter().enumerate() {
+        let is_trial = stages.contains(&Stage::StepUp)
+            || stages.contains(&Stage::Move) && is_overruled(&events[index..]);
         match event {
             Event::Begin(stage) => {
                 stages.push(*stage);
@@ -38,6 +39,12 @@ pub(super) fn explain(events: &[Event], dt: f32, out: &mut Explanation) {
             round = 0;
         }
     }
+}
+
+/// Whether the ledge guard goes on to replace the move that is being made.
+fn is_overruled(rest: &[Event]) -> bool {
+    let mut this_move = rest.iter().take_while(|event| **event != Event::Begin(Stage::Move));
+    this_move.any(|event| matches!(event, Event::LedgeWall { .. } | Event::Refused { .. }))
 }
 
 fn open(stage: Stage, fans: u32, out: &mut Explanation) {
@@ -68,11 +75,8 @@ fn stride(event: &Event, is_trial: bool, dt: f32, out: &mut Explanation) {
             let mut step = out.step("Propose");
             step.summary(Tone::Grey, format!("{} along the floor", millimetres(motion)))
                 .vector("move", motion);
-            step.detail(MOVE, Tone::Grey, wire(capsule)).detail(
-                MOVE,
-                Tone::White,
-                move_arrow(capsule, motion, dt),
-            );
+            step.detail(MOVE, Tone::Grey, wire(capsule));
+            step.draw(MOVE, Tone::Grey, Strong, move_arrow(capsule, motion, dt));
         }
         Event::Lifted { capsule, lift, .. } => {
             let mut step = out.step("Lift");

@@ -9,7 +9,7 @@ use crate::explain::Emphasis::{Normal, Strong};
 use crate::explain::{Explanation, Shape, StepBuilder, Tone};
 
 /// One tick's move is a few centimetres, so it is drawn as this many seconds of travel.
-const DRAWN_SECONDS: f32 = 0.25;
+const DRAWN_SECONDS: f32 = 0.5;
 const LONGEST_ARROW: f32 = 1.5;
 
 pub(super) fn wire(capsule: Capsule) -> Shape {
@@ -78,8 +78,8 @@ pub(super) fn explain(
                 // A plane that the move does not press on, such as the floor, is only context.
                 let presses = plane.normal.dot(*wanted) < -0.02 * wanted.length();
                 for shape in [
-                    disc(plane.point, plane.normal, 0.22),
-                    Shape::Arrow(plane.point, plane.normal * 0.3),
+                    disc(plane.point, plane.normal, 0.32),
+                    Shape::Arrow(plane.point, plane.normal * 0.4),
                 ] {
                     if presses {
                         draw(&mut step, WALLS, Tone::Pink, Normal, shape)

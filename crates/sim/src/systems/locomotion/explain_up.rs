@@ -6,7 +6,7 @@ use quarterstep_mechanics::math::angle_between;
 
 use super::explain_slide::{describe_hit, wire};
 use super::layers::{MISSES, PROBE, REJECTED, SUM, VOTES, WALLS};
-use crate::explain::Emphasis::{Faint, Normal, Strong};
+use crate::explain::Emphasis::{Faint, Normal, Strong, Trace};
 use crate::explain::{Explanation, Shape, StepBuilder, Tone};
 
 /// How long the sum is drawn, in metres, if every normal agrees.
@@ -138,10 +138,11 @@ impl UpExplainer {
         };
         step.vector("direction", direction);
         if outcome == Err(Rejection::PointsInward) {
-            step.draw(layer, tone, Faint, Shape::Line(origin, origin + direction * 0.04));
+            step.draw(layer, tone, Trace, Shape::Line(origin, origin + direction * 0.04));
             return;
         }
-        step.draw(layer, tone, Faint, Shape::Line(origin, end)).detail(
+        let emphasis = if hit.is_some() { Faint } else { Trace };
+        step.draw(layer, tone, emphasis, Shape::Line(origin, end)).detail(
             layer,
             tone,
             Shape::Sphere(end, radius),

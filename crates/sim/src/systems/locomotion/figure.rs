@@ -47,7 +47,7 @@ pub(super) fn draw(state: &State, params: &Params, out: &mut Explanation) {
         libm::sincosf(std::f32::consts::TAU * (state.distance_walked / (STRIDE * scale)).fract());
     let boot_tone = if state.mode == Mode::Magboots { Tone::Blue } else { Tone::Grey };
     for side in [-1.0, 1.0] {
-        let reach = travel * vec3(0.16, 0.0, 0.33) * swing * side;
+        let reach = travel * vec3(0.15, 0.0, 0.29) * swing * side;
         let raised = 0.13 * (lift * side).max(0.0) * travel.length();
         let (hip, ankle) =
             (vec3(0.09 * side, 0.9, 0.0), vec3(0.12 * side, 0.13 + raised, 0.0) + reach);

@@ -57,7 +57,7 @@ pub(super) const ALL: &[Layer] = &[
         MOVE,
         "Move",
         Tone::Green,
-        "The wanted move (grey) and what the walls allow (green), as a quarter second of travel.",
+        "The wanted move (grey) and what the walls allow (green), as half a second of travel.",
     ),
     layer(FLOOR, "Floor contact", Tone::Blue, "Where the floor sweep landed."),
     layer(WALLS, "Walls", Tone::Pink, "The planes that the slide may not move into."),

@@ -1,0 +1,21 @@
+//! How large a hole the level needs for the actor to be seen. The level shader dithers it away.
+
+use glam::Vec3;
+use quarterstep_sim::Level;
+use quarterstep_sim::explain::Subject;
+
+/// The radius of the hole when it is fully open, in radii of the actor.
+const FULL_RADII: f32 = 3.0;
+/// Lines of sight to points up the actor's middle.
+const SIGHT_LINES: u8 = 16;
+
+/// The hole opens as more of the actor is hidden, so a wall that is merely near stays whole.
+pub fn radius(level: &Level, time: f64, subject: Subject, eye: Vec3) -> f32 {
+    let up = subject.rotation * Vec3::Y * subject.radius;
+    let height = |line: u8| 0.92 * (2.0 * f32::from(line) / f32::from(SIGHT_LINES - 1) - 1.0);
+    let hidden =
+        (0..SIGHT_LINES).filter(|&line| level.hides(eye, subject.center + up * height(line), time));
+    FULL_RADII
+        * subject.radius
+        * (2.5 * hidden.count() as f32 / f32::from(SIGHT_LINES)).min(1.0).cbrt()
+}

@@ -1,0 +1,122 @@
+//! What is drawn, judged by counting colours, since drivers differ in their exact pixels.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::{PROGRAM, program, sample_names, succeeded};
+
+struct Picture {
+    width: usize,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    fn read(path: &Path) -> Self {
+        let mut decoder =
+            png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap()));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut bytes).unwrap();
+        let pixels =
+            bytes.chunks(frame.color_type.samples()).map(|pixel| [pixel[0], pixel[1], pixel[2]]);
+        Self { width: frame.width as usize, pixels: pixels.collect() }
+    }
+
+    /// Small enough to have no legend or caption.
+    fn render(arguments: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.png");
+        succeeded(
+            program(&["render", "--size", "470x400"])
+                .args(arguments)
+                .arg("--out")
+                .arg(&path)
+                .output()
+                .unwrap(),
+        );
+        Self::read(&path)
+    }
+
+    fn count(&self, wanted: impl Fn([u8; 3]) -> bool) -> usize {
+        self.pixels.iter().filter(|&&pixel| wanted(pixel)).count()
+    }
+}
+
+fn is_suit([r, g, b]: [u8; 3]) -> bool {
+    r > 175 && r.abs_diff(b) < 9 && r.abs_diff(g) < 9
+}
+
+fn is_level([r, g, b]: [u8; 3]) -> bool {
+    (45..130).contains(&r) && r < g && g < b && b - r < 40
+}
+
+fn is_sum(pixel: [u8; 3]) -> bool {
+    pixel == [255, 168, 30]
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn every_sample_shows_its_level_and_its_actor() {
+    for name in sample_names() {
+        let picture = Picture::render(&[&name]);
+        assert_eq!((picture.width, picture.pixels.len()), (470, 470 * 400));
+        assert!(picture.count(is_level) > 10_000 && picture.count(is_suit) > 150, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn a_wall_in_front_of_the_actor_dithers_away() {
+    let folder = tempfile::tempdir().unwrap();
+    let suit_pixels = |wall: &str| {
+        let scene = format!(
+            "format = 1\nsystem = 'locomotion'\nview.yaw = 0\n[[level.box]]\ncenter = [0, -1, 0]\n{wall}"
+        );
+        std::fs::write(folder.path().join("a.toml"), scene).unwrap();
+        Picture::render(&[folder.path().join("a.toml").to_str().unwrap()]).count(is_suit)
+    };
+    let (open, walled) =
+        (suit_pixels(""), suit_pixels("[[level.box]]\ncenter = [0, 0, 3]\nsize = [30, 30, 1]"));
+    assert!(open > 500 && walled * 10 > open * 9, "{walled} of {open}");
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn layers_and_the_selected_step_decide_what_is_drawn() {
+    let sum_pixels = |extra: &[&str]| {
+        Picture::render(&[&["magboots_corner", "--tick", "130"], extra].concat()).count(is_sum)
+    };
+    assert!(sum_pixels(&[]) > 100);
+    assert_eq!(sum_pixels(&["--set", "view.hide=['sum']"]), 0);
+    // At the first cast, which misses, there is no sum yet.
+    assert_eq!(sum_pixels(&["--step", "2"]), 0);
+}
+
+#[test]
+#[ignore = "needs an X display, and ImageMagick to photograph it"]
+fn the_window_opens_playing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Command::new(PROGRAM).spawn().unwrap();
+    let photographs = (0..60).map(|_| {
+        std::thread::sleep(Duration::from_millis(500));
+        let path = folder.path().join("screen.png");
+        succeeded(
+            Command::new("import")
+                .args(["-window", "root"])
+                .arg(format!("PNG24:{}", path.display()))
+                .output()
+                .unwrap(),
+        );
+        Picture::read(&path)
+    });
+    let drawn: Vec<_> = photographs
+        .filter(|p| p.count(is_level) > 100_000 && p.count(is_sum) > 100)
+        .take(2)
+        .collect();
+    let is_running = window.try_wait().unwrap().is_none();
+    window.kill().unwrap();
+    window.wait().unwrap();
+    assert!(is_running && drawn.len() == 2 && drawn[0].pixels != drawn[1].pixels);
+}

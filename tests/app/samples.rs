@@ -1,0 +1,104 @@
+use std::path::Path;
+
+use quarterstep_sim::schema::Kind;
+use quarterstep_sim::{Document, Edit, Take};
+
+use crate::{json, project, sample_names, succeeded};
+
+fn simulate(document: &Document) -> Take {
+    Take::simulate(document.scene()).unwrap()
+}
+
+#[test]
+fn every_sample_is_a_pure_function_and_makes_its_point() {
+    let names = sample_names();
+    assert_eq!(names.len(), std::fs::read_dir(project().join("sample_scenes")).unwrap().count());
+    for name in names {
+        let mut document =
+            Document::open(&project().join(format!("sample_scenes/{name}.toml"))).unwrap();
+        let (scene, take) = (document.scene().clone(), simulate(&document));
+        assert!(scene.about().contains("Try") && !scene.view().featured.is_empty(), "{name}");
+        assert!(scene.view().featured.iter().all(|key| scene.field(key).is_ok()), "{name}");
+        let verdicts = take.check().unwrap();
+        assert!(
+            !verdicts.is_empty() && verdicts.iter().all(|verdict| verdict.passed),
+            "{name}: {verdicts:#?}"
+        );
+        assert_eq!(take.findings(), [], "{name}");
+
+        // Backwards, from keyframes and with the observer on, against played through and unobserved.
+        for tick in (0..=take.ticks()).rev() {
+            let played: Vec<_> = take.columns().map(|column| column.at(tick)).collect();
+            assert_eq!(take.replay(tick), played, "{name} at tick {tick}");
+        }
+        for tick in (1..=take.ticks()).step_by(7) {
+            let explanation = take.explain(tick);
+            let is_declared =
+                |layer| scene.system().layers.iter().any(|declared| declared.name == layer);
+            assert!(
+                !explanation.steps.is_empty()
+                    && explanation.marks.iter().all(|mark| is_declared(mark.layer))
+            );
+        }
+
+        let mut edits_that_mattered = 0;
+        for (key, field) in scene.system().params().leaves() {
+            let Kind::Number(range) = field.kind else { continue };
+            let original = scene.value(&key).clone();
+            document
+                .apply(Edit::set(&key, if original == range.min { range.max } else { range.min }))
+                .unwrap();
+            if simulate(&document).hash() != take.hash() {
+                edits_that_mattered += 1;
+            }
+            document.apply(Edit::set(&key, original)).unwrap();
+            assert_eq!(
+                simulate(&document).hash(),
+                take.hash(),
+                "{name} after {key} and its reverse"
+            );
+            if edits_that_mattered == 3 {
+                break;
+            }
+        }
+        assert_eq!(edits_that_mattered, 3, "{name}");
+        while document.can_undo() {
+            document.undo();
+        }
+        assert!(!document.is_dirty() && simulate(&document).hash() == take.hash(), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs a release build, which QUARTERSTEP_RELEASE names"]
+fn debug_and_release_builds_give_the_same_hashes() {
+    let release = std::env::var_os("QUARTERSTEP_RELEASE").unwrap();
+    for name in sample_names() {
+        let output = std::process::Command::new(&release).args(["run", &name]).output().unwrap();
+        assert!(
+            succeeded(output).contains(json(&["run", &name])["hash"].as_str().unwrap()),
+            "{name}"
+        );
+    }
+}
+
+fn sources(folder: &Path) -> Vec<(String, String)> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read =
+        |path: &Path| vec![(path.display().to_string(), std::fs::read_to_string(path).unwrap())];
+    paths
+        .filter(|path| !path.ends_with("tests.rs"))
+        .flat_map(|path| if path.is_dir() { sources(&path) } else { read(&path) })
+        .collect()
+}
+
+#[test]
+fn the_app_names_no_system_and_none_of_their_keys() {
+    for system in quarterstep_sim::systems() {
+        let keys = system.params().leaves().into_iter().map(|(key, _)| format!("\"{key}\""));
+        let forbidden: Vec<_> = keys.chain([system.name.to_owned()]).collect();
+        for (path, text) in sources(&project().join("src")) {
+            assert!(forbidden.iter().all(|word| !text.contains(word)), "{path}");
+        }
+    }
+}
