@@ -174,6 +174,7 @@ fn stepping_goes_through_a_tick_and_on_into_the_next() {
     assert_eq!((window.session().tick(), window.session().step()), (125, Some(steps - 1)));
 
     window.click("Slide 1");
+    assert_eq!(window.step_label(), Some("Slide 1"));
     assert!(window.0.query_by_label("allowed").is_some());
     window.press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.step_label(), None);

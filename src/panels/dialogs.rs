@@ -1,7 +1,7 @@
 use eframe::egui::{self, Ui};
 use quarterstep_sim::Error;
 
-use super::widgets::heading;
+use super::widgets::{heading, key_name};
 use crate::app::{Command, NAMED, Session, drive};
 
 pub enum Dialog {
@@ -65,8 +65,7 @@ pub fn dialog_ui(ctx: &egui::Context, dialog: &Dialog, session: &Session) -> Opt
 
 fn help_ui(ui: &mut Ui, session: &Session) {
     ui.heading("Controls");
-    let keys: Vec<_> =
-        NAMED.iter().map(|(_, name, key)| (*name, ui.ctx().format_shortcut(key))).collect();
+    let keys: Vec<_> = NAMED.iter().map(|(_, name, key)| (*name, key_name(ui, key))).collect();
     let rows: Vec<_> =
         MOUSE.iter().map(|&(name, how)| (name, how.to_owned())).chain(keys).collect();
     let (left, right) = rows.split_at(rows.len().div_ceil(2));

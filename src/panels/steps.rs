@@ -85,8 +85,9 @@ impl StepTree {
             let comfortable = self.visible_rows.start + 1
                 ..self.visible_rows.start + (height / ROW_HEIGHT) as usize;
             if !comfortable.contains(&row) {
+                let centred = (row as f32 + 0.5) * ROW_HEIGHT - 0.5 * height;
                 area = area.vertical_scroll_offset(
-                    (row as f32 * ROW_HEIGHT - 0.5 * (height - ROW_HEIGHT)).max(0.0),
+                    centred.min(rows.len() as f32 * ROW_HEIGHT - height).max(0.0),
                 );
             }
         }

@@ -80,12 +80,14 @@ fn sized_icon_button(
     response
 }
 
+pub fn key_name(ui: &Ui, key: &egui::KeyboardShortcut) -> String {
+    ui.ctx().format_shortcut(key).replace("OpenBracket", "[").replace("CloseBracket", "]")
+}
+
 /// A command's name and key, for a tooltip.
 fn hint(ui: &Ui, command: &Command) -> String {
     let described = command.describe();
-    described
-        .map(|(name, key)| format!("{name} ({})", ui.ctx().format_shortcut(key)))
-        .unwrap_or_default()
+    described.map(|(name, key)| format!("{name} ({})", key_name(ui, key))).unwrap_or_default()
 }
 
 pub fn command_icon(ui: &mut Ui, icon: Icon, command: Command, commands: &mut Vec<Command>) {

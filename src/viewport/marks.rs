@@ -30,7 +30,7 @@ pub fn visible<'a>(
             _ if is_selected => (1.0, f32::max(width, 1.6) + 0.7),
             (Some(step), Some(span)) if step >= span.end => return None,
             (Some(step), Some(span)) if step < span.start && mark.emphasis != Emphasis::Strong => {
-                (0.4 * alpha, width)
+                (0.6 * alpha, width)
             }
             _ => (alpha, width),
         };

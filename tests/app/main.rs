@@ -1,4 +1,5 @@
 //! The samples, and the built program as a script would use it.
+#![allow(clippy::unwrap_used, reason = "a helper fails its test by panicking")]
 
 mod commands;
 mod pictures;
@@ -25,7 +26,6 @@ fn succeeded(output: Output) -> String {
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
-#[allow(clippy::unwrap_used)]
 fn json(arguments: &[&str]) -> serde_json::Value {
     serde_json::from_str(&succeeded(program(arguments).arg("--json").output().unwrap())).unwrap()
 }

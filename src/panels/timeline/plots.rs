@@ -105,7 +105,7 @@ pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, channel: &Channel, session:
             (track.right_top(), Align2::RIGHT_TOP, high),
             (track.right_bottom(), Align2::RIGHT_BOTTOM, low),
         ];
-        for (corner, align, value) in ends {
+        for (corner, align, value) in ends.into_iter().filter(|_| short(low) != short(high)) {
             let galley = ui.painter().layout_no_wrap(
                 short(value),
                 egui::FontId::proportional(10.5),

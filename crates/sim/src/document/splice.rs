@@ -80,7 +80,8 @@ impl<'a> Patch<'a> {
             inline_spans(item).into_iter().map(|span| text.element(span, path.last())).collect()
         } else if let Some(span) = item.as_value().and_then(toml_edit::Value::span) {
             let rest = &text.0[span.end..text.next_line(span.end)];
-            vec![text.line_start(span.start)..span.end + rest.find('#').unwrap_or(rest.len())]
+            let line = text.line_start(span.start)..span.end + rest.find('#').unwrap_or(rest.len());
+            vec![line]
         } else {
             all_text(item).into_iter().map(|span| text.whole_lines(span)).collect()
         };

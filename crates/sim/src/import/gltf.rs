@@ -156,13 +156,13 @@ fn primitive_triangles(reader: &Reader, primitive: &Primitive) -> Result<Vec<[DV
             reader.read::<1>(indices.value())?.into_iter().map(corner).collect::<Result<_>>()?
         }
     };
-    let runs = corners.windows(3).enumerate();
+    let runs = corners.windows(3);
     Ok(match primitive.mode {
         Checked::Valid(Mode::Triangles) => corners.as_chunks().0.to_vec(),
         Checked::Valid(Mode::TriangleStrip) => {
-            runs.map(|(i, w)| [w[0], w[1 + i % 2], w[2 - i % 2]]).collect()
+            runs.enumerate().map(|(i, w)| [w[0], w[1 + i % 2], w[2 - i % 2]]).collect()
         }
-        Checked::Valid(Mode::TriangleFan) => runs.map(|(_, w)| [corners[0], w[1], w[2]]).collect(),
+        Checked::Valid(Mode::TriangleFan) => runs.map(|w| [corners[0], w[1], w[2]]).collect(),
         _ => Vec::new(),
     })
 }

@@ -45,8 +45,9 @@ fn audit(take: &Take, triangles: &[Corners]) -> Audit {
     assert!(
         take.columns().all(|column| (0..=take.ticks()).all(|tick| column.at(tick).is_finite()))
     );
-    let is_wall =
-        |[a, b, c]: &Corners| (b - a).cross(c - a).normalize().y.abs() < 46_f64.to_radians().cos();
+    let is_wall = |[a, b, c]: &Corners| {
+        (b - a).cross(c - a).normalize().y.abs() < libm::cos(46_f64.to_radians())
+    };
     let (mut audit, mut gathered_at, mut near, mut walls) =
         (Audit::default(), DVec3::MAX, Vec::new(), Vec::new());
     for tick in 1..=take.ticks() {

@@ -1,4 +1,5 @@
 //! Scene files, editing, import and takes, through the public API.
+#![allow(clippy::unwrap_used, reason = "a helper fails its test by panicking")]
 
 mod corpus;
 mod editing;
