@@ -8,7 +8,10 @@ use crate::{Error, Result};
 pub(super) fn load(path: &Path) -> Result<Model> {
     // Names and comments come in any encoding, and only the numbers matter.
     let bytes = to_utf8(read_bytes(path)?);
-    let text = String::from_utf8_lossy(&bytes);
+    let mut text = String::from_utf8_lossy(&bytes);
+    if !text.contains('\n') {
+        text = text.replace('\r', "\n").into();
+    }
     let geometry = geometry_lines(text.trim_start_matches('\u{feff}'));
 
     let mut unread = geometry.as_bytes();

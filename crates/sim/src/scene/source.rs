@@ -24,8 +24,22 @@ impl Source {
 
     pub fn parse(&self) -> Result<toml_edit::Document<&str>> {
         toml_edit::Document::parse(self.text.as_str()).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            let message = format!("not valid TOML: {}", error.message().trim().replace('\n', "; "));
+            let offset = error.span().map_or(0, |span| span.start).min(self.text.len());
+            // Word processors and web pages put in characters that look like the right ones.
+            let line_start = self.text.as_bytes()[..offset]
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |at| at + 1);
+            let line = self.text[line_start..].lines().next().unwrap_or_default();
+            let cause = match line.chars().find(|letter| "\u{a0}“”‘’−–".contains(*letter))
+            {
+                Some(letter) => format!(
+                    "the line has the typographic character U+{:04X}; retype it",
+                    u32::from(letter)
+                ),
+                None => error.message().trim().replace('\n', "; "),
+            };
+            let message = format!("not valid TOML: {cause}");
             Error::new(message).in_source(&self.name).at_offset(&self.text, offset)
         })
     }
@@ -47,7 +61,12 @@ impl Source {
                     ),
                 );
             }
-            _ => return refuse("format", format!("the file must begin with `format = {FORMAT}`")),
+            _ => {
+                return refuse(
+                    "format",
+                    format!("the file must begin with `format = {FORMAT}`, with no quotes"),
+                );
+            }
         }
         let Some(name) = values["system"].as_str() else {
             let example = crate::systems()[0].name;

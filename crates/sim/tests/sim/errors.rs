@@ -65,6 +65,10 @@ fn a_bad_scene_is_told_where_and_why() {
         ),
         ("[start]\nstate.foot = 1", "unknown field `foot`"),
         ("title = \"open", "a.toml:3: not valid TOML"),
+        (
+            "seed =\u{a0}1",
+            "a.toml:3: not valid TOML: the line has the typographic character U+00A0",
+        ),
     ] {
         let refusal = refusal(&format!("{HEAD}{body}"));
         assert!(refusal.contains(expected), "{refusal}");

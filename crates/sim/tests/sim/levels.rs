@@ -67,6 +67,14 @@ fn a_concave_obj_face_keeps_its_notch_and_its_winding() {
 }
 
 #[test]
+fn an_obj_may_end_its_lines_in_any_way() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let text = ["v 0 0 0", "v 1 0 0", "v 0 1 0", "f 1 2 3"].join(ending);
+        assert_eq!(area(&load("a.obj", text).unwrap()), DVec3::Z * 0.5);
+    }
+}
+
+#[test]
 fn a_bad_obj_is_refused_with_its_cause() {
     assert_eq!(load("a.obj", "# hi\nv 0 0 0\nv 1 x 0\nv 0 1 0\n").unwrap_err().line, Some(3));
     assert!(load("a.obj", "v 0 0 0\nf 1 2 9").unwrap_err().message.contains("out of bounds"));
