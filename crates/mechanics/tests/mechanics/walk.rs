@@ -138,7 +138,8 @@ fn with_the_guard_off_the_character_falls_and_lands() {
     rig.params.ledge_guard.enabled = false;
     let states = rig.run(Vec2::Y, 150);
     let airborne = states.iter().filter(|state| state.floor.is_none()).count();
-    let free_fall = (2.0 * 4.8 / 9.81_f32).sqrt() / DT;
+    // It has rolled 0.2 m down the edge by the time it lets go, and is dropping at walking speed.
+    let free_fall = ((9.0 + 2.0 * 4.8 * 9.81_f32).sqrt() - 3.0) / 9.81 / DT;
     assert!((airborne as f32 - free_fall).abs() < 4.0, "{airborne} ticks against {free_fall}");
     assert!((rig.state.feet.y + 5.0 - SKIN).abs() < 1e-4);
 }
