@@ -4,8 +4,9 @@ uniform vec3 haze;
 // The actor's centre and radius, and the point that it stands on.
 uniform vec4 subject;
 uniform vec3 subject_base;
-// Radius of the hole at the actor's distance. Below zero, nothing at all is cut away.
-uniform float cutaway;
+// The hole: its radius at the actor's distance, its softness and its strength. With a radius
+// below zero, nothing at all is cut away.
+uniform vec3 cutaway;
 // The lowest and highest point of the level.
 uniform vec2 heights;
 uniform float pixels_per_point;
@@ -31,16 +32,16 @@ float dither_threshold() {
 float cut(bool from_behind) {
     // Only a plane with the camera on one side and the actor on the other can hide the actor.
     bool separates = dot(v_normal, eye - v_world) * dot(v_normal, subject.xyz - v_world) < 0.0;
-    if (cutaway < 0.0 || !separates) return 0.0;
+    if (cutaway.x < 0.0 || !separates) return 0.0;
     // The outside of a room's shell goes altogether, like the front of a doll's house.
     if (from_behind) return 1.0;
-    if (cutaway == 0.0) return 0.0;
+    if (cutaway.x == 0.0) return 0.0;
 
     vec3 sight = subject.xyz - eye;
     float along = dot(v_world - eye, sight) / dot(sight, sight);
     float off_axis = length(v_world - eye - sight * along) / max(along, 1e-3);
     float beyond_actor = (along - 1.0) * length(sight);
-    return (1.0 - smoothstep(0.7 * cutaway, cutaway, off_axis))
+    return cutaway.z * (1.0 - smoothstep(min(1.0 - cutaway.y, 0.999) * cutaway.x, cutaway.x, off_axis))
         * (1.0 - smoothstep(0.0, subject.w, beyond_actor));
 }
 

@@ -37,6 +37,7 @@ pub enum Command {
     ResetView,
     ToggleFollow,
     ToggleCutaway,
+    ToggleGameCamera,
     ShowHelp,
 }
 
@@ -82,6 +83,7 @@ pub const NAMED: &[(Command, &str, KeyboardShortcut)] = &[
     (Command::FrameLevel, "Frame the level", shift(Key::F)),
     (Command::ToggleFollow, "Follow", plain(Key::G)),
     (Command::ToggleCutaway, "Cutaway", plain(Key::C)),
+    (Command::ToggleGameCamera, "Game camera", plain(Key::B)),
     (Command::ResetView, "The scene's own view", plain(Key::V)),
     (Command::Undo, "Undo", control(Key::Z)),
     (Command::Redo, "Redo", control_shift(Key::Z)),

@@ -1,17 +1,22 @@
 //! Turns the keyboard and the mouse into a system's controls.
 
+use std::collections::BTreeSet;
+
 use eframe::egui::{self, CursorGrab, Key, Vec2, ViewportCommand};
-use quarterstep_sim::{Control, MouseAxis, SystemInfo};
+use quarterstep_sim::{Control, Mouse, SystemInfo};
 
 use super::Session;
 
 /// Mouse speed, in points a second, that holds a control at full.
 const FULL_MOUSE_SPEED: f32 = 700.0;
+const CLICK: &str = "click";
 
 #[derive(Default)]
 pub struct Driver {
     /// Mouse motion that has not yet been spent on a tick.
     mouse: Vec2,
+    /// Keys that went down since the last tick.
+    tapped: BTreeSet<&'static str>,
 }
 
 fn controls(system: &SystemInfo) -> impl Iterator<Item = &'static Control> {
@@ -28,19 +33,35 @@ impl Driver {
         self.mouse =
             (self.mouse + motion).clamp(Vec2::splat(-12.0 * full), Vec2::splat(12.0 * full));
 
-        let held = |name: Option<&str>| {
-            f32::from(
-                name.and_then(Key::from_name)
-                    .is_some_and(|key| ctx.input(|input| input.key_down(key))),
-            )
-        };
+        // A tap can begin and end between two ticks, so it is kept until one has seen it.
+        let (mut down, mut tapped) = (BTreeSet::new(), std::mem::take(&mut self.tapped));
+        ctx.input(|input| {
+            for name in
+                controls(system).flat_map(|control| [control.negative, control.positive]).flatten()
+            {
+                down.extend(Key::from_name(name).filter(|&key| input.key_down(key)).map(|_| name));
+                tapped.extend(
+                    Key::from_name(name).filter(|&key| input.key_pressed(key)).map(|_| name),
+                );
+            }
+            down.extend(input.pointer.primary_down().then_some(CLICK));
+            tapped.extend(input.pointer.primary_pressed().then_some(CLICK));
+        });
+        self.tapped = tapped;
         (0..session.transport.ticks_due(seconds, tick_rate)).all(|_| {
-            let spent = self.mouse.clamp(Vec2::splat(-full), Vec2::splat(full));
+            let (spent, tapped) = (
+                self.mouse.clamp(Vec2::splat(-full), Vec2::splat(full)),
+                std::mem::take(&mut self.tapped),
+            );
             self.mouse -= spent;
+            let held = |name: Option<&str>| {
+                f32::from(name.is_some_and(|name| down.contains(name) || tapped.contains(name)))
+            };
             let value = |control: &Control| {
                 let mouse = match control.mouse {
-                    Some(MouseAxis::Right) => spent.x / full,
-                    Some(MouseAxis::Up) => -spent.y / full,
+                    Some(Mouse::Right) => spent.x / full,
+                    Some(Mouse::Up) => -spent.y / full,
+                    Some(Mouse::Click) => held(Some(CLICK)),
                     _ => 0.0,
                 };
                 held(control.positive) - held(control.negative) + mouse
@@ -61,7 +82,7 @@ pub fn capture_mouse(ctx: &egui::Context, capture: bool) {
 /// The keys in words, such as "A/D strafe".
 pub fn key_help(system: &SystemInfo) -> String {
     let describe = |control: &Control| {
-        let mouse = control.mouse.map(|_| "mouse");
+        let mouse = control.mouse.map(|mouse| if mouse == Mouse::Click { CLICK } else { "mouse" });
         let keys: Vec<_> =
             [control.negative, control.positive, mouse].into_iter().flatten().collect();
         (!keys.is_empty()).then(|| format!("{} {}", keys.join("/"), control.label))

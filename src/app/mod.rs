@@ -150,6 +150,7 @@ impl App {
             Command::ResetView => self.viewport.reset_camera(session),
             Command::ToggleFollow => self.viewport.follows ^= true,
             Command::ToggleCutaway => self.viewport.cutaway ^= true,
+            Command::ToggleGameCamera => self.viewport.game_camera ^= true,
             Command::ShowHelp => self.dialog = Some(Dialog::Help),
         }
         Ok(())

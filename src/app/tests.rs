@@ -307,6 +307,31 @@ fn driving_records_from_the_playhead_on() {
 }
 
 #[test]
+fn a_tap_between_two_ticks_still_launches() {
+    let mut window = Window::open(samples::WELCOME, Some(10));
+    window.click("Playback speed");
+    window.click("0.05×");
+    window.click("Drive");
+    window.0.key_press(Key::F);
+    window.0.run_steps(12);
+    let footing = window.session().take().channel("footing").unwrap();
+    assert_eq!(footing.state_at(window.session().tick()), Some("launching"));
+}
+
+#[test]
+fn the_viewport_can_look_through_the_game_camera() {
+    let mut window = Window::open(samples::WELCOME, Some(250));
+    let shot = window.session().explanation().shot.unwrap();
+    let (ahead, middle) = (
+        shot.position + shot.rotation * glam::Vec3::NEG_Z,
+        window.0.get_by_label("Viewport").rect().center(),
+    );
+    assert!(window.on_screen(ahead).distance(middle) > 20.0);
+    window.click("Game camera");
+    assert!(window.on_screen(ahead).distance(middle) < 0.1);
+}
+
+#[test]
 fn start_from_here_makes_the_playhead_tick_zero() {
     let mut window = Window::open(samples::WELCOME, Some(200));
     let next = window.session().take().replay(201);
@@ -331,7 +356,7 @@ fn a_handle_follows_the_pointer_and_pieces_come_and_go() {
 
     let triangles = |window: &Window| window.session().take().level().triangles().len();
     let before = triangles(&window);
-    window.menu("Add…", "Room");
+    window.menu("Add to the level…", "Room");
     assert_eq!(triangles(&window), before + 12);
     window.click("Remove Room 0");
     assert!(triangles(&window) == before && !window.session().document.is_dirty());

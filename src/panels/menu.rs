@@ -55,8 +55,12 @@ fn menus_ui(ui: &mut Ui, session: &Session, viewport: &Viewport, commands: &mut 
         }
     });
     ui.menu_button("View", |ui| {
-        use Command::{FrameActor, FrameLevel, ResetView, ToggleCutaway, ToggleFollow};
-        for command in [FrameActor, FrameLevel, ToggleFollow, ToggleCutaway, ResetView] {
+        use Command::{
+            FrameActor, FrameLevel, ResetView, ToggleCutaway, ToggleFollow, ToggleGameCamera,
+        };
+        for command in
+            [FrameActor, FrameLevel, ToggleFollow, ToggleCutaway, ToggleGameCamera, ResetView]
+        {
             item_ui(ui, command, true, commands);
         }
         ui.separator();

@@ -95,7 +95,19 @@ impl ParamsForm {
             }
             let header =
                 egui::CollapsingHeader::new(egui::RichText::new(in_words(&group.name)).strong());
-            let header = header.default_open(true).open((!self.query.is_empty()).then_some(true));
+            // With many groups, only those that the scene is about start open.
+            let is_featured = scene
+                .view()
+                .featured
+                .iter()
+                .any(|key| key.starts_with(&format!("{}.", group.name)));
+            let matters = is_featured
+                || scene.view().featured.is_empty()
+                || !scene.written(&group.name).is_null();
+            let header = header
+                .id_salt((&group.name, scene.name()))
+                .default_open(matters)
+                .open((!self.query.is_empty()).then_some(true));
             let section = header.show_unindented(ui, |ui| {
                 shown.iter().for_each(|(key, field)| {
                     self.param_ui(ui, session, &changes, key, field, commands)

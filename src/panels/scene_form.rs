@@ -50,7 +50,7 @@ impl Form<'_> {
         let lists: Vec<_> =
             table.fields().iter().filter(|field| matches!(field.kind, Kind::List(_))).collect();
         if !lists.is_empty() {
-            ui.menu_button("Add…", |ui| {
+            ui.menu_button(format!("Add to the {}…", table.name), |ui| {
                 for list in lists {
                     if ui.button(in_words(&list.name)).on_hover_text(&list.doc).clicked() {
                         let edit = new_item(list)

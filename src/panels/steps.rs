@@ -12,7 +12,7 @@ use crate::theme;
 const ROW_HEIGHT: f32 = 18.0;
 const INDENT: f32 = 13.0;
 /// A stage with more steps than this starts folded, so that the shape of the tick stays in view.
-const MANY: usize = 18;
+const MANY: usize = 14;
 
 #[derive(Default)]
 pub struct StepTree {

@@ -12,14 +12,11 @@ pub struct Camera {
     pub yaw: f32,
     pub pitch: f32,
     pub distance: f32,
-    /// What yaw and pitch are measured in: the world, or while driving, the actor.
-    pub basis: Quat,
 }
 
 impl Camera {
     pub fn rotation(&self) -> Quat {
-        self.basis
-            * Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), -self.pitch.to_radians(), 0.0)
+        Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), -self.pitch.to_radians(), 0.0)
     }
 
     pub fn eye(&self) -> Vec3 {
@@ -32,20 +29,39 @@ impl Camera {
             (center, radius.max(0.1) / (0.5 * FIELD_OF_VIEW).to_radians().sin());
     }
 
-    /// `scene_size` is how far away anything can be.
-    pub fn lens(&self, rect: Rect, scene_size: f32) -> Lens {
-        let (near, far) =
-            (0.02 * self.distance.min(50.0), 2.0 * (self.distance + scene_size) + 100.0);
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint {
+            eye: self.eye(),
+            rotation: self.rotation(),
+            field_of_view: FIELD_OF_VIEW,
+            focus: self.distance,
+        }
+    }
+}
+
+/// Where a picture is taken from: the free camera, or the game's.
+pub struct Viewpoint {
+    pub eye: Vec3,
+    pub rotation: Quat,
+    pub field_of_view: f32,
+    /// How far away the thing of interest is.
+    pub focus: f32,
+}
+
+impl Viewpoint {
+    /// `furthest` is how far away anything can be.
+    pub fn lens(&self, rect: Rect, furthest: f32) -> Lens {
+        let Self { eye, rotation, .. } = *self;
+        let (near, far) = (0.02 * self.focus.clamp(0.2, 50.0), 2.0 * furthest + 100.0);
         // A tall view keeps the width of a square one, so that the sides are not cut off.
         let aspect = rect.width().max(1.0) / rect.height().max(1.0);
-        let half_height = (0.5 * FIELD_OF_VIEW).to_radians().tan() / aspect.min(1.0);
+        let half_height = (0.5 * self.field_of_view).to_radians().tan() / aspect.min(1.0);
         let projection = glam::camera::rh::proj::opengl::perspective(
             2.0 * half_height.atan(),
             aspect,
             near,
             far,
         );
-        let (eye, rotation) = (self.eye(), self.rotation());
         let clip_from_world = projection * Mat4::from_rotation_translation(rotation, eye).inverse();
         Lens {
             rect,

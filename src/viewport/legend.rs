@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 
 use eframe::egui::{self, Align2, Rect, Sense, Stroke, Ui, vec2};
+use quarterstep_sim::Layer;
 use quarterstep_sim::explain::Tone;
 
-use super::trail;
 use crate::app::Session;
 use crate::panels::widgets::Icon;
 use crate::theme;
 
-pub const TRAIL: &str = "trail";
 const WIDTH: f32 = 152.0;
 const ROW_HEIGHT: f32 = 17.0;
 
@@ -19,13 +18,6 @@ pub struct Legend {
     /// Layers that have had something on them. The others would only be clutter.
     used: BTreeSet<&'static str>,
     folded: bool,
-}
-
-struct Row {
-    name: &'static str,
-    title: &'static str,
-    doc: &'static str,
-    tone: Tone,
 }
 
 impl Legend {
@@ -37,7 +29,7 @@ impl Legend {
             .filter(|l| listed(&view.hide, l.name) || !l.shown && !listed(&view.show, l.name));
         Self {
             hidden: hidden.map(|layer| layer.name).collect(),
-            used: BTreeSet::from([TRAIL]),
+            used: BTreeSet::from([Layer::TRAIL.name]),
             folded: false,
         }
     }
@@ -52,21 +44,15 @@ impl Legend {
                 .filter(|mark| !mark.only_when_selected)
                 .map(|mark| mark.layer),
         );
+        self.used.extend(session.explanation().diagrams.iter().map(|diagram| diagram.layer));
         let layers = session.scene().system().layers.iter();
-        let doc = "The path of the whole take: solid up to the playhead and dashed after it. Click it to go there.";
-        let rows: Vec<_> = (layers.map(|layer| Row {
-            name: layer.name,
-            title: layer.title,
-            doc: layer.doc,
-            tone: layer.tone,
-        }))
-        .chain([Row { name: TRAIL, title: "Trail: past, future", doc, tone: trail::PAST }])
-        .filter(|row| {
-            !self.folded
-                && self.used.contains(row.name)
-                && (interactive || !self.hidden.contains(row.name))
-        })
-        .collect();
+        let rows: Vec<_> = layers
+            .filter(|row| {
+                !self.folded
+                    && self.used.contains(row.name)
+                    && (interactive || !self.hidden.contains(row.name))
+            })
+            .collect();
 
         let size = vec2(WIDTH, ROW_HEIGHT * (rows.len() + usize::from(interactive)) as f32 + 8.0);
         let plate =
@@ -97,7 +83,7 @@ impl Legend {
             swatch(
                 ui,
                 Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(20.0, 8.0)),
-                &row,
+                row,
                 shown,
             );
             let color = if shown { theme::TEXT } else { theme::DIM_TEXT.gamma_multiply(0.75) };
@@ -123,7 +109,7 @@ fn switch(ui: &Ui, rect: Rect, title: &str, on: bool) -> egui::Response {
     response
 }
 
-fn swatch(ui: &Ui, rect: Rect, row: &Row, shown: bool) {
+fn swatch(ui: &Ui, rect: Rect, row: &Layer, shown: bool) {
     let (painter, color) = (ui.painter(), theme::color(row.tone));
     if !shown {
         painter.rect_stroke(
@@ -132,7 +118,7 @@ fn swatch(ui: &Ui, rect: Rect, row: &Row, shown: bool) {
             Stroke::new(1.0, color.gamma_multiply(0.5)),
             egui::StrokeKind::Inside,
         );
-    } else if row.name == TRAIL {
+    } else if row.name == Layer::TRAIL.name {
         for (from, to) in [(0.0, 9.0), (11.5, 14.5), (17.0, 20.0)] {
             painter.hline(
                 rect.left() + from..=rect.left() + to,

@@ -2,6 +2,7 @@
 
 mod camera;
 mod cutaway;
+mod diagram;
 mod gpu;
 mod handles;
 mod legend;
@@ -14,14 +15,14 @@ mod still;
 mod trail;
 
 use eframe::egui::{self, Align2, Rect, Sense, Ui, vec2};
-use glam::{DVec3, Quat};
-use quarterstep_sim::explain::{Shape, Tone};
+use glam::DVec3;
+use quarterstep_sim::explain::{Shape, Shot, Tone};
 use serde_json::{Value, json};
 
 use crate::app::{Command, Session, drive};
 use crate::panels::widgets::command_button;
 use crate::theme;
-use camera::{Camera, Lens};
+use camera::{Camera, Lens, Viewpoint};
 pub use gpu::release as release_gpu;
 use overlay::{Labels, banner};
 use picking::Pick;
@@ -33,9 +34,9 @@ pub struct Viewport {
     pub follows: bool,
     /// Whether geometry between the camera and the actor dithers away.
     pub cutaway: bool,
+    /// Whether it looks through the game's own camera.
+    pub game_camera: bool,
     camera: Camera,
-    /// The camera behind the actor, while driving.
-    chase: Option<Camera>,
     /// The level's origin when the camera was last placed.
     origin: DVec3,
     legend: legend::Legend,
@@ -49,13 +50,7 @@ fn own_camera(session: &Session) -> Camera {
     let target = view
         .target
         .map_or(session.explanation().subject.center, |t| (DVec3::from(t) - origin).as_vec3());
-    Camera {
-        target,
-        yaw: view.yaw,
-        pitch: view.pitch,
-        distance: view.distance,
-        basis: Quat::IDENTITY,
-    }
+    Camera { target, yaw: view.yaw, pitch: view.pitch, distance: view.distance }
 }
 
 impl Viewport {
@@ -64,7 +59,7 @@ impl Viewport {
             follows: session.scene().view().target.is_none(),
             cutaway: true,
             camera: own_camera(session),
-            chase: None,
+            game_camera: session.scene().view().game_camera,
             origin: session.take().level().origin(),
             legend: legend::Legend::new(session),
             handles: handles::Handles::default(),
@@ -75,17 +70,19 @@ impl Viewport {
     pub fn reset_camera(&mut self, session: &Session) {
         (self.camera, self.follows) =
             (own_camera(session), session.scene().view().target.is_none());
+        self.game_camera = session.scene().view().game_camera;
     }
 
     pub fn frame_actor(&mut self, session: &Session) {
         let subject = session.explanation().subject;
         self.camera.frame(subject.center, 2.4 * subject.radius);
+        self.game_camera = false;
     }
 
     pub fn frame_level(&mut self, session: &Session) {
         let (least, greatest) = session.take().level().bounds();
         self.camera.frame(least.midpoint(greatest), 0.5 * least.distance(greatest));
-        self.follows = false;
+        (self.follows, self.game_camera) = (false, false);
     }
 
     /// The camera, as the keys of a scene's `[view]`.
@@ -94,7 +91,7 @@ impl Viewport {
         let target = session.take().level().origin() + self.camera.target.as_dvec3();
         let target = (!self.follows).then(|| (target * 100.0).round() / 100.0);
         let Camera { yaw, pitch, distance, .. } = self.camera;
-        json!({ "yaw": round(yaw), "pitch": round(pitch), "distance": round(distance.clamp(0.2, 1e4)), "target": target })
+        json!({ "yaw": round(yaw), "pitch": round(pitch), "distance": round(distance.clamp(0.2, 1e4)), "target": target, "game_camera": self.game_camera })
     }
 
     /// Where a point of the level was on the screen in the last frame.
@@ -115,11 +112,7 @@ impl Viewport {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         ui.set_clip_rect(rect);
         // While a handle is being placed, the level must hold still under the pointer.
-        self.track(
-            session,
-            ui.input(|input| input.stable_dt),
-            !(show_handles && response.dragged()),
-        );
+        self.track(session, !(show_handles && response.dragged()));
 
         let lens = self.lens(session, rect);
         let mut labels = Labels::default();
@@ -129,7 +122,12 @@ impl Viewport {
             && !session.is_driving()
             && self.handles.ui(ui, &response, &lens, session, &mut labels, commands);
         if !handle_has_pointer && !session.is_driving() {
-            self.follows &= !navigation::navigate(&mut self.camera, &response, &lens);
+            if self.shot(session).is_none() {
+                self.follows &= !navigation::navigate(&mut self.camera, &response, &lens);
+            } else if response.dragged() {
+                // Reaching for the view takes the free camera back.
+                (self.game_camera, self.follows) = (false, true);
+            }
             pick_ui(&response, picked, session, commands);
         }
         if self.lens.replace(lens).is_some() && self.lens(session, rect) != lens {
@@ -137,38 +135,37 @@ impl Viewport {
         }
 
         labels.paint(ui, &lens, self.legend.ui(ui, session, true));
-        self.toolbar_ui(ui, commands);
-        status_ui(ui, rect, session);
+        let free = diagram::diagrams_ui(ui, session, &self.legend.hidden);
+        self.toolbar_ui(ui, session, commands);
+        status_ui(ui, free, session);
     }
 
     /// Keeps the camera with the actor and with the level's origin.
-    fn track(&mut self, session: &Session, dt: f32, may_follow: bool) {
-        let (subject, origin) = (session.explanation().subject, session.take().level().origin());
+    fn track(&mut self, session: &Session, may_follow: bool) {
+        let origin = session.take().level().origin();
         self.camera.target += (std::mem::replace(&mut self.origin, origin) - origin).as_vec3();
-        if self.chase.is_some() && !session.is_driving() {
-            self.follows = true;
-        }
+        // A drive can end anywhere, and the actor should still be in view when it does.
+        self.follows |= session.is_driving();
         if self.follows && may_follow {
-            self.camera.target = subject.center;
+            self.camera.target = session.explanation().subject.center;
         }
-        self.chase = session.is_driving().then(|| {
-            let basis = self.chase.map_or(subject.rotation, |c| {
-                c.basis.slerp(subject.rotation, 1.0 - (-9.0 * dt).exp())
-            });
-            Camera {
-                target: subject.center,
-                yaw: 0.0,
-                pitch: 20.0,
-                distance: 7.0 * subject.radius,
-                basis,
-            }
-        });
+    }
+
+    /// The game's camera, if that is what is being looked through.
+    fn shot(&self, session: &Session) -> Option<Shot> {
+        session.explanation().shot.filter(|_| self.game_camera || session.is_driving())
     }
 
     fn lens(&self, session: &Session, rect: Rect) -> Lens {
-        let (camera, (least, greatest)) =
-            (self.chase.unwrap_or(self.camera), session.take().level().bounds());
-        camera.lens(rect, camera.target.distance(least) + least.distance(greatest))
+        let viewpoint = self.shot(session).map_or(self.camera.viewpoint(), |shot| Viewpoint {
+            eye: shot.position,
+            rotation: shot.rotation,
+            field_of_view: shot.field_of_view,
+            focus: shot.position.distance(session.explanation().subject.center),
+        });
+        let (least, greatest) = session.take().level().bounds();
+        viewpoint
+            .lens(rect, viewpoint.focus + viewpoint.eye.distance(least) + least.distance(greatest))
     }
 
     /// Draws the scene, and returns what is under `pointer`.
@@ -182,13 +179,15 @@ impl Viewport {
     ) -> Option<Pick> {
         let (take, tick, explanation) = (session.take(), session.tick(), session.explanation());
         let mut sketch = Sketch::new(lens);
-        let trail = if self.legend.hidden.contains(legend::TRAIL) {
+        let trail = if self.legend.hidden.contains(quarterstep_sim::Layer::TRAIL.name) {
             Vec::new()
         } else {
             trail::points(take, tick)
         };
         trail::draw(&mut sketch, &trail, take, tick);
-        let marks = marks::visible(explanation, session.step(), &self.legend.hidden);
+        let shot = self.shot(session);
+        let mut marks = marks::visible(explanation, session.step(), &self.legend.hidden);
+        marks.retain(|(mark, _)| shot.is_none_or(|shot| shot.layer != mark.layer));
         for (mark, pen) in &marks {
             match &mark.shape {
                 Shape::Label(at, text) => labels.add(*at, text, theme::color(mark.tone)),
@@ -196,9 +195,12 @@ impl Viewport {
             }
         }
         let (level, level_time) = (take.level().clone(), take.level_time(tick));
-        let cutaway = self
-            .cutaway
-            .then(|| cutaway::radius(&level, level_time, explanation.subject, lens.eye));
+        let cutaway = self.cutaway.then(|| {
+            shot.map_or_else(
+                || cutaway::hole(&level, level_time, explanation.subject, lens.eye),
+                |shot| shot.dither,
+            )
+        });
         gpu::paint(
             ui,
             gpu::Frame { sketch, level, level_time, subject: explanation.subject, cutaway },
@@ -207,7 +209,7 @@ impl Viewport {
         picking::pick(&lens, pointer?, marks.iter().map(|(mark, _)| *mark), &trail)
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    fn toolbar_ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let corner = egui::UiBuilder::new().max_rect(ui.max_rect().shrink(8.0));
         ui.new_child(corner).horizontal(|ui| {
             command_button(
@@ -220,6 +222,10 @@ impl Viewport {
             let doc = "Dither away whatever is between the camera and the actor.";
             command_button(ui, Command::ToggleCutaway, self.cutaway, doc, commands);
             command_button(ui, Command::FrameActor, false, "Move in close.", commands);
+            if session.explanation().shot.is_some() {
+                let doc = "Look through the camera that the system simulates.";
+                command_button(ui, Command::ToggleGameCamera, self.game_camera, doc, commands);
+            }
         });
     }
 }
@@ -271,5 +277,12 @@ fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
     } else {
         return;
     };
-    banner(ui, rect.center_bottom() - vec2(0.0, 10.0), Align2::CENTER_BOTTOM, &text, color);
+    // The compass has the corner.
+    banner(
+        ui,
+        rect.with_min_x(rect.left() + 64.0).shrink2(vec2(4.0, 10.0)),
+        Align2::CENTER_BOTTOM,
+        &text,
+        color,
+    );
 }

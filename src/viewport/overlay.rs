@@ -1,6 +1,6 @@
 //! Text and the compass, drawn over the picture.
 
-use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke, Ui, vec2};
+use eframe::egui::{self, Align2, Color32, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
 
 use super::camera::Lens;
@@ -41,15 +41,11 @@ impl Labels {
     }
 }
 
-/// A line or two of text on a dark plate.
-pub fn banner(ui: &Ui, at: Pos2, align: Align2, text: &str, color: Color32) {
-    let galley = ui.painter().layout(
-        text.to_owned(),
-        theme::body(),
-        color,
-        (ui.max_rect().width() - 150.0).max(60.0),
-    );
-    let rect = align.anchor_size(at, galley.size() + vec2(18.0, 10.0));
+/// A line or two of text on a dark plate, at one side or corner of `area`.
+pub fn banner(ui: &Ui, area: Rect, align: Align2, text: &str, color: Color32) {
+    let galley =
+        ui.painter().layout(text.to_owned(), theme::body(), color, (area.width() - 18.0).max(60.0));
+    let rect = align.align_size_within_rect(galley.size() + vec2(18.0, 10.0), area);
     ui.painter().rect_filled(rect, 4.0, theme::OVERLAY);
     ui.painter().galley(rect.min + vec2(9.0, 5.0), galley, color);
 }

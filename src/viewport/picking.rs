@@ -44,7 +44,7 @@ fn distance(lens: &Lens, pointer: Pos2, shape: &Shape) -> Option<f32> {
         // A dot is the most deliberate thing to aim at, so it wins over the lines that cross it.
         Shape::Point(at) => Some(segment(at, at)? - 3.0),
         Shape::Line(a, b) => segment(a, b),
-        Shape::Arrow(from, vector) => segment(from, from + vector),
+        Shape::Arrow(from, vector) | Shape::Plume(from, vector, _) => segment(from, from + vector),
         Shape::Sphere(center, radius) => outline(center, center, radius),
         Shape::Capsule(a, b, radius) => outline(a, b, radius),
         Shape::Polygon(ref corners) => {

@@ -84,6 +84,7 @@ impl Sketch {
             Shape::Point(at) => self.line(at, at, Pen { width: 2.4 + 1.7 * pen.width, ..pen }),
             Shape::Line(from, to) => self.line(from, to, pen),
             Shape::Arrow(from, vector) => self.arrow(from, vector, pen),
+            Shape::Plume(from, vector, radius) => self.plume(from, vector, radius, pen),
             Shape::Sphere(center, radius) => self.sphere(center, radius, pen),
             Shape::Capsule(a, b, radius) => self.wire_capsule(a, b, radius, pen),
             Shape::Polygon(ref corners) => self.polygon(corners, pen),
@@ -119,6 +120,17 @@ impl Sketch {
         self.taper(neck, tip, [head_width * shrink, 0.0], pen);
     }
 
+    /// A soft jet round a bright core.
+    fn plume(&mut self, from: Vec3, vector: Vec3, radius: f32, pen: Pen) {
+        let width = 2.0 * radius / self.lens.metres_per_point(from);
+        let core = Pen { color: [1.0, 1.0, 1.0, 0.9 * pen.color[3]], ..pen };
+        for (length, width, pen) in [(1.0, width, pen.faded(0.7)), (0.55, 0.5 * width, core)] {
+            let widest = from + vector * length * 0.2;
+            self.taper(from, widest, [0.3 * width, width], pen);
+            self.taper(widest, from + vector * length, [width, 0.0], pen);
+        }
+    }
+
     /// From `x` towards `y`, through `angle`.
     fn arc(&mut self, center: Vec3, x: Vec3, y: Vec3, angle: f32, pen: Pen) {
         let radius_in_points = x.length() / self.lens.metres_per_point(center);
@@ -147,7 +159,7 @@ impl Sketch {
                         + y * (TAU * f32::from(step) / 40.0).sin())
                         * rim
             };
-            self.fill(&(0..40).map(corner).collect::<Vec<_>>(), pen.faded(0.12));
+            self.fill(&(0..40).map(corner).collect::<Vec<_>>(), pen.faded(0.08));
         }
     }
 

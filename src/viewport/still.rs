@@ -8,7 +8,7 @@ use eframe::{egui_glow, glow};
 use three_d::{ClearState, CoreError};
 
 use super::overlay::{Labels, banner};
-use super::{Viewport, gpu, status_ui};
+use super::{Viewport, diagram, gpu, status_ui};
 use crate::app::Session;
 use crate::theme;
 
@@ -45,8 +45,8 @@ fn draw(gl: Arc<glow::Context>, session: &Session, [width, height]: [u32; 2]) ->
             let (scene, tick) = (session.scene(), session.tick());
             let caption =
                 format!("{}  ·  tick {tick}  ·  {:.2} s", scene.title(), scene.time_of(tick));
-            banner(ui, screen.left_top() + vec2(8.0, 8.0), Align2::LEFT_TOP, &caption, theme::TEXT);
-            status_ui(ui, screen, session);
+            banner(ui, screen.shrink(8.0), Align2::LEFT_TOP, &caption, theme::TEXT);
+            status_ui(ui, diagram::diagrams_ui(ui, session, &viewport.legend.hidden), session);
         }
     });
     let primitives = ctx.tessellate(std::mem::take(&mut output.shapes), scale);

@@ -1,13 +1,11 @@
 //! The actor's path through the whole take: solid behind the playhead, dashed ahead of it.
 
 use glam::{DVec3, Vec3};
-use quarterstep_sim::Take;
-use quarterstep_sim::explain::Tone;
+use quarterstep_sim::{Layer, Take};
 
 use super::sketch::{Pen, Sketch};
 use crate::theme;
 
-pub const PAST: Tone = Tone::White;
 const MAX_POINTS: usize = 3000;
 const DASH_SECONDS: f64 = 0.05;
 
@@ -36,7 +34,7 @@ pub fn draw(sketch: &mut Sketch, points: &[(usize, Vec3)], take: &Take, playhead
         let is_past = tick < playhead;
         if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
             let (alpha, width) = if is_past { (0.85, 1.8) } else { (0.5, 1.4) };
-            sketch.line(from, to, Pen::new(theme::color(PAST), alpha, width));
+            sketch.line(from, to, Pen::new(theme::color(Layer::TRAIL.tone), alpha, width));
         }
     }
 }

@@ -104,9 +104,37 @@ fn the_flaws_that_the_samples_describe_appear_only_with_their_variant() {
     assert_eq!(passes(&["slide_funnel", "--set", "slide.solver=two_walls"]), Some(1));
     assert_eq!(passes(&["ledge_guard", "--set", "ledge_guard.enabled=false"]), Some(1));
     assert_eq!(passes(&["magboots_corner", "--set", "magboots.estimator=enclosed"]), Some(1));
+    for (sample, variant) in [
+        ("rotation_sweep", "rotation_sweep.enabled=false"),
+        ("rotation_sweep_gap", "rotation_sweep.counts=automatic"),
+        ("thrusters", "thrusters.method=direction_test"),
+        ("wall_feedback", "change.0.root_motion.min_rate=0.05"),
+        ("zero_g_launch", "zero_g.auto_land=false"),
+        ("zero_g_schemes", "zero_g.scheme=straight_shot"),
+    ] {
+        assert_eq!(
+            (passes(&[sample]), passes(&[sample, "--set", variant])),
+            (Some(0), Some(1)),
+            "{sample}"
+        );
+    }
     let findings =
         json(&["run", "slide_funnel", "--set", "slide.solver=two_walls"])["findings"].clone();
     assert!(findings[0]["kind"] == "iteration_cap" && findings[0]["tick"].is_u64());
+}
+
+#[test]
+fn the_seven_schemes_fly_seven_ways() {
+    let params = json(&["params", "locomotion"]);
+    let scheme =
+        params.as_array().unwrap().iter().find(|param| param["key"] == "zero_g.scheme").unwrap();
+    let hash = |choice: &serde_json::Value| {
+        json(&["run", "zero_g_schemes", "--set", &format!("zero_g.scheme={choice}")])["hash"]
+            .to_string()
+    };
+    let hashes: std::collections::BTreeSet<_> =
+        scheme["choices"].as_array().unwrap().iter().map(hash).collect();
+    assert_eq!((hashes.len(), &scheme["default"]), (7, &json!("six_dof")));
 }
 
 #[test]

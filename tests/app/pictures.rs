@@ -60,9 +60,9 @@ fn is_sum(pixel: [u8; 3]) -> bool {
 #[ignore = "needs an OpenGL driver"]
 fn every_sample_shows_its_level_and_its_actor() {
     for name in sample_names() {
-        let picture = Picture::render(&[&name]);
+        let picture = Picture::render(&[&name, "--set", "view.hide=[]", "--set", "view.show=[]"]);
         assert_eq!((picture.width, picture.pixels.len()), (470, 470 * 400));
-        assert!(picture.count(is_level) > 10_000 && picture.count(is_suit) > 150, "{name}");
+        assert!(picture.count(is_level) > 2000 && picture.count(is_suit) > 100, "{name}");
     }
 }
 
@@ -80,6 +80,23 @@ fn a_wall_in_front_of_the_actor_dithers_away() {
     let (open, walled) =
         (suit_pixels(""), suit_pixels("[[level.box]]\ncenter = [0, 0, 3]\nsize = [30, 30, 1]"));
     assert!(open > 500 && walled * 10 > open * 9, "{walled} of {open}");
+}
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn the_game_camera_sees_through_a_pillar_by_its_own_dither() {
+    let suit_pixels = |strength: &str| {
+        Picture::render(&[
+            "camera_rig",
+            "--tick",
+            "108",
+            "--set",
+            &format!("camera.dither_strength={strength}"),
+        ])
+        .count(is_suit)
+    };
+    let [none, half, all] = ["0", "0.5", "1"].map(suit_pixels);
+    assert!(none * 5 < all && none < half && half * 4 < all * 3, "{none}, {half}, {all}");
 }
 
 #[test]

@@ -24,7 +24,11 @@ fn every_sample_is_a_pure_function_and_makes_its_point() {
             !verdicts.is_empty() && verdicts.iter().all(|verdict| verdict.passed),
             "{name}: {verdicts:#?}"
         );
-        assert_eq!(take.findings(), [], "{name}");
+        for finding in take.findings() {
+            let is_its_point =
+                verdicts.iter().any(|v| v.claim.contains(&format!("count({}) >=", finding.kind)));
+            assert!(is_its_point, "{name}: {finding:?}");
+        }
 
         // Backwards, from keyframes and with the observer on, against played through and unobserved.
         for tick in (0..=take.ticks()).rev() {

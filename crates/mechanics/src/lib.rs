@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use quarterstep_mechanics::collision::{Mesh, World};
-//! use quarterstep_mechanics::glam::{Vec2, Vec3, vec3};
+//! use quarterstep_mechanics::glam::{Vec3, vec3};
 //! use quarterstep_mechanics::locomotion::{self, Input, Mode, Params, State};
 //!
 //! let floor = Mesh::new([[vec3(-50., 0., 50.), vec3(50., 0., 50.), vec3(0., 0., -50.)]]);
@@ -15,18 +15,21 @@
 //! let params = Params::default();
 //! let mut state = State::new(Vec3::ZERO, Vec3::Y, Vec3::NEG_Z, Mode::Magboots);
 //! for _ in 0..60 {
-//!     let forward = Input::new(Vec2::Y, 0.0);
+//!     let forward = Input::new(Vec3::Y, Vec3::ZERO);
 //!     locomotion::step(&mut state, &params, forward, &world, 1.0 / 60.0, &mut ());
 //! }
 //! assert!((state.feet.z + params.walk.speed).abs() < 0.001);
 //! ```
 
+pub mod camera;
 pub mod collision;
 pub mod locomotion;
 pub mod math;
 mod observer;
 mod polygon;
+pub mod rotation_sweep;
 pub mod slide;
+pub mod thrusters;
 
 pub use glam;
 pub use observer::Observer;

@@ -35,6 +35,28 @@ pub fn sphere_directions(count: u32) -> Vec<Vec3> {
 }
 
 /// The part of `vector` at right angles to the unit vector `axis`.
-pub(crate) fn across(vector: Vec3, axis: Vec3) -> Vec3 {
+pub fn across(vector: Vec3, axis: Vec3) -> Vec3 {
     vector - axis * vector.dot(axis)
+}
+
+/// The turn about `vector` by its length in radians.
+pub fn turn_by(vector: Vec3) -> Quat {
+    turn_about(vector.normalize_or(Vec3::Y), vector.length())
+}
+
+/// The inverse of [`turn_by`], the short way round, so `rotation` and `-rotation` give the same.
+pub fn rotation_vector(rotation: Quat) -> Vec3 {
+    let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
+    rotation.xyz().normalize_or_zero() * (2.0 * libm::atan2f(rotation.xyz().length(), rotation.w))
+}
+
+/// The share of a gap that closes in `dt` seconds, if half of it closes in `half_life`.
+pub(crate) fn easing(half_life: f32, dt: f32) -> f32 {
+    1.0 - libm::exp2f(-dt / half_life.max(1e-6))
+}
+
+/// Goes from 0 to 1 as `progress` does, starting and ending at rest.
+pub(crate) fn smooth_step(progress: f32) -> f32 {
+    let progress = progress.clamp(0.0, 1.0);
+    progress * progress * (3.0 - 2.0 * progress)
 }

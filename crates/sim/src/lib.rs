@@ -34,6 +34,6 @@ pub use error::{Error, Result};
 pub use expect::Verdict;
 pub use level::{Body, Level};
 pub use scene::{Handle, Scene, View};
-pub use system::{Control, InputInfo, InputKind, Layer, MouseAxis, SystemInfo};
+pub use system::{Control, InputInfo, InputKind, Layer, Mouse, SystemInfo};
 pub use systems::{system, systems};
 pub use take::{Channel, ChannelKind, Column, Finding, Recording, Simulator, Take};

@@ -26,8 +26,11 @@ pub struct SystemInfo {
     pub inputs: &'static [InputInfo],
     /// The layers that its shapes are on.
     pub layers: &'static [Layer],
-    /// The position channel that the viewport draws as a trail.
+    /// The position channel that the viewport draws on the layer [`Layer::TRAIL`].
     pub trail: &'static str,
+    /// The channels of states that the timeline draws as bands: the first always, and the others
+    /// in a take where they change.
+    pub bands: &'static [&'static str],
     /// The channels to plot where a scene names none.
     pub plots: &'static [&'static str],
     /// The kinds of finding that it reports.
@@ -71,18 +74,20 @@ pub struct Control {
     pub negative: Option<&'static str>,
     /// The name of the key that sets it to 1.
     pub positive: Option<&'static str>,
-    /// The mouse motion that adds to it.
-    pub mouse: Option<MouseAxis>,
+    /// What of the mouse adds to it.
+    pub mouse: Option<Mouse>,
 }
 
-/// A direction of mouse motion.
+/// Something that the mouse does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum MouseAxis {
-    /// To the right.
+pub enum Mouse {
+    /// Moving to the right.
     Right,
-    /// Away from the user.
+    /// Moving away from the user.
     Up,
+    /// Holding the main button.
+    Click,
 }
 
 /// A group of shapes that is shown or hidden together.
@@ -101,6 +106,17 @@ pub struct Layer {
     pub shown: bool,
 }
 
+impl Layer {
+    /// Every system lists this layer. The viewport draws it, from [`SystemInfo::trail`].
+    pub const TRAIL: Self = Self {
+        name: "trail",
+        title: "Trail: past, future",
+        doc: "The path of the whole take: solid up to the playhead and dashed after it. Click it to go there.",
+        tone: Tone::White,
+        shown: true,
+    };
+}
+
 impl SystemInfo {
     pub(crate) fn of<S: System>() -> Self {
         let (setup, params) = (Field::of::<S::Setup>("setup"), Field::of::<S::Params>("params"));
@@ -110,6 +126,7 @@ impl SystemInfo {
             inputs: S::INPUTS,
             layers: S::LAYERS,
             trail: S::TRAIL,
+            bands: S::BANDS,
             plots: S::PLOTS,
             findings: S::FINDINGS,
             schema: crate::scene::scene_schema(setup, params, S::INPUTS),
@@ -145,11 +162,17 @@ pub(crate) trait System: Clone + Send + Sync + 'static {
     const INPUTS: &'static [InputInfo];
     const LAYERS: &'static [Layer];
     const TRAIL: &'static str;
+    const BANDS: &'static [&'static str];
     const PLOTS: &'static [&'static str];
     const FINDINGS: &'static [&'static str];
 
     /// `origin` is the level's: the setup is in file coordinates, and the state is relative to it.
-    fn new(setup: Self::Setup, origin: DVec3, stored: Option<Self::State>) -> Result<Self>;
+    fn new(
+        setup: Self::Setup,
+        params: &Self::Params,
+        origin: DVec3,
+        stored: Option<Self::State>,
+    ) -> Result<Self>;
     fn state(&self) -> &Self::State;
     /// Must come out the same with or without an explanation.
     fn step(&mut self, params: &Self::Params, tick: &Tick, explanation: Option<&mut Explanation>);
@@ -181,12 +204,13 @@ impl<S: System> Running<S> {
                 .map_err(|error| scene.error_at(key, Error::new(error.to_string())))
         }
         let params = scene.params_by_tick().into_iter();
-        let params = params
+        let params: Arc<[_]> = params
             .map(|(tick, value)| Ok((tick, read(scene, "params", value)?)))
             .collect::<Result<_>>()?;
         let setup = read(scene, "setup", scene.table("setup"))?;
         let stored = read(scene, "start.state", scene.common.start.state.clone())?;
-        let system = S::new(setup, origin, stored).map_err(|error| scene.source.locate(error))?;
+        let system = S::new(setup, &params[0].1, origin, stored)
+            .map_err(|error| scene.source.locate(error))?;
         Ok(Box::new(Self { system, params }))
     }
 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
 use quarterstep_sim::explain::Tone;
-use quarterstep_sim::{Channel, Take};
+use quarterstep_sim::{Channel, Control, Take};
 
 use super::axis::Axis;
 use crate::app::{Command, Session};
@@ -159,9 +159,11 @@ pub fn input_ui(ui: &Ui, lane: Rect, axis: &Axis, take: &Take) {
             let rect = axis.between(lane, *start as f64, end.min(take.ticks()) as f64);
             let rect = if rect.width() > 6.0 { rect.with_max_x(rect.right() - 1.0) } else { rect };
             segment_ui(ui, rect, theme::color(Tone::Green), || {
-                held.map(|(control, value)| format!("{} {value}", control.label))
-                    .collect::<Vec<_>>()
-                    .join(", ")
+                let words = |(control, value): (&Control, &f32)| match control.negative {
+                    Some(_) => format!("{} {value}", control.label),
+                    None => control.label.to_owned(),
+                };
+                held.map(words).collect::<Vec<_>>().join(", ")
             });
         }
     }

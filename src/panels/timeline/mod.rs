@@ -6,7 +6,7 @@ mod lanes;
 mod plots;
 
 use eframe::egui::{self, PointerButton, Rect, Sense, Stroke, Ui, pos2};
-use quarterstep_sim::{Channel, ChannelKind};
+use quarterstep_sim::Channel;
 
 use crate::app::{Command, Session};
 use crate::theme;
@@ -28,7 +28,12 @@ pub struct Timeline {
 }
 
 fn bands(session: &Session) -> impl Iterator<Item = &Channel> {
-    session.take().channels().iter().filter(|channel| matches!(channel.kind, ChannelKind::State(_)))
+    let channels =
+        session.scene().system().bands.iter().filter_map(|name| session.take().channel(name));
+    channels
+        .enumerate()
+        .filter(|(index, channel)| *index == 0 || channel.columns[0].varies())
+        .map(|(_, channel)| channel)
 }
 
 impl Timeline {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use eframe::{egui, egui_glow};
 use quarterstep_sim::Level;
-use quarterstep_sim::explain::Subject;
+use quarterstep_sim::explain::{Dither, Subject};
 use three_d::{Context, Interpolation, Texture2D, Wrapping};
 
 use super::sketch::Sketch;
@@ -22,8 +22,8 @@ pub struct Frame {
     pub level: Arc<Level>,
     pub level_time: f64,
     pub subject: Subject,
-    /// The radius of the hole round the actor, unless the cutaway is off.
-    pub cutaway: Option<f32>,
+    /// The hole round the actor, unless the cutaway is off.
+    pub cutaway: Option<Dither>,
 }
 
 impl PartialEq for Frame {

@@ -170,7 +170,9 @@ impl Renderer {
         program.use_uniform("haze", rgb(theme::SKY));
         program.use_uniform("subject", vector(subject.center).extend(subject.radius));
         program.use_uniform("subject_base", vector(subject.base));
-        program.use_uniform("cutaway", frame.cutaway.unwrap_or(-1.0));
+        let cutaway =
+            frame.cutaway.map_or([-1.0; 3], |hole| [hole.radius, hole.softness, hole.strength]);
+        program.use_uniform("cutaway", three_d::Vec3::from(cutaway));
         let (least, greatest) = frame.level.bounds();
         program.use_uniform("heights", three_d::vec2(least.y, greatest.y.max(least.y + 2.0)));
 

@@ -1,8 +1,10 @@
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
+use super::gait::Start;
 use super::magboots;
+use super::modes::{Decision, Landing};
 use crate::collision::{BodyId, Capsule, Hit};
-use crate::slide;
+use crate::{rotation_sweep, slide};
 
 /// What the character does during a tick, in order.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +18,102 @@ pub enum Event {
     Slide(slide::Event),
     /// Part of finding up or turning to it.
     Magboots(magboots::Event),
+    /// Part of checking a turn against the level.
+    Sweep(rotation_sweep::Event),
+    /// A change of mode was taken or refused.
+    Decided(Decision),
+    /// A launch is winding up.
+    #[non_exhaustive]
+    Launching {
+        /// From 0 to 1.
+        progress: f32,
+        /// Where the pivot has got to.
+        pivot: Vec3,
+        /// What it will leave with.
+        velocity: Vec3,
+    },
+    /// The flight controls were applied.
+    #[non_exhaustive]
+    Steered {
+        /// The body's middle.
+        center: Vec3,
+        /// Its velocity before and after.
+        velocities: [Vec3; 2],
+        /// The turn that is wanted, in radians a second.
+        spin: Vec3,
+        /// Where a point-and-click flight is going.
+        destination: Option<Vec3>,
+    },
+    /// A turn was stopped, and the body was given a velocity away from what stopped it.
+    #[non_exhaustive]
+    PushedOff {
+        /// Where it touched.
+        point: Vec3,
+        /// What was added.
+        velocity: Vec3,
+    },
+    /// The present course leads to a surface.
+    #[non_exhaustive]
+    Forecast {
+        /// The body's middle.
+        from: Vec3,
+        /// The body's rotation.
+        rotation: Quat,
+        /// The pose that it would land in.
+        landing: Landing,
+        /// The capsule in that pose.
+        capsule: Capsule,
+        /// How far it can fly first.
+        distance: f32,
+    },
+    /// A landing is under way.
+    #[non_exhaustive]
+    Landing {
+        /// From 0 to 1, and more if it is held up.
+        progress: f32,
+        /// Where the pivot has got to.
+        pivot: Vec3,
+        /// The pose that it is making for.
+        landing: Landing,
+        /// The capsule in that pose.
+        capsule: Capsule,
+    },
+    /// The torch was aimed.
+    #[non_exhaustive]
+    TorchRay {
+        /// The chest.
+        from: Vec3,
+        /// Where the ray ended.
+        to: Vec3,
+        /// What it met.
+        hit: Option<Hit>,
+    },
+    /// The body turned towards its direction of travel.
+    #[non_exhaustive]
+    Faced {
+        /// Where it stands.
+        feet: Vec3,
+        /// Where the stick points.
+        wanted: Vec3,
+        /// Where it now faces.
+        forward: Vec3,
+        /// The start that is playing.
+        start: Option<Start>,
+        /// How far it leans to the right, in degrees.
+        lean: f32,
+    },
+    /// The move that was made set the animation's rate.
+    #[non_exhaustive]
+    FedBack {
+        /// How far the animation tried to go.
+        wanted: f32,
+        /// How far it got.
+        moved: f32,
+        /// The new rate.
+        rate: f32,
+        /// The unit vector that the stick asks for.
+        stick: Vec3,
+    },
     /// The wanted move was laid along the floor.
     #[non_exhaustive]
     Proposed {
@@ -118,6 +216,8 @@ pub enum Stage {
     LedgeGuard,
     /// Moving under gravity.
     Fall,
+    /// A move in zero-G.
+    Fly,
 }
 
 /// What a floor sweep found.
@@ -143,5 +243,11 @@ impl From<slide::Event> for Event {
 impl From<magboots::Event> for Event {
     fn from(event: magboots::Event) -> Self {
         Self::Magboots(event)
+    }
+}
+
+impl From<rotation_sweep::Event> for Event {
+    fn from(event: rotation_sweep::Event) -> Self {
+        Self::Sweep(event)
     }
 }

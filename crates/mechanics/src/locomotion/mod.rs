@@ -1,27 +1,23 @@
-//! A capsule character that walks without a navmesh, on floors or, in magboots, on anything.
+//! A capsule character that walks without a navmesh, clings to any surface, and flies in zero-G.
 //!
-//! Each tick it rides moving bodies, turns, finds its up (in magboots), proposes a move, slides it
-//! along walls, sweeps to the floor and snaps down. Both modes share all but the finding of up.
+//! Each [`Mode`] owns its movement, its collision handling, its animation set and its rules for
+//! leaving. The modes that have a floor share one grounded base.
 
 mod bodies;
 mod event;
-mod floor;
+pub mod gait;
 mod ground;
-mod ledge;
 pub mod magboots;
+pub mod modes;
 mod params;
 mod state;
-mod stride;
-
-use glam::Vec3;
 
 use crate::Observer;
 use crate::collision::Collision;
-use crate::math::turn_about;
 pub use event::{Event, Footing, Stage};
-use ground::Ground;
+pub use modes::Mode;
 pub use params::{CapsuleParams, LedgeGuardParams, Params, WalkParams};
-pub use state::{Floor, Input, Mode, Report, State};
+pub use state::{Buttons, Floor, Input, Report, State};
 
 /// Advances `state` by one tick of `dt` seconds.
 pub fn step<W: Collision + ?Sized>(
@@ -32,31 +28,34 @@ pub fn step<W: Collision + ?Sized>(
     dt: f32,
     observer: &mut impl Observer<Event>,
 ) -> Report {
-    let mut report = Report::default();
-    let pivot = |state: &State| state.capsule(&params.capsule).a;
-    let start = pivot(state);
+    let start = state.capsule(&params.capsule);
     bodies::ride_and_make_way(state, params, world, observer);
-    let carried_to = pivot(state);
 
-    let yaw = input.yaw.clamp(-1.0, 1.0) * params.walk.turn_rate.to_radians() * dt;
-    if yaw != 0.0 {
-        state.rotation = (state.rotation * turn_about(Vec3::Y, -yaw)).normalize();
-    }
-    if state.mode == Mode::Magboots {
-        let estimate = magboots::estimate_up(state, params, world, observer);
-        report.turn_blocked =
-            magboots::turn_towards(state, estimate.up, params, world, dt, observer);
-        report.estimate = Some(estimate);
-    }
+    let pressed = input.buttons.pressed_since(std::mem::replace(&mut state.held, input.buttons));
+    let mut tick = Tick {
+        params,
+        world,
+        input: input.clamped(),
+        pressed,
+        dt,
+        report: Report::default(),
+        observer,
+    };
+    modes::step(state, &mut tick);
 
-    // Strafing: the stick moves the body in its own frame and never turns it.
-    let stick = input.movement.clamp_length_max(1.0);
-    let wanted = state.rotation * Vec3::new(stick.x, 0.0, -stick.y) * (params.walk.speed * dt);
-    Ground::new(state, params, world, &mut report, observer).travel(state, wanted, dt);
+    // One and the same point of the body at both ends, so that moving the pivot is not motion.
+    state.velocity = (state.pivot_of(state.capsule(&params.capsule)) - state.pivot_of(start)) / dt;
+    tick.report
+}
 
-    if state.floor.is_some() {
-        state.distance_walked += pivot(state).distance(carried_to);
-    }
-    state.velocity = (pivot(state) - start) / dt;
-    report
+/// All that one tick works with, besides the state.
+struct Tick<'a, W: ?Sized, O> {
+    params: &'a Params,
+    world: &'a W,
+    input: Input,
+    /// The buttons that went down in this tick.
+    pressed: Buttons,
+    dt: f32,
+    report: Report,
+    observer: &'a mut O,
 }

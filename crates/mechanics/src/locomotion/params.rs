@@ -2,8 +2,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use super::gait::{RootMotionParams, Style, TurnToMoveParams};
 use super::magboots;
-use crate::slide;
+use super::modes::{BlowtorchParams, LandingParams, LaunchParams, ZeroGParams};
+use crate::{rotation_sweep, slide};
 
 /// Everything that tunes the character.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -12,8 +14,22 @@ use crate::slide;
 pub struct Params {
     /// How up is found and followed.
     pub magboots: magboots::Params,
-    /// Moving over the ground, in both modes.
+    /// Moving over the ground, with or without magboots.
     pub walk: WalkParams,
+    /// Flying.
+    pub zero_g: ZeroGParams,
+    /// Leaving a surface.
+    pub launch: LaunchParams,
+    /// Arriving on a surface.
+    pub landing: LandingParams,
+    /// Checking turns against the level.
+    pub rotation_sweep: rotation_sweep::Params,
+    /// Letting the animation drive the movement, and walls slow the animation.
+    pub root_motion: RootMotionParams,
+    /// Facing the direction of travel, when `walk.style` asks for it.
+    pub turn_to_move: TurnToMoveParams,
+    /// Working with the torch.
+    pub blowtorch: BlowtorchParams,
     /// Sliding along walls.
     pub slide: slide::Params,
     /// Treating drops as walls.
@@ -46,7 +62,9 @@ pub struct WalkParams {
     #[default = 3.0]
     #[schemars(range(min = 0.0, max = 20.0), extend("unit" = "m/s"))]
     pub speed: f32,
-    /// Yaw rate at full stick. Too little feels heavy; too much is hard to aim.
+    /// How the stick steers.
+    pub style: Style,
+    /// How fast the look turns at full stick. Too little feels heavy; too much is hard to aim.
     #[default = 180.0]
     #[schemars(range(min = 0.0, max = 1080.0), extend("unit" = "deg/s"))]
     pub turn_rate: f32,

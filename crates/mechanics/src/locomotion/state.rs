@@ -1,23 +1,14 @@
 use glam::{Quat, Vec2, Vec3};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::CapsuleParams;
+use super::gait::Gait;
 use super::magboots::Estimate;
-use crate::collision::{BodyId, Capsule};
-use crate::math::facing;
-
-/// How the character gets about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Mode {
-    /// Up is fixed, and steep slopes are walls.
-    #[default]
-    Walk,
-    /// Up follows the nearby surfaces, so walls and ceilings are floors.
-    Magboots,
-}
+use super::modes::{Decision, Flight, Landing, Transition};
+use super::{CapsuleParams, Mode};
+use crate::collision::{BodyId, Capsule, Hit};
+use crate::math::{facing, turn_about, turn_by};
+use crate::rotation_sweep::Swept;
+use crate::thrusters::Motion;
 
 /// All that the character remembers from one tick to the next.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,20 +21,31 @@ pub struct State {
     pub feet: Vec3,
     /// Turns +Y to the body's up and -Z to its forward.
     pub rotation: Quat,
-    /// How the foot sphere moved in the last tick, per second.
+    /// Where the body turns about: 0 is the centre of the foot sphere, and 1 the capsule's middle.
+    pub pivot: f32,
+    /// How far right and up of the body's forward the player looks, in radians, on the ground.
+    pub look: Vec2,
+    /// How the pivot's point of the body moved in the last tick, per second.
     pub velocity: Vec3,
     /// How fast it is falling, against its up.
     pub fall_speed: f32,
-    /// Length of the path walked so far, to drive a walk cycle.
-    pub distance_walked: f32,
+    /// The buttons that were down in the last tick.
+    pub held: Buttons,
+    /// What the animation is doing.
+    pub gait: Gait,
+    /// Its motion in zero-G.
+    pub flight: Flight,
     /// What it stands on.
     pub floor: Option<Floor>,
+    /// The launch or landing that is under way.
+    pub transition: Option<Transition>,
 }
 
 impl State {
-    /// A character at rest. It finds its floor in the first tick.
+    /// A character at rest. On the ground, it finds its floor in the first tick.
     pub fn new(feet: Vec3, up: Vec3, forward: Vec3, mode: Mode) -> Self {
-        Self { mode, feet, rotation: facing(up, forward), ..Self::default() }
+        let pivot = f32::from(mode == Mode::ZeroG);
+        Self { mode, feet, rotation: facing(up, forward), pivot, ..Self::default() }
     }
 
     /// From the feet to the head.
@@ -56,11 +58,35 @@ impl State {
         self.rotation * Vec3::NEG_Z
     }
 
+    /// Turns -Z to where the player looks.
+    pub fn look_rotation(&self) -> Quat {
+        let offset = turn_about(Vec3::Y, -self.look.x) * turn_about(Vec3::X, self.look.y);
+        self.rotation * offset * turn_by(self.flight.pending_turn)
+    }
+
+    /// Where the player looks.
+    pub fn look_direction(&self) -> Vec3 {
+        self.look_rotation() * Vec3::NEG_Z
+    }
+
     /// The collision shape in the world. `a` is the centre of the sphere round the feet.
     pub fn capsule(&self, shape: &CapsuleParams) -> Capsule {
         let a = self.feet + self.up() * shape.radius;
         let b = a + self.up() * (shape.height - 2.0 * shape.radius).max(0.0);
         Capsule { a, b, radius: shape.radius }
+    }
+
+    /// The point of `capsule` that the body turns about.
+    pub fn pivot_of(&self, capsule: Capsule) -> Vec3 {
+        capsule.a.lerp(capsule.b, 0.5 * self.pivot)
+    }
+
+    /// Makes the free part of a turn.
+    pub(super) fn make_turn(&mut self, swept: &Swept) {
+        let turn = turn_about(swept.wanted.axis, swept.angle);
+        let (up, lever) = (self.up(), self.feet.distance(swept.wanted.pivot));
+        self.rotation = (turn * self.rotation).normalize();
+        self.feet += (up - self.up()) * lever;
     }
 }
 
@@ -76,20 +102,50 @@ pub struct Floor {
     pub body: BodyId,
 }
 
-/// One tick of the player's controls.
+/// One tick of the player's controls. Each number is from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Input {
-    /// Right and forward, each from -1 to 1.
-    pub movement: Vec2,
-    /// Turn rate from -1 (left) to 1 (right).
-    pub yaw: f32,
+    /// Right, forward and up.
+    pub movement: Vec3,
+    /// Rates of yaw to the right, pitch upwards and roll to the right.
+    pub turn: Vec3,
+    /// The buttons that are down.
+    pub buttons: Buttons,
 }
 
 impl Input {
-    /// Controls with this movement and turn.
-    pub fn new(movement: Vec2, yaw: f32) -> Self {
-        Self { movement, yaw }
+    /// These sticks, and no buttons.
+    pub fn new(movement: Vec3, turn: Vec3) -> Self {
+        Self { movement, turn, buttons: Buttons::default() }
+    }
+
+    pub(super) fn clamped(self) -> Self {
+        let turn = self.turn.clamp(Vec3::NEG_ONE, Vec3::ONE);
+        Self { movement: self.movement.clamp(Vec3::NEG_ONE, Vec3::ONE), turn, ..self }
+    }
+}
+
+/// Each acts once, when it goes down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Buttons {
+    /// Leave the surface. In point-and-click flight, fly to what is looked at.
+    pub launch: bool,
+    /// Take hold of a surface that is near.
+    pub land: bool,
+    /// Light or put out the blowtorch.
+    pub torch: bool,
+}
+
+impl Buttons {
+    pub(super) fn pressed_since(self, before: Self) -> Self {
+        Self {
+            launch: self.launch && !before.launch,
+            land: self.land && !before.land,
+            torch: self.torch && !before.torch,
+        }
     }
 }
 
@@ -97,11 +153,15 @@ impl Input {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
-    /// What the magboots took for up, in that mode.
+    /// The last change of mode that was taken or refused.
+    pub decision: Option<Decision>,
+    /// What the magboots took for up.
     pub estimate: Option<Estimate>,
-    /// Whether the head met something, so that the body could not turn all the way.
+    /// The turn that was checked against the level.
+    pub turn: Option<Swept>,
+    /// Whether something was in the way of the turn.
     pub turn_blocked: bool,
-    /// How many distinct surfaces too steep to stand on the capsule touches at the end.
+    /// How many distinct surfaces that it cannot stand on the capsule touches at the end.
     pub walls: u32,
     /// The most rounds that any one slide used.
     pub slide_iterations: u32,
@@ -109,4 +169,19 @@ pub struct Report {
     pub dropped_motion: bool,
     /// Whether the ledge guard turned or refused the move.
     pub at_ledge: bool,
+    /// Whether the stick is pushed but the animation's rate is zero, so that nothing can move.
+    pub stuck: bool,
+    /// The motion for thrusters to explain, in free flight.
+    pub flight: Option<Motion>,
+    /// Where the present course would land.
+    pub landing: Option<Landing>,
+    /// What the blowtorch is burning.
+    pub torch: Option<Hit>,
+}
+
+impl Report {
+    pub(super) fn count(&mut self, slide: &crate::slide::Slide) {
+        self.slide_iterations = self.slide_iterations.max(slide.iterations);
+        self.dropped_motion |= slide.dropped;
+    }
 }

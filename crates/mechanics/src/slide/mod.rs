@@ -20,6 +20,8 @@ pub use planes::clip_velocity;
 
 /// A move shorter than this is no move.
 const NEGLIGIBLE: f32 = 1e-6;
+/// A hit that closes slower than this, per metre travelled, is backed off from as if it did not.
+pub(crate) const GRAZING: f32 = 0.1;
 
 /// How a blocked move is turned along the walls.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -167,7 +169,7 @@ impl<'a, W: Collision + ?Sized> Mover<'a, W> {
         let hit = self.world.sweep(capsule.grown(margin), direction, length + margin, self.filter);
         let Some(hit) = hit else { return (motion, None) };
         // At a grazing angle the exact back-off is huge; the next push-out restores the rest.
-        let free = hit.distance - margin / (-direction.dot(hit.normal)).max(0.1);
+        let free = hit.distance - margin / (-direction.dot(hit.normal)).max(GRAZING);
         if free >= length { (motion, None) } else { (direction * free.max(0.0), Some(hit)) }
     }
 

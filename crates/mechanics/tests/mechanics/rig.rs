@@ -23,15 +23,22 @@ impl Rig {
     }
 
     pub fn step(&mut self, stick: Vec2) -> Report {
-        let world = World::new(&self.mesh);
-        locomotion::step(&mut self.state, &self.params, Input::new(stick, 0.0), &world, DT, &mut ())
+        self.control(Input::new(stick.extend(0.0), Vec3::ZERO))
     }
 
-    /// Holds the stick, checking with the oracle that no tick ends in a surface.
+    pub fn control(&mut self, input: Input) -> Report {
+        locomotion::step(&mut self.state, &self.params, input, &World::new(&self.mesh), DT, &mut ())
+    }
+
     pub fn run(&mut self, stick: Vec2, ticks: usize) -> Vec<State> {
+        self.hold(Input::new(stick.extend(0.0), Vec3::ZERO), ticks)
+    }
+
+    /// Holds the controls, checking with the oracle that no tick ends in a surface.
+    pub fn hold(&mut self, input: Input, ticks: usize) -> Vec<State> {
         (0..ticks)
             .map(|tick| {
-                self.step(stick);
+                self.control(input);
                 let gap = gap(&self.mesh, self.state.capsule(&self.params.capsule));
                 assert!(gap > 0.0, "tick {tick} ends {gap} m from a surface: {:?}", self.state);
                 self.state.clone()

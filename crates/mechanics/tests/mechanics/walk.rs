@@ -29,10 +29,7 @@ fn strafing_moves_at_full_speed_without_turning() {
 #[test]
 fn positive_yaw_turns_right_at_the_turn_rate() {
     let mut rig = walker(floor(20.0));
-    for _ in 0..30 {
-        let turn = Input::new(Vec2::ZERO, 1.0);
-        locomotion::step(&mut rig.state, &rig.params, turn, &World::new(&rig.mesh), DT, &mut ());
-    }
+    rig.hold(Input::new(Vec3::ZERO, Vec3::X), 30);
     assert_near(rig.state.forward(), Vec3::X, 1e-5);
 }
 

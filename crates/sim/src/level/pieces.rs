@@ -115,6 +115,9 @@ pub(crate) struct Cylinder {
     #[default = 32]
     #[schemars(range(min = 3, max = 256))]
     pub sides: u32,
+    /// How much the top narrows: 0 is a column and 1 is a cone.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub taper: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -132,6 +135,9 @@ pub(crate) struct Tube {
     #[default = 48]
     #[schemars(range(min = 3, max = 256))]
     pub sides: u32,
+    /// Of the wall, outside the radius. At 0 it is a shell that is only meant to be seen from inside.
+    #[schemars(range(min = 0.0, max = 100.0), extend("unit" = "m"))]
+    pub thickness: f64,
     /// How much the -Z end narrows: 0 is a pipe and 1 is a closed funnel.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub taper: f64,

@@ -79,13 +79,24 @@ pub(super) fn sphere(shape: &Sphere) -> Soup {
 
 pub(super) fn cylinder(shape: &Cylinder) -> Soup {
     let (radius, top) = (shape.radius, shape.height * 0.5);
-    lathed(&[(0.0, -top), (radius, -top), (radius, top), (0.0, top)], shape.sides)
+    lathed(
+        &[(0.0, -top), (radius, -top), (radius * (1.0 - shape.taper), top), (0.0, top)],
+        shape.sides,
+    )
 }
 
 pub(super) fn tube(shape: &Tube) -> Soup {
-    let half = shape.length * 0.5;
-    let upright =
-        lathed(&[(shape.radius * (1.0 - shape.taper), -half), (shape.radius, half)], shape.sides);
+    let (half, narrow, wall) =
+        (shape.length * 0.5, shape.radius * (1.0 - shape.taper), shape.thickness);
+    // Down the inside, and if there is a wall, out across the end, up the outside and back in.
+    let ring = [
+        (shape.radius, half),
+        (narrow, -half),
+        (narrow + wall, -half),
+        (shape.radius + wall, half),
+        (shape.radius, half),
+    ];
+    let upright = lathed(if wall > 0.0 { &ring } else { &ring[..2] }, shape.sides);
     // Laid along Z with a facet at the bottom, so that there is a flat floor to start on.
-    inside_out(upright.into_iter().map(|corners| corners.map(|c| dvec3(c.x, -c.z, c.y))).collect())
+    upright.into_iter().map(|corners| corners.map(|c| dvec3(c.x, -c.z, c.y))).collect()
 }

@@ -66,6 +66,8 @@ pub struct View {
     pub distance: f32,
     /// What the camera looks at. Without it, the camera follows the actor.
     pub target: Option<[f64; 3]>,
+    /// Look through the game's own camera, if the system has one.
+    pub game_camera: bool,
     /// The channels to plot. Without it, the system chooses.
     pub plots: Option<Vec<String>>,
     /// Keys whose sliders go at the top of the parameters.

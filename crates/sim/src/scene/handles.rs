@@ -58,14 +58,9 @@ fn collect(table: &Field, values: &Value, key: &str, label: &str, handles: &mut 
                 handles.push(Handle { key, label, position, anchor: None });
             }
             (_, Some(Role::Direction), Ok(direction)) => {
-                let position =
-                    point.unwrap_or_default() + direction.normalize_or_zero() * DIRECTION_REACH;
-                handles.push(Handle {
-                    key,
-                    label,
-                    position,
-                    anchor: Some(point.unwrap_or_default()),
-                });
+                let tip =
+                    point.map(|point| point + direction.normalize_or_zero() * DIRECTION_REACH);
+                handles.extend(tip.map(|position| Handle { key, label, position, anchor: point }));
             }
             (Kind::Table(_), ..) => collect(field, value, &key, &label, handles),
             (Kind::List(item), ..) => {

@@ -16,7 +16,7 @@ pub use handles::Handle;
 pub(crate) use input::InputTrack;
 pub(crate) use source::{Source, to_json};
 
-/// A take keeps about 150 bytes a tick, and this keeps that well within memory.
+/// A take keeps about 300 bytes a tick, and this keeps that within memory.
 const MAX_TICKS: usize = 1_000_000;
 const MAX_SECONDS: f64 = 3600.0;
 

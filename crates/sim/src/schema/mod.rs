@@ -91,7 +91,7 @@ pub struct Choice {
 pub enum Role {
     /// A place in the level, which gets a drag handle.
     Point,
-    /// A vector that may not be zero. It gets a handle on the point of its table.
+    /// A vector that may not be zero. If its table has a point, it gets a handle on that.
     Direction,
     /// A file, relative to the scene.
     Path,

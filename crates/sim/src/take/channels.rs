@@ -43,6 +43,7 @@ pub struct Column {
     /// The level's origin, for a position. Adding it in `f64` keeps far levels precise.
     offset: f64,
     values: Vec<f32>,
+    varies: bool,
 }
 
 impl Column {
@@ -54,6 +55,11 @@ impl Column {
     /// The value at a tick, in file coordinates. Past the end, the last value.
     pub fn at(&self, tick: usize) -> f64 {
         self.offset + f64::from(self.values[tick.min(self.values.len() - 1)])
+    }
+
+    /// Whether it has ever had a second value.
+    pub fn varies(&self) -> bool {
+        self.varies
     }
 
     /// The value at a tick, with no more digits than it has.
@@ -142,9 +148,9 @@ impl Row<'_> {
         name: &str,
         doc: &'static str,
         names: &'static [&'static str],
-        index: u8,
+        index: usize,
     ) {
-        self.push(name, "", doc, ChannelKind::State(names), &[index.into()]);
+        self.push(name, "", doc, ChannelKind::State(names), &[index as f32]);
     }
 
     /// Reports a finding on this tick. One that goes on from the tick before is lengthened.
@@ -173,6 +179,7 @@ impl Row<'_> {
                 },
                 offset: if kind == ChannelKind::Position { self.origin[axis] } else { 0.0 },
                 values: Vec::new(),
+                varies: false,
             };
             let columns = (0..values.len()).map(column).collect();
             self.history.channels.push(Channel { name: name.to_owned(), unit, doc, kind, columns });
@@ -180,6 +187,7 @@ impl Row<'_> {
         for (column, value) in self.history.channels[self.next].columns.iter_mut().zip(values) {
             // Adding zero makes -0 and 0 one value, for the hash and for the eye.
             column.values.push(value + 0.0);
+            column.varies |= column.values[0] != *value;
         }
         self.next += 1;
         if !values.iter().all(|value| value.is_finite()) {

@@ -1,8 +1,8 @@
 use serde_json::{Map, Value};
 
 use super::{KEYFRAME_INTERVAL, Take};
-use crate::Edit;
 use crate::scene::InputTrack;
+use crate::{Edit, InputKind};
 
 /// Live input is rounded to this many steps per unit: what is simulated is what is saved.
 const STEPS: f32 = 100.0;
@@ -38,12 +38,17 @@ impl Recording {
         if self.take.ticks >= self.take.scene.max_ticks() {
             return false;
         }
-        let quantised = |index| {
+        let inputs = self.take.scene.system().inputs.iter();
+        let kinds = inputs.flat_map(|input| input.controls.iter().map(|_| input.kind));
+        let quantised = |(index, kind)| {
             let number =
                 controls.get(index).copied().filter(|n: &f32| n.is_finite()).unwrap_or(0.0);
-            (number.clamp(-1.0, 1.0) * STEPS).round() / STEPS + 0.0
+            match kind {
+                InputKind::Axes => (number.clamp(-1.0, 1.0) * STEPS).round() / STEPS + 0.0,
+                InputKind::Button => f32::from(number > 0.0),
+            }
         };
-        let frame = (0..self.take.input.at(0).len()).map(quantised).collect();
+        let frame = kinds.enumerate().map(quantised).collect();
         self.take.input.hold_from(self.take.ticks, frame);
         self.take.advance_to(self.take.ticks + 1);
         true

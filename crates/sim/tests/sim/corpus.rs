@@ -6,7 +6,7 @@ use glam::DVec3;
 use quarterstep_sim::{Document, Edit, Take, import};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::oracle::{self, Corners};
 use crate::{simulate, vector_at};
@@ -18,18 +18,30 @@ fn corpus() -> PathBuf {
     std::env::var_os("QUARTERSTEP_CORPUS").map_or(beside_checkout, PathBuf::from)
 }
 
-fn random_minute(level: &Path, mode: &str, seed: u64) -> Take {
+fn on_foot(rng: &mut Pcg64) -> Value {
+    let stick = [rng.random_range(-1.0..1.0), rng.random_range(-0.4..1.6_f64).min(1.0)];
+    let turn = if rng.random_bool(0.4) { rng.random_range(-0.6..0.6) } else { 0.0 };
+    json!({ "move": stick, "turn": [turn] })
+}
+
+fn on_six_axes(rng: &mut Pcg64) -> Value {
+    let [stick, turn] = [(); 2].map(|()| [(); 3].map(|()| rng.random_range(-1.0..1.0)));
+    json!({ "move": stick, "turn": turn, "launch": rng.random_bool(0.5), "land": rng.random_bool(0.3) })
+}
+
+fn random_minute(level: &Path, setup: Edit, controls: fn(&mut Pcg64) -> Value, seed: u64) -> Take {
     let mut rng = Pcg64::seed_from_u64(seed);
     let (mut at, mut entries) = (0.0, Vec::new());
     while at < 60.0 {
-        let stick = [rng.random_range(-1.0..1.0), rng.random_range(-0.4..1.6_f64).min(1.0)];
-        let turn = if rng.random_bool(0.4) { rng.random_range(-0.6..0.6) } else { 0.0 };
-        entries.push(json!({ "at": at, "move": stick, "turn": [turn] }));
+        let mut entry = controls(&mut rng);
+        entry["at"] = at.into();
+        entries.push(entry);
         at += rng.random_range(0.2..2.5);
     }
     let mut document = Document::open(level).unwrap();
-    let setup = [Edit::set("setup.mode", mode), Edit::set("duration", 60), Edit::remove("input")];
-    document.apply(Edit::all(setup.into_iter().chain([Edit::append("input", entries)]))).unwrap();
+    let edits =
+        [setup, Edit::set("duration", 60), Edit::remove("input"), Edit::append("input", entries)];
+    document.apply(Edit::all(edits)).unwrap();
     simulate(&document)
 }
 
@@ -38,6 +50,8 @@ struct Audit {
     deepest: f64,
     covered: f64,
     ticks_at_walls: usize,
+    launches: usize,
+    landings: usize,
 }
 
 /// Judges a take from its channels and the file's own triangles.
@@ -71,35 +85,56 @@ fn audit(take: &Take, triangles: &[Corners]) -> Audit {
             Some("airborne"),
             "tick {tick}"
         );
+        let modes =
+            [tick - 1, tick].map(|tick| take.channel("mode").unwrap().state_at(tick).unwrap());
+        audit.launches += usize::from(modes == ["magboots", "zero_g"]);
+        audit.landings += usize::from(modes == ["zero_g", "magboots"]);
         audit.covered += a.distance(last_a);
         audit.ticks_at_walls += usize::from(oracle::distance(&walls, a, b, 0.5) < RADIUS + 0.015);
     }
     audit
 }
 
-#[test]
-#[ignore = "needs the corpus of real levels"]
-fn a_random_minute_stays_out_of_every_level() {
-    let wanted_runs = std::env::var("QUARTERSTEP_RUNS").map_or(4, |count| count.parse().unwrap());
+/// Every run must be sound. On open ground a run may meet no wall, or fly off for good, so seeds
+/// are tried in order until enough runs have done what `counts` asks.
+fn audit_every_level(setup: &Edit, controls: fn(&mut Pcg64) -> Value, counts: fn(&Audit) -> bool) {
+    let wanted = std::env::var("QUARTERSTEP_RUNS").map_or(4, |count| count.parse().unwrap());
     let levels: Vec<_> =
         std::fs::read_dir(corpus().join("levels")).unwrap().map(|e| e.unwrap().path()).collect();
     assert!(levels.len() >= 5);
     for level in levels {
         let mut triangles = import::load(&level).unwrap().triangles;
         triangles.retain(|[a, b, c]| (b - a).cross(c - a).length() > 1e-9);
-        for mode in ["walk", "magboots"] {
-            // On open ground a run may meet no wall. It must still be sound, but it does not count.
-            let runs_with_walls = (1..=5 * wanted_runs).filter(|&seed| {
-                let take = random_minute(&level, mode, seed as u64);
-                let audit = audit(&take, &triangles);
-                let run =
-                    format!("{:?} {mode} seed {seed}: {audit:.4?}", level.file_name().unwrap());
-                println!("{run}, {} findings", take.findings().len());
-                assert!(audit.deepest <= 0.002 && audit.covered >= 30.0, "{run}");
-                audit.ticks_at_walls > 0
-            });
-            assert_eq!(runs_with_walls.take(wanted_runs).count(), wanted_runs);
-        }
+        let runs = (1..=100 * wanted as u64).filter(|&seed| {
+            let take = random_minute(&level, setup.clone(), controls, seed);
+            let audit = audit(&take, &triangles);
+            let run = format!(
+                "{:?} seed {seed}: {audit:.4?} {:?}",
+                level.file_name().unwrap(),
+                take.findings().first()
+            );
+            println!("{run}");
+            assert!(audit.deepest <= 0.002 && audit.covered >= 30.0, "{run}");
+            audit.ticks_at_walls > 0 && counts(&audit)
+        });
+        assert_eq!(runs.take(wanted).count(), wanted, "{}", level.display());
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus of real levels"]
+fn a_random_minute_on_foot_stays_out_of_every_level() {
+    for mode in ["walk", "magboots"] {
+        audit_every_level(&Edit::set("setup.mode", mode), on_foot, |_| true);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus of real levels"]
+fn a_random_minute_of_launches_and_landings_stays_out_of_every_level() {
+    for auto_land in [true, false] {
+        let setup = Edit::set("zero_g.auto_land", auto_land);
+        audit_every_level(&setup, on_six_axes, |audit| audit.launches > 0 && audit.landings > 0);
     }
 }
 

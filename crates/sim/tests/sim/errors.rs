@@ -60,8 +60,8 @@ fn a_bad_scene_is_told_where_and_why() {
         ),
         ("[[expect]]\nmetric = 'max(speed)'", "needs a `min`, a `max` or both"),
         (
-            "[start]\nstate.rotation = [0, 0, 0, 0]",
-            "a.toml:4: start.state.rotation: this is not a unit quaternion",
+            "[start]\nstate.character.rotation = [0, 0, 0, 0]",
+            "a.toml:4: start.state.character.rotation: this is not a unit quaternion",
         ),
         ("[start]\nstate.foot = 1", "unknown field `foot`"),
         ("title = \"open", "a.toml:3: not valid TOML"),

@@ -19,6 +19,8 @@ fn primitives_are_closed_and_face_their_open_side() {
         ("stairs]]\nsize = [2, 3, 4]\nsteps = 4", 15.0),
         ("sphere]]\nradius = 2\nsides = 256", 32.0 / 3.0 * PI),
         ("cylinder]]\nradius = 2\nheight = 3\nsides = 256", 12.0 * PI),
+        ("cylinder]]\nradius = 2\nheight = 3\nsides = 256\ntaper = 1", 4.0 * PI),
+        ("tube]]\nradius = 2\nlength = 3\nsides = 256\nthickness = 1", 15.0 * PI),
         // Open ends: seen from the centre, the side of a pipe encloses two thirds of it.
         ("tube]]\nradius = 2\nlength = 3\nsides = 256", -8.0 * PI),
     ] {

@@ -20,6 +20,8 @@ const BUSY: &str = "duration = 6
 [[input]]\nat = 3\nturn = [0]\nmove = [0.5, 0.5]
 [[input]]\nat = 0.2\nmove = [0, 1]
 [[input]]\nat = 1\nturn = [0.1]
+[[input]]\nat = 1.6\nturn = [0.1, 0.5]\nlaunch = true
+[[input]]\nat = 2\nturn = [0.1, 0, 0.3]\nlaunch = false
 [[change]]\nat = 1\nwalk.speed = 2
 [[change]]\nat = 4\nmagboots.estimator = 'feet_shell'
 [[expect]]\nmetric = 'max(speed)'\nmin = 0\nto = 1
@@ -59,7 +61,7 @@ fn what_is_driven_is_what_is_saved() {
         let original = simulate(&document);
         let mut recording = Recording::begin(&original, from);
         for _ in 0..100 {
-            let controls = [(); 4]
+            let controls = [(); 9]
                 .map(|()| if rng.random_bool(0.5) { rng.random_range(-1.2..1.2) } else { 0.0 });
             (0..4).for_each(|_| assert!(recording.advance(&controls)));
         }
@@ -86,7 +88,7 @@ fn assert_same_from(a: &Take, a_start: usize, b: &Take, b_start: usize, ticks: u
 fn starting_from_a_tick_keeps_the_rest_of_the_take_bit_for_bit() {
     let mut document = document(BUSY);
     let (original, mut skipped) = (simulate(&document), 0);
-    for tick in [17, 90, 140] {
+    for tick in [17, 90, 15, 30, 10, 85] {
         document.apply(simulate(&document).start_from(tick)).unwrap();
         skipped += tick;
         let rest = simulate(&Document::from_text("saved", document.text()).unwrap());
@@ -97,6 +99,27 @@ fn starting_from_a_tick_keeps_the_rest_of_the_take_bit_for_bit() {
         simulate(&document).check().unwrap().into_iter().map(|verdict| verdict.claim).collect();
     assert_eq!(claims, ["max(speed) >= 0 from 0.8833 s"]);
     assert_eq!(document.scene().entries_by_tick("input"), [(0, 0)]);
+}
+
+#[test]
+fn the_busy_scene_passes_through_a_launch_a_flight_and_a_landing() {
+    let take = simulate(&document(BUSY));
+    let footing = |tick| take.channel("footing").unwrap().state_at(tick).unwrap();
+    assert_eq!([107, 122, 152, 247].map(footing), ["launching", "flying", "landing", "grounded"]);
+}
+
+#[test]
+fn nozzles_come_from_the_scene() {
+    let scene =
+        "setup.mode = 'zero_g'\nparams.zero_g.acceleration = 2\n[[input]]\nat = 0\nmove = [1]\n";
+    let nozzle = "[[setup.nozzle]]\nposition = [-0.3, 0.9, 0]\nexhaust = [-5, 0, 0]\n";
+    let firing = |scene: &str| {
+        ["nozzles_firing", "throttle"]
+            .map(|name| simulate(&document(scene)).column(name).unwrap().at(9))
+    };
+    let ([standard, _], [own, throttle]) = (firing(scene), firing(&format!("{scene}{nozzle}")));
+    // 100 kg at 2 m/s² is half of one 400 N nozzle.
+    assert!(standard > 1.0 && own == 1.0 && (throttle - 0.5).abs() < 1e-3);
 }
 
 #[test]
@@ -156,8 +179,10 @@ fn every_parameter_is_documented_and_survives_its_extremes() {
             };
             Edit::set(key, value)
         });
-        let setup =
-            [Edit::set("setup.mode", ["walk", "magboots"][round % 2]), Edit::set("tick_rate", 10)];
+        let setup = [
+            Edit::set("setup.mode", ["walk", "magboots", "zero_g", "blowtorch"][round % 4]),
+            Edit::set("tick_rate", 10),
+        ];
         document.apply(Edit::all(edits.chain(setup))).unwrap();
         let take = simulate(&document);
         assert!(

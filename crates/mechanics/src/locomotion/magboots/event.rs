@@ -78,7 +78,7 @@ pub enum Event {
         to: Vec3,
         /// Whether the turn rate limit, and not the half-life, set the angle.
         rate_limited: bool,
-        /// What the head ran into.
+        /// What the head was already touching, and slid along.
         blocked_by: Option<Contact>,
     },
 }

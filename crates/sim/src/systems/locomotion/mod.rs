@@ -1,60 +1,85 @@
-//! Walking and magboots.
+//! Walking, magboots, zero-G and the blowtorch, with the thrusters and the camera that follow them.
 
 mod bare_level;
 mod channels;
-mod explain_ground;
-mod explain_slide;
-mod explain_up;
+mod explain;
 mod figure;
+mod inputs;
 mod layers;
+mod mode_graph;
+mod setup;
 
-use glam::{DVec3, Vec2, Vec3};
-use quarterstep_mechanics::locomotion::{self, Event, Input, Mode, Params, Report, State};
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
+use quarterstep_mechanics::camera::{self, Cue};
+use quarterstep_mechanics::locomotion::modes::{Cause, Decision};
+use quarterstep_mechanics::locomotion::{self, Event, Mode, Report};
+use quarterstep_mechanics::rotation_sweep::Reference;
+use quarterstep_mechanics::thrusters::{self, Firing, Nozzle, Suit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
 
 use super::counted::{Counted, QueryCounts};
 use crate::explain::Explanation;
 use crate::system::{System, Tick};
 use crate::take::Row;
-use crate::{Control, Error, InputInfo, InputKind, Layer, MouseAxis, Result};
+use crate::{Error, InputInfo, Layer, Result};
 pub(crate) use bare_level::scene_for_level;
+use setup::Setup;
 
-/// Where the character starts.
-#[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub(super) struct Setup {
-    /// Where the feet are.
-    #[schemars(extend("unit" = "m", "role" = "point"))]
-    position: [f64; 3],
-    /// From the feet to the head. Without magboots, gravity pulls the other way.
-    #[default([0.0, 1.0, 0.0])]
-    #[schemars(extend("role" = "direction"))]
-    up: [f64; 3],
-    /// Where the body faces. Any part of it along up is ignored.
-    #[default([0.0, 0.0, -1.0])]
-    #[schemars(extend("role" = "direction"))]
-    forward: [f64; 3],
-    /// How the character gets about.
-    mode: Mode,
+pub(super) struct Params {
+    #[serde(flatten)]
+    character: locomotion::Params,
+    /// Which nozzles are shown firing in flight.
+    thrusters: thrusters::Params,
+    /// The game's own follow camera.
+    camera: camera::Params,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct State {
+    character: locomotion::State,
+    camera: camera::State,
 }
 
 #[derive(Clone)]
 pub(super) struct Locomotion {
     state: State,
+    nozzles: Arc<[Nozzle]>,
+    last_tick: Option<Outcome>,
+    /// The latest change of mode that was considered, and how many seconds ago.
+    decision: Option<(Decision, f32)>,
+}
+
+/// What one tick produced, besides the next state.
+#[derive(Clone, Default)]
+struct Outcome {
     report: Report,
     queries: QueryCounts,
-    previous_up: Vec3,
+    rotation_before: Quat,
+    reference: Option<Reference>,
+    firing: Option<Firing>,
 }
 
-/// A number that grounded modes accept and do not use.
-const fn unbound(label: &'static str) -> Control {
-    Control { label, negative: None, positive: None, mouse: None }
+fn camera_target(character: &locomotion::State, params: &Params) -> camera::Target {
+    let capsule = character.capsule(&params.character.capsule);
+    camera::Target { center: capsule.a.midpoint(capsule.b), look: character.look_rotation() }
 }
 
-const fn keys(label: &'static str, negative: &'static str, positive: &'static str) -> Control {
-    Control { label, negative: Some(negative), positive: Some(positive), mouse: None }
+impl Locomotion {
+    fn suit(&self, params: &Params) -> Suit<'_> {
+        let capsule = &params.character.capsule;
+        let height = capsule.height.max(2.0 * capsule.radius);
+        Suit {
+            nozzles: &self.nozzles,
+            center_of_mass: Vec3::Y * 0.5 * height,
+            size: (capsule.radius, height),
+        }
+    }
 }
 
 impl System for Locomotion {
@@ -64,44 +89,27 @@ impl System for Locomotion {
 
     const NAME: &'static str = "locomotion";
     const TITLE: &'static str = "Locomotion";
-    const INPUTS: &'static [InputInfo] = &[
-        InputInfo {
-            name: "move",
-            doc: "The stick: right, forward and up. On the ground, up is ignored.",
-            kind: InputKind::Axes,
-            controls: &[keys("strafe", "A", "D"), keys("forward", "S", "W"), unbound("rise")],
-        },
-        InputInfo {
-            name: "turn",
-            doc: "Turn rates: yaw (positive is to the right), pitch and roll. On the ground, only yaw is used.",
-            kind: InputKind::Axes,
-            controls: &[
-                Control { mouse: Some(MouseAxis::Right), ..keys("turn", "Q", "E") },
-                unbound("pitch"),
-                unbound("roll"),
-            ],
-        },
-    ];
+    const INPUTS: &'static [InputInfo] = inputs::ALL;
     const LAYERS: &'static [Layer] = layers::ALL;
-    const TRAIL: &'static str = "feet";
+    const TRAIL: &'static str = "pivot";
+    const BANDS: &'static [&'static str] = &["mode", "footing", "start"];
     const PLOTS: &'static [&'static str] = &["up", "up_turn_rate"];
     const FINDINGS: &'static [&'static str] = channels::FINDINGS;
 
-    fn new(setup: Setup, origin: DVec3, stored: Option<State>) -> Result<Self> {
+    fn new(setup: Setup, params: &Params, origin: DVec3, stored: Option<State>) -> Result<Self> {
         let state = stored.unwrap_or_else(|| {
-            let [up, forward] =
-                [setup.up, setup.forward].map(|v| DVec3::from(v).normalize().as_vec3());
-            State::new((DVec3::from(setup.position) - origin).as_vec3(), up, forward, setup.mode)
+            let character = setup.character(origin);
+            State { camera: camera::State::new(camera_target(&character, params)), character }
         });
-        if !state.rotation.is_normalized() {
-            return Err(Error::new("this is not a unit quaternion").at_key("start.state.rotation"));
+        for (key, rotation) in
+            [("character", state.character.rotation), ("camera", state.camera.rotation)]
+        {
+            if !rotation.is_normalized() {
+                return Err(Error::new("this is not a unit quaternion")
+                    .at_key(format!("start.state.{key}.rotation")));
+            }
         }
-        Ok(Self {
-            previous_up: state.up(),
-            state,
-            report: Report::default(),
-            queries: QueryCounts::default(),
-        })
+        Ok(Self { state, nozzles: setup.nozzles()?.into(), last_tick: None, decision: None })
     }
 
     fn state(&self) -> &State {
@@ -109,19 +117,33 @@ impl System for Locomotion {
     }
 
     fn step(&mut self, params: &Params, tick: &Tick, explanation: Option<&mut Explanation>) {
-        let input = Input::new(Vec2::new(tick.input[0], tick.input[1]), tick.input[3]);
-        let (world, state) = (Counted::new(&tick.world), &mut self.state);
-        self.previous_up = state.up();
-        self.report = match explanation {
-            None => locomotion::step(state, params, input, &world, tick.dt, &mut ()),
-            Some(explanation) => {
-                let mut events: Vec<Event> = Vec::new();
-                let report = locomotion::step(state, params, input, &world, tick.dt, &mut events);
-                explain_ground::explain(&events, tick.dt, explanation);
-                report
+        let (world, input) = (Counted::new(&tick.world), inputs::read(tick.input));
+        let (character, mut events) = (&mut self.state.character, Vec::<Event>::new());
+        let rotation_before = character.rotation;
+        let report = match explanation {
+            None => locomotion::step(character, &params.character, input, &world, tick.dt, &mut ()),
+            Some(_) => {
+                locomotion::step(character, &params.character, input, &world, tick.dt, &mut events)
             }
         };
-        self.queries = world.counts();
+
+        let finished = report.decision.filter(|decision| decision.outcome == Ok(Cause::Finished));
+        let cue = finished
+            .map(|decision| if decision.to == Mode::ZeroG { Cue::Launch } else { Cue::Landing });
+        self.state.camera.step(&params.camera, camera_target(character, params), cue, tick.dt);
+
+        let earlier = self.decision.map(|(decision, age)| (decision, age + tick.dt));
+        self.decision = report.decision.map(|decision| (decision, 0.0)).or(earlier);
+        self.last_tick = Some(Outcome {
+            report,
+            rotation_before,
+            queries: world.counts(),
+            reference: report.turn.map(|swept| swept.reference(&tick.world)),
+            firing: report.flight.map(|motion| self.suit(params).fire(&params.thrusters, &motion)),
+        });
+        if let Some(explanation) = explanation {
+            explain::explain(self, params, &events, tick.dt, explanation);
+        }
     }
 
     fn record(&self, params: &Params, tick: &Tick, row: &mut Row) {
@@ -129,6 +151,8 @@ impl System for Locomotion {
     }
 
     fn draw(&self, params: &Params, explanation: &mut Explanation) {
-        figure::draw(&self.state, params, explanation);
+        figure::draw(self, params, explanation);
+        mode_graph::draw(self, params, explanation);
+        explanation.shot = Some(explain::camera::shot(&self.state.camera, &params.camera));
     }
 }

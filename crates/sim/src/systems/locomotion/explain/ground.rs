@@ -1,82 +1,21 @@
-//! Turns a tick's events into its tree of steps, and draws the moves over the ground.
+//! The moves over the ground, and the ledge guard.
 
 use glam::Vec3;
-use quarterstep_mechanics::locomotion::{Event, Footing, Stage};
+use quarterstep_mechanics::locomotion::{Event, Footing};
 
-use super::explain_slide::{self, describe_hit, millimetres, move_arrow, wire};
-use super::explain_up::UpExplainer;
-use super::layers::{FLOOR, LEDGE, MOVE, VOTES};
+use super::slide::{MoveStyle, describe_hit, millimetres, wire};
 use crate::explain::Emphasis::{Faint, Normal, Strong};
 use crate::explain::{Explanation, Shape, Tone};
+use crate::systems::locomotion::layers::{FLOOR, LEDGE, MOVE};
 
-pub(super) fn explain(events: &[Event], dt: f32, out: &mut Explanation) {
-    let mut up = UpExplainer::new(events.iter().filter_map(|event| match event {
-        Event::Magboots(event) => Some(event),
-        _ => None,
-    }));
-    let (mut stages, mut fans, mut round) = (Vec::new(), 0, 0);
-    for (index, event) in events.iter().enumerate() {
-        let is_trial = stages.contains(&Stage::StepUp)
-            || stages.contains(&Stage::Move) && is_overruled(&events[index..]);
-        match event {
-            Event::Begin(stage) => {
-                stages.push(*stage);
-                fans += u32::from(matches!(stage, Stage::Fan(_)));
-                open(*stage, fans, out);
-            }
-            Event::End => {
-                stages.pop();
-                out.close();
-            }
-            Event::Magboots(event) => up.explain(event, out),
-            Event::Slide(event) => explain_slide::explain(event, &mut round, is_trial, dt, out),
-            Event::Foothold { .. } | Event::LedgeWall { .. } | Event::Refused { .. } => {
-                ledge(event, out)
-            }
-            _ => stride(event, is_trial, dt, out),
-        }
-        if !matches!(event, Event::Slide(_)) {
-            round = 0;
-        }
-    }
-}
-
-/// Whether the ledge guard goes on to replace the move that is being made.
-fn is_overruled(rest: &[Event]) -> bool {
-    let mut this_move = rest.iter().take_while(|event| **event != Event::Begin(Stage::Move));
-    this_move.any(|event| matches!(event, Event::LedgeWall { .. } | Event::Refused { .. }))
-}
-
-fn open(stage: Stage, fans: u32, out: &mut Explanation) {
-    let mut step = out.open(match stage {
-        Stage::Ride(body) => format!("Ride body {}", body.0),
-        Stage::Shove(body) => format!("Pushed by body {}", body.0),
-        Stage::FindUp(_) => "Find up".into(),
-        Stage::Fan(_) => format!("Fan {fans}"),
-        Stage::Move => "Move".into(),
-        Stage::StepUp => "Try a step up".into(),
-        Stage::LedgeGuard => "Ledge guard".into(),
-        Stage::Fall => "Fall".into(),
-        other => format!("{other:?}"),
-    });
-    match stage {
-        Stage::Fan(origin) => {
-            step.point("origin", origin).draw(VOTES, Tone::White, Normal, Shape::Point(origin))
-        }
-        Stage::FindUp(estimator) => step
-            .text("estimator", crate::document::shortest(&estimator).as_str().unwrap_or_default()),
-        _ => return,
-    };
-}
-
-fn stride(event: &Event, is_trial: bool, dt: f32, out: &mut Explanation) {
+pub(super) fn stride(event: &Event, style: MoveStyle, out: &mut Explanation) {
     match *event {
         Event::Proposed { capsule, motion, .. } => {
             let mut step = out.step("Propose");
             step.summary(Tone::Grey, format!("{} along the floor", millimetres(motion)))
                 .vector("move", motion);
             step.detail(MOVE, Tone::Grey, wire(capsule));
-            step.draw(MOVE, Tone::Grey, Strong, move_arrow(capsule, motion, dt));
+            step.draw(MOVE, Tone::Grey, Strong, style.arrow(capsule, motion));
         }
         Event::Lifted { capsule, lift, .. } => {
             let mut step = out.step("Lift");
@@ -105,7 +44,7 @@ fn stride(event: &Event, is_trial: bool, dt: f32, out: &mut Explanation) {
             if let Some(hit) = hit {
                 describe_hit(&mut step, hit);
                 step.detail(FLOOR, tone, Shape::Arrow(hit.point, hit.normal * 0.3));
-                if !is_trial {
+                if !style.is_trial {
                     step.draw(FLOOR, tone, Strong, Shape::Point(hit.point));
                 }
             }
@@ -130,7 +69,7 @@ fn stride(event: &Event, is_trial: bool, dt: f32, out: &mut Explanation) {
     }
 }
 
-fn ledge(event: &Event, out: &mut Explanation) {
+pub(super) fn ledge(event: &Event, out: &mut Explanation) {
     match *event {
         Event::Foothold { feet, ref patches, inwards, .. } => {
             let mut step = out.step("Find a foothold");

@@ -4,10 +4,10 @@ use glam::Vec3;
 use quarterstep_mechanics::locomotion::magboots::{Event, Rejection, Vote};
 use quarterstep_mechanics::math::angle_between;
 
-use super::explain_slide::{describe_hit, wire};
-use super::layers::{MISSES, PROBE, REJECTED, SUM, VOTES, WALLS};
+use super::slide::{describe_hit, wire};
 use crate::explain::Emphasis::{Faint, Normal, Strong, Trace};
 use crate::explain::{Explanation, Shape, StepBuilder, Tone};
+use crate::systems::locomotion::layers::{MISSES, PROBE, REJECTED, SUM, VOTES, WALLS};
 
 /// How long the sum is drawn, in metres, if every normal agrees.
 const SUM_LENGTH: f32 = 2.0;

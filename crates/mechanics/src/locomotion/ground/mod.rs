@@ -1,5 +1,9 @@
 //! The grounded base that walking and magboots share. They differ only in its limits.
 
+mod floor;
+mod ledge;
+mod stride;
+
 use glam::Vec3;
 
 use super::{Event, Floor, Mode, Params, Report, Stage, State};
@@ -12,25 +16,25 @@ const MAX_STRIDES: f32 = 64.0;
 
 /// Where the capsule is, and what it stands on there.
 #[derive(Clone, Copy)]
-pub(super) struct Stance {
-    pub capsule: Capsule,
-    pub floor: Option<Floor>,
+struct Stance {
+    capsule: Capsule,
+    floor: Option<Floor>,
 }
 
 /// One tick's rules for moving over the ground.
 pub(super) struct Ground<'a, W: ?Sized, O> {
-    pub world: &'a W,
-    pub params: &'a Params,
-    pub mover: Mover<'a, W>,
-    pub mode: Mode,
-    pub up: Vec3,
+    world: &'a W,
+    params: &'a Params,
+    mover: Mover<'a, W>,
+    mode: Mode,
+    up: Vec3,
     /// In degrees from `up`.
-    pub max_slope: f32,
-    pub max_slope_cos: f32,
+    max_slope: f32,
+    max_slope_cos: f32,
     /// How far the feet may pass an edge.
-    pub overhang: f32,
-    pub report: &'a mut Report,
-    pub observer: &'a mut O,
+    overhang: f32,
+    report: &'a mut Report,
+    observer: &'a mut O,
 }
 
 impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
@@ -44,7 +48,7 @@ impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
         // Magboots must roll well over an edge before up has turned to the next face.
         let (max_slope, overhang) = match state.mode {
             Mode::Walk => (params.walk.max_slope, params.ledge_guard.overhang),
-            Mode::Magboots => (params.magboots.max_slope, f32::INFINITY),
+            _ => (params.magboots.max_slope, f32::INFINITY),
         };
         let (sin, max_slope_cos) = libm::sincosf(max_slope.to_radians());
         let overhang = overhang.min(params.capsule.radius * sin);
@@ -116,24 +120,19 @@ impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
         stance
     }
 
-    pub fn can_stand_on(&self, normal: Vec3) -> bool {
+    fn can_stand_on(&self, normal: Vec3) -> bool {
         normal.dot(self.up) >= self.max_slope_cos - 1e-5
     }
 
     /// Slides a move that must not climb what is too steep.
-    pub fn slide_level(&mut self, capsule: Capsule, motion: Vec3) -> Slide {
+    fn slide_level(&mut self, capsule: Capsule, motion: Vec3) -> Slide {
         let mover = self.mover.climbing_up_to(self.up, self.max_slope);
         let slide = mover.slide(capsule, motion, self.observer);
-        self.count(&slide);
+        self.report.count(&slide);
         slide
     }
 
-    pub fn count(&mut self, slide: &Slide) {
-        self.report.slide_iterations = self.report.slide_iterations.max(slide.iterations);
-        self.report.dropped_motion |= slide.dropped;
-    }
-
-    pub fn stage<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn stage<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
         self.observer.observe(|| Event::Begin(stage));
         let result = work(self);
         self.observer.observe(|| Event::End);

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 use quarterstep_mechanics::collision::{Capsule, Hit};
+use quarterstep_mechanics::locomotion::State;
 use quarterstep_mechanics::slide::Event;
 
-use super::layers::{MOVE, WALLS};
 use crate::explain::Emphasis::{Normal, Strong};
 use crate::explain::{Explanation, Shape, StepBuilder, Tone};
+use crate::systems::locomotion::layers::{MOVE, WALLS};
 
 /// One tick's move is a few centimetres, so it is drawn as this many seconds of travel.
 const DRAWN_SECONDS: f32 = 0.5;
@@ -29,20 +30,25 @@ pub(super) fn describe_hit(step: &mut StepBuilder, hit: Hit) {
     );
 }
 
-pub(super) fn move_arrow(capsule: Capsule, motion: Vec3, dt: f32) -> Shape {
-    Shape::Arrow(capsule.a, (motion * DRAWN_SECONDS / dt).clamp_length_max(LONGEST_ARROW))
+/// How to draw the moves at one point of a tick.
+#[derive(Clone, Copy)]
+pub(super) struct MoveStyle<'a> {
+    /// Whether they may be thrown away, in which case they are drawn only when selected.
+    pub is_trial: bool,
+    pub dt: f32,
+    pub character: &'a State,
 }
 
-/// `is_trial` marks a slide that may be thrown away, which is drawn only when it is selected.
-pub(super) fn explain(
-    event: &Event,
-    round: &mut u32,
-    is_trial: bool,
-    dt: f32,
-    out: &mut Explanation,
-) {
+impl MoveStyle<'_> {
+    pub fn arrow(self, capsule: Capsule, motion: Vec3) -> Shape {
+        let travel = (motion * DRAWN_SECONDS / self.dt).clamp_length_max(LONGEST_ARROW);
+        Shape::Arrow(self.character.pivot_of(capsule), travel)
+    }
+}
+
+pub(super) fn explain(event: &Event, round: &mut u32, style: MoveStyle, out: &mut Explanation) {
     let draw = |step: &mut StepBuilder, layer, tone, emphasis, shape| {
-        if is_trial {
+        if style.is_trial {
             step.detail(layer, tone, shape)
         } else {
             step.draw(layer, tone, emphasis, shape)
@@ -72,8 +78,8 @@ pub(super) fn explain(
             );
             step.vector("wanted", *wanted).vector("allowed", *allowed).vector("moved", *moved);
             step.detail(MOVE, Tone::Grey, wire(*capsule));
-            draw(&mut step, MOVE, Tone::Grey, Strong, move_arrow(*capsule, *wanted, dt));
-            draw(&mut step, MOVE, Tone::Green, Strong, move_arrow(*capsule, *allowed, dt));
+            draw(&mut step, MOVE, Tone::Grey, Strong, style.arrow(*capsule, *wanted));
+            draw(&mut step, MOVE, Tone::Green, Strong, style.arrow(*capsule, *allowed));
             for plane in planes {
                 // A plane that the move does not press on, such as the floor, is only context.
                 let presses = plane.normal.dot(*wanted) < -0.02 * wanted.length();
@@ -97,7 +103,7 @@ pub(super) fn explain(
             let mut step = out.step("Out of sweeps");
             step.summary(Tone::Red, format!("{} dropped", millimetres(*motion)))
                 .vector("dropped", *motion);
-            draw(&mut step, MOVE, Tone::Red, Strong, move_arrow(*capsule, *motion, dt));
+            draw(&mut step, MOVE, Tone::Red, Strong, style.arrow(*capsule, *motion));
             draw(
                 &mut step,
                 MOVE,
@@ -110,7 +116,7 @@ pub(super) fn explain(
     }
 }
 
-fn disc(center: Vec3, normal: Vec3, radius: f32) -> Shape {
+pub(super) fn disc(center: Vec3, normal: Vec3, radius: f32) -> Shape {
     const SIDES: u8 = 20;
     let (x, y) = normal.any_orthonormal_pair();
     let rim = |side: u8| {

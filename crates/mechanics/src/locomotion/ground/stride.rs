@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::ground::{Ground, Stance};
-use super::{Event, Floor, Mode, Stage};
+use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact};
+use crate::locomotion::{Event, Floor, Mode, Stage};
 use crate::math::across;
 
 /// A step is worth taking when it gains at least this share of the move.
@@ -16,7 +16,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     ///
     /// Where two floors touch, the one that rises more is the one ahead. That is what takes
     /// magboots out of an inner corner and up the wall.
-    pub fn along_floor(&self, capsule: Capsule, level: Vec3) -> Vec3 {
+    pub(super) fn along_floor(&self, capsule: Capsule, level: Vec3) -> Vec3 {
         // Boots roll round an edge. A walker keeps its pace over the face that the edge belongs to.
         let slope = |contact: &Contact| match self.mode {
             Mode::Walk if self.can_stand_on(contact.face_normal) => contact.face_normal,
@@ -29,7 +29,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         level + self.up * rise.unwrap_or(0.0)
     }
 
-    pub fn stride(&mut self, capsule: Capsule, floor: Floor, motion: Vec3) -> Stance {
+    pub(super) fn stride(&mut self, capsule: Capsule, floor: Floor, motion: Vec3) -> Stance {
         self.observer.observe(|| Event::Proposed { capsule, motion });
         let level = across(motion, self.up);
         let slope_tan = (1.0 - self.max_slope_cos * self.max_slope_cos).sqrt() / self.max_slope_cos;

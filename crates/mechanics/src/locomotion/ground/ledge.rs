@@ -6,10 +6,10 @@
 
 use glam::{DVec3, Vec3};
 
-use super::ground::{Ground, Stance};
-use super::{Event, Floor, Stage};
+use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Filter, nearest_on_segment};
+use crate::locomotion::{Event, Floor, Stage};
 use crate::math::across;
 use crate::polygon::{HalfSpace, edges};
 
@@ -19,7 +19,7 @@ const MAX_CORRECTIONS: usize = 2;
 
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Accepts the move from `start` to `end`, turns it along a ledge, or refuses it.
-    pub fn guard_ledge(&mut self, start: Capsule, floor: Floor, mut end: Stance) -> Stance {
+    pub(super) fn guard_ledge(&mut self, start: Capsule, floor: Floor, mut end: Stance) -> Stance {
         let under_feet =
             |f: Floor| across(f.point - end.capsule.a, self.up).length() <= self.overhang;
         if end.floor.is_some_and(under_feet) {

@@ -1,9 +1,9 @@
 //! Sweeping down to the floor, and judging what is found.
 
-use super::ground::{Ground, Stance};
-use super::{Event, Floor, Footing};
+use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Filter, Hit};
+use crate::locomotion::{Event, Floor, Footing};
 use crate::math::across;
 
 /// How far past a step's edge its tread is looked for, and how far above and below.
@@ -11,13 +11,13 @@ const TREAD_MARGIN: f32 = 0.005;
 
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Puts the capsule on a floor within `depth` below it, or leaves it where it is.
-    pub fn snap(&mut self, capsule: Capsule, depth: f32, last: Floor) -> Stance {
+    pub(super) fn snap(&mut self, capsule: Capsule, depth: f32, last: Floor) -> Stance {
         let landed = self.descend(capsule, depth + 2.0 * self.params.slide.skin, Some(last));
         if landed.floor.is_some() { landed } else { Stance { capsule, floor: None } }
     }
 
     /// Moves down by `depth`, stopping on a floor and sliding off anything steeper.
-    pub fn descend(&mut self, capsule: Capsule, depth: f32, last: Option<Floor>) -> Stance {
+    pub(super) fn descend(&mut self, capsule: Capsule, depth: f32, last: Option<Floor>) -> Stance {
         // The sweep always reaches a floor that is being touched, however slow the fall.
         let just_below = 2.0 * self.params.slide.skin;
         let (landed, footing) = self.sweep_down(capsule, depth.max(just_below), last);
@@ -26,7 +26,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             Footing::Nothing => Stance { capsule: capsule.moved(-self.up * depth), floor: None },
             Footing::TooSteep => {
                 let slide = self.mover.slide(capsule, -self.up * depth, self.observer);
-                self.count(&slide);
+                self.report.count(&slide);
                 let (landed, _) = self.sweep_down(slide.capsule, just_below, last);
                 if landed.floor.is_some() {
                     landed

@@ -2,10 +2,14 @@
 //!
 //! Shapes are relative to the level's origin. Values are in file coordinates.
 
+mod views;
+
 use std::fmt;
 use std::ops::Range;
 
 use glam::{DVec3, Quat, Vec3};
+
+pub use views::{Diagram, Dither, Glyph, Shot};
 
 /// What happened on the way to one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +21,10 @@ pub struct Explanation {
     pub marks: Vec<Mark>,
     /// What a camera follows.
     pub subject: Subject,
+    /// The game's own camera, if the system has one.
+    pub shot: Option<Shot>,
+    /// Its 2D views.
+    pub diagrams: Vec<Diagram>,
     origin: DVec3,
     open: Vec<usize>,
 }
@@ -31,7 +39,7 @@ pub struct Subject {
     pub rotation: Quat,
     /// The radius of a sphere round it.
     pub radius: f32,
-    /// The point that its trail passes through.
+    /// Where it touches the ground, or would.
     pub base: Vec3,
 }
 
@@ -99,6 +107,8 @@ pub enum Shape {
     Capsule(Vec3, Vec3, f32),
     /// A see-through convex polygon.
     Polygon(Vec<Vec3>),
+    /// A jet: from a point, along a vector, with this radius at its base.
+    Plume(Vec3, Vec3, f32),
     /// Words at a point.
     Label(Vec3, String),
     /// A lit, solid capsule: the ends of its axis, and its radius.
@@ -235,6 +245,11 @@ impl StepBuilder<'_> {
 
     pub fn text(&mut self, name: &'static str, text: impl Into<String>) -> &mut Self {
         self.value(name, Reading::Text(text.into()))
+    }
+
+    /// A value of an enum, spelled as it is in a scene file.
+    pub fn choice(&mut self, name: &'static str, choice: &impl serde::Serialize) -> &mut Self {
+        self.text(name, crate::document::shortest(choice).as_str().unwrap_or_default())
     }
 
     pub fn draw(

@@ -1,0 +1,162 @@
+//! The modes, and the ways between them.
+//!
+//! Walk leads nowhere. Magboots and zero-G lead to each other, through timed transitions. The
+//! blowtorch is entered from magboots and returns to it.
+
+mod blowtorch;
+mod landing;
+mod launch;
+mod schemes;
+mod walking;
+mod zero_g;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::gait::{AnimationSet, Style};
+use super::{Event, Params, State, Tick};
+use crate::Observer;
+use crate::collision::Collision;
+pub use blowtorch::BlowtorchParams;
+pub use landing::{HeadingSource, Landing, LandingParams};
+pub use launch::LaunchParams;
+pub use schemes::Scheme;
+pub use zero_g::{Flight, ZeroGParams};
+
+/// How the character gets about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Mode {
+    /// Up is fixed, and steep slopes are walls.
+    #[default]
+    Walk,
+    /// Up follows the nearby surfaces, so walls and ceilings are floors.
+    Magboots,
+    /// Free flight, turning about the body's middle.
+    ZeroG,
+    /// Braced in magboots, aiming a torch.
+    Blowtorch,
+}
+
+/// A timed change of mode. The mode itself changes when it ends.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Transition {
+    /// From 0 to 1. A landing that is held up may run over.
+    pub progress: f32,
+    /// Where a landing ends; `None` for a launch.
+    pub landing: Option<Landing>,
+}
+
+/// A change of mode that was considered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The mode at the time.
+    pub from: Mode,
+    /// The mode asked for.
+    pub to: Mode,
+    /// Why it was taken, or why not.
+    pub outcome: Result<Cause, Refusal>,
+}
+
+/// Why a change of mode was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The player asked for it.
+    Pressed,
+    /// The flight is about to reach a surface.
+    Approaching,
+    /// Its transition has played to the end.
+    Finished,
+}
+
+/// Why a change of mode was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The one mode does not lead to the other.
+    NoRoute,
+    /// A transition is under way.
+    Busy,
+    /// There is no floor to push off from or to brace on.
+    NoFloor,
+    /// The look points into the floor.
+    LookingIntoFloor,
+    /// No surface is near enough.
+    NothingInReach,
+    /// The capsule would not fit there.
+    NoRoom,
+    /// Something got in the way of the landing, which was given up.
+    Obstructed,
+}
+
+impl Mode {
+    /// The modes that this one leads to.
+    pub fn exits(self) -> &'static [Self] {
+        match self {
+            Self::Walk => &[],
+            Self::Magboots => &[Self::ZeroG, Self::Blowtorch],
+            Self::ZeroG | Self::Blowtorch => &[Self::Magboots],
+        }
+    }
+
+    /// The clips that it plays.
+    pub fn animation_set(self, params: &Params) -> AnimationSet {
+        match (self, params.walk.style) {
+            (Self::Walk | Self::Magboots, Style::TurnToMove) => AnimationSet::TurnToMove,
+            (Self::Walk, Style::Strafe) => AnimationSet::Strafe,
+            (Self::Magboots, Style::Strafe) => AnimationSet::Magboots,
+            (Self::ZeroG, _) => AnimationSet::ZeroG,
+            (Self::Blowtorch, _) => AnimationSet::Blowtorch,
+        }
+    }
+}
+
+pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
+    state: &mut State,
+    tick: &mut Tick<W, O>,
+) {
+    if let Some(to) = asked_for(state, tick) {
+        let from = state.mode;
+        let outcome = match (from, to) {
+            _ if !from.exits().contains(&to) => Err(Refusal::NoRoute),
+            _ if state.transition.is_some() => Err(Refusal::Busy),
+            (_, Mode::ZeroG) => launch::begin(state),
+            (Mode::ZeroG, _) => landing::begin_on_request(state, tick),
+            (_, Mode::Blowtorch) => blowtorch::light(state, tick),
+            _ => blowtorch::put_out(state),
+        };
+        tick.decide(from, to, outcome.map(|()| Cause::Pressed));
+    }
+    match (state.transition, state.mode) {
+        (Some(Transition { progress, landing: None }), _) => launch::step(state, progress, tick),
+        (Some(Transition { progress, landing: Some(pose) }), _) => {
+            landing::step(state, progress, pose, tick)
+        }
+        (None, Mode::Walk | Mode::Magboots) => walking::step(state, tick),
+        (None, Mode::ZeroG) => zero_g::step(state, tick),
+        (None, Mode::Blowtorch) => blowtorch::step(state, tick),
+    }
+}
+
+/// The other mode that the buttons ask for.
+fn asked_for<W: ?Sized, O>(state: &State, tick: &Tick<W, O>) -> Option<Mode> {
+    match state.mode {
+        Mode::Blowtorch if tick.pressed.torch => Some(Mode::Magboots),
+        _ if tick.pressed.torch => Some(Mode::Blowtorch),
+        Mode::ZeroG => tick.pressed.land.then_some(Mode::Magboots),
+        Mode::Walk if tick.pressed.land => Some(Mode::Magboots),
+        _ => tick.pressed.launch.then_some(Mode::ZeroG),
+    }
+}
+
+impl<W: ?Sized, O: Observer<Event>> Tick<'_, W, O> {
+    fn decide(&mut self, from: Mode, to: Mode, outcome: Result<Cause, Refusal>) {
+        let decision = Decision { from, to, outcome };
+        self.report.decision = Some(decision);
+        self.observer.observe(|| Event::Decided(decision));
+    }
+}
