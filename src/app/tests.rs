@@ -203,17 +203,17 @@ fn clicking_a_shape_selects_its_step_unless_its_layer_is_hidden() {
 fn a_held_slider_resimulates_keeps_the_playhead_and_is_one_undo_step() {
     let mut window = Window::open(samples::WELCOME, Some(200));
     let mut hashes = vec![window.session().take().hash()];
-    window.button(window.on_slider("Speed", 0.3), true);
+    window.button(window.on_slider("Walk speed", 0.3), true);
     for share in [0.4, 0.5, 0.6] {
-        window.move_to(window.on_slider("Speed", share));
+        window.move_to(window.on_slider("Walk speed", share));
         assert!(
             !hashes.contains(&window.session().take().hash()) && window.session().tick() == 200
         );
         hashes.push(window.session().take().hash());
     }
-    window.button(window.on_slider("Speed", 0.6), false);
+    window.button(window.on_slider("Walk speed", 0.6), false);
     assert!((window.number("walk.speed") - 12.0).abs() < 1.0);
-    window.click_at(window.on_slider("Speed", 0.9));
+    window.click_at(window.on_slider("Walk speed", 0.9));
 
     window.menu("Edit", "Undo");
     assert_eq!(window.session().take().hash(), hashes[3]);
@@ -231,8 +231,8 @@ fn a_change_from_the_playhead_leaves_the_past_alone() {
     let mut window = Window::open(samples::WELCOME, Some(200));
     let before = window.session().take().clone();
     window.click("Change from the playhead on");
-    window.button(window.on_slider("Speed", 0.3), true);
-    window.button(window.on_slider("Speed", 0.5), false);
+    window.button(window.on_slider("Walk speed", 0.3), true);
+    window.button(window.on_slider("Walk speed", 0.5), false);
     let after = window.session().take();
     assert_eq!(window.session().scene().entries_by_tick("change"), [(200, 0)]);
     assert!(before.replay(200) == after.replay(200) && before.replay(201) != after.replay(201));
@@ -245,7 +245,7 @@ fn saving_changes_one_line_of_the_file() {
         (folder.path().join("mine.toml"), format!("# My notes.\n{}", welcome_text()));
     std::fs::write(&path, &text).unwrap();
     let mut window = Window::open(&path, Some(0));
-    window.click_at(window.on_slider("Speed", 0.5));
+    window.click_at(window.on_slider("Walk speed", 0.5));
     assert!(window.0.query_by_label("mine.toml (edited)").is_some());
     window.press(Modifiers::COMMAND, Key::S);
 
@@ -276,7 +276,7 @@ fn a_bad_file_is_explained_and_leaves_the_open_scene_alone() {
 #[test]
 fn leaving_an_edited_scene_asks_first() {
     let mut window = Window::open(samples::WELCOME, Some(0));
-    window.click_at(window.on_slider("Speed", 0.5));
+    window.click_at(window.on_slider("Walk speed", 0.5));
     for (answer, name) in [("Cancel", samples::WELCOME), ("Discard", "slide_funnel")] {
         window.click("Slide: down a funnel");
         window.click(answer);

@@ -9,7 +9,7 @@ use crate::theme;
 const LABEL_WIDTH: f32 = 104.0;
 const VALUE_WIDTH: f32 = 72.0;
 const RESET_WIDTH: f32 = 18.0;
-/// A range wider than this is typed or nudged, because a slider could not place it.
+/// A range wider than this gets a logarithmic slider or, if it reaches zero, none.
 const WIDEST_SLIDER: f64 = 2000.0;
 
 pub enum Change {
@@ -19,6 +19,8 @@ pub enum Change {
 
 pub struct FieldRow<'a> {
     pub key: &'a str,
+    /// The part of the key that is shown as its name.
+    pub name: &'a str,
     pub field: &'a Field,
     pub value: &'a Value,
     /// What the reset button goes back to, if there is anything to reset.
@@ -44,9 +46,8 @@ impl FieldRow<'_> {
 
     fn label_ui(&self, ui: &mut Ui) -> Response {
         let color = if self.reset.is_some() { theme::ACCENT } else { theme::TEXT };
-        // A switch reads best by the name of what it switches.
-        let name = self.key.trim_end_matches(".enabled").rsplit('.').next().unwrap_or_default();
-        let label = egui::Label::new(egui::RichText::new(in_words(name)).color(color)).truncate();
+        let label =
+            egui::Label::new(egui::RichText::new(in_words(self.name)).color(color)).truncate();
         let width = if let Kind::Vector { .. } = self.field.kind {
             0.62 * LABEL_WIDTH
         } else {
@@ -84,10 +85,12 @@ impl FieldRow<'_> {
         let before = self.value.as_f64().unwrap_or(range.min);
         let (mut number, span, mut box_width) = (before, range.max - range.min, width);
         let mut speed = if range.whole { 0.2 } else { before.abs().max(0.1) * 0.01 };
-        if span <= WIDEST_SLIDER {
-            (box_width, speed) = (VALUE_WIDTH, span / 400.0);
+        let is_wide = span > WIDEST_SLIDER;
+        if !is_wide || range.min > 0.0 {
+            (box_width, speed) = (VALUE_WIDTH, if is_wide { speed } else { span / 400.0 });
             ui.spacing_mut().slider_width = width - VALUE_WIDTH - 4.0;
             let slider = egui::Slider::new(&mut number, range.min..=range.max)
+                .logarithmic(is_wide)
                 .clamping(egui::SliderClamping::Edits)
                 .handle_shape(egui::style::HandleShape::Rect { aspect_ratio: 0.5 })
                 .show_value(false);

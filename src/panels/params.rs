@@ -86,7 +86,10 @@ impl ParamsForm {
                 .map(|(key, field)| (format!("{}.{key}", group.name), field));
             let shown: Vec<_> = leaves
                 .filter(|(key, field)| match self.query.trim() {
-                    "" => !featured.contains(key) && self.has_effect(session, &changes, key, field),
+                    "" => {
+                        !self.is_featured(scene, key)
+                            && self.has_effect(session, &changes, key, field)
+                    }
                     query => matches(query, &[key, &field.doc]),
                 })
                 .collect();
@@ -117,6 +120,10 @@ impl ParamsForm {
             ui.add_space(2.0);
         }
         changes_ui(ui, &changes, commands);
+    }
+
+    fn is_featured(&self, scene: &Scene, key: &str) -> bool {
+        self.query.is_empty() && scene.view().featured.iter().any(|featured| featured == key)
     }
 
     /// The value that a slider shows.
@@ -162,7 +169,12 @@ impl ParamsForm {
             None => (!self.from_playhead && !scene.written(key).is_null())
                 .then_some("Reset to the default"),
         };
-        let row = FieldRow { key, field, value: self.value(session, changes, key), reset };
+        let name = if self.is_featured(scene, key) {
+            featured_name(scene, key, field)
+        } else {
+            &field.name
+        };
+        let row = FieldRow { key, name, field, value: self.value(session, changes, key), reset };
         // A featured key can also be one of the level or the setup, which cannot change in mid-take.
         let is_parameter = scene.field(&format!("params.{key}")).is_ok();
         match row.ui(ui) {
@@ -180,6 +192,13 @@ impl ParamsForm {
             None => {}
         }
     }
+}
+
+/// Away from its group, a row needs the group's name too if another group has a row like it.
+fn featured_name<'a>(scene: &Scene, key: &'a str, field: &'a Field) -> &'a str {
+    let namesakes =
+        scene.system().params().leaves().into_iter().filter(|(_, other)| other.name == field.name);
+    if namesakes.count() > 1 { key.trim_end_matches(".enabled") } else { &field.name }
 }
 
 fn changes_ui(ui: &mut Ui, changes: &[TimedChange], commands: &mut Vec<Command>) {

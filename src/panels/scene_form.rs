@@ -83,12 +83,16 @@ impl Form<'_> {
                 let value = self.scene.value(key);
                 let is_set = !field.required && !self.scene.written(key).is_null();
                 let reset = is_set.then_some("Reset to the default");
-                self.commands.extend(FieldRow { key, field, value, reset }.ui(ui).map(|change| {
-                    match change {
-                        Change::Set(value) => Command::Adjust(key.into(), Edit::set(key, value)),
-                        Change::Reset => Command::Edit(Edit::remove(key)),
-                    }
-                }));
+                self.commands.extend(
+                    FieldRow { key, name: &field.name, field, value, reset }.ui(ui).map(|change| {
+                        match change {
+                            Change::Set(value) => {
+                                Command::Adjust(key.into(), Edit::set(key, value))
+                            }
+                            Change::Reset => Command::Edit(Edit::remove(key)),
+                        }
+                    }),
+                );
             }
         }
     }

@@ -11,6 +11,8 @@ pub struct SceneBrowser {
     /// Each sample that opens, with its index.
     samples: Vec<(usize, Document)>,
     query: String,
+    /// The scene that the list has already scrolled to.
+    revealed: String,
 }
 
 impl SceneBrowser {
@@ -22,7 +24,7 @@ impl SceneBrowser {
             (document.scene().name() != samples::WELCOME, document.scene().title().to_owned())
         };
         samples.sort_by_key(|(_, document)| order(document));
-        Self { samples, query: String::new() }
+        Self { samples, query: String::new(), revealed: String::new() }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
@@ -46,11 +48,15 @@ impl SceneBrowser {
                 }
                 ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
                     for (index, scene) in found {
-                        let button = egui::Button::selectable(
-                            scene.name() == session.scene().name(),
-                            scene.title(),
-                        );
-                        if ui.add(button.truncate()).on_hover_text(scene.name()).clicked() {
+                        let is_open = scene.name() == session.scene().name();
+                        let button = egui::Button::selectable(is_open, scene.title());
+                        let response = ui.add(button.truncate()).on_hover_text(scene.name());
+                        if is_open && self.revealed != scene.name() {
+                            response
+                                .scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+                            scene.name().clone_into(&mut self.revealed);
+                        }
+                        if response.clicked() {
                             commands.push(Command::Open(Source::Sample(index)));
                         }
                     }

@@ -136,7 +136,8 @@ pub fn matches(query: &str, texts: &[&str]) -> bool {
 
 /// `max_turn_rate` as "Max turn rate".
 pub fn in_words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let mut letters =
+        name.chars().map(|letter| if matches!(letter, '_' | '.') { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 

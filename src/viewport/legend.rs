@@ -11,13 +11,13 @@ use crate::panels::widgets::Icon;
 use crate::theme;
 
 const WIDTH: f32 = 152.0;
-const ROW_HEIGHT: f32 = 17.0;
+const ROW_HEIGHT: f32 = 16.0;
 
 pub struct Legend {
     pub hidden: BTreeSet<&'static str>,
-    /// Layers that have had something on them. The others would only be clutter.
+    /// Layers that have been seen with something on them. The others would only be clutter.
     used: BTreeSet<&'static str>,
-    folded: bool,
+    lists_all: bool,
 }
 
 impl Legend {
@@ -29,74 +29,63 @@ impl Legend {
             .filter(|l| listed(&view.hide, l.name) || !l.shown && !listed(&view.show, l.name));
         Self {
             hidden: hidden.map(|layer| layer.name).collect(),
-            used: BTreeSet::from([Layer::TRAIL.name]),
-            folded: false,
+            used: BTreeSet::new(),
+            lists_all: false,
         }
     }
 
-    /// Returns the area that it covers. If it is not `interactive`, it lists only what can be seen.
+    /// Returns the area that it covers.
     pub fn ui(&mut self, ui: &Ui, session: &Session, interactive: bool) -> Rect {
-        self.used.extend(
-            session
-                .explanation()
-                .marks
-                .iter()
-                .filter(|mark| !mark.only_when_selected)
-                .map(|mark| mark.layer),
-        );
-        self.used.extend(session.explanation().diagrams.iter().map(|diagram| diagram.layer));
+        let explanation = session.explanation();
+        let marks = explanation.marks.iter().filter(|mark| !mark.only_when_selected);
+        let diagrams = explanation.diagrams.iter().map(|diagram| diagram.layer);
+        let in_view = marks.map(|mark| mark.layer).chain(diagrams).chain([Layer::TRAIL.name]);
+        self.used.extend(in_view.filter(|layer| !self.hidden.contains(layer)));
         let layers = session.scene().system().layers.iter();
-        let rows: Vec<_> = layers
-            .filter(|row| {
-                !self.folded
-                    && self.used.contains(row.name)
-                    && (interactive || !self.hidden.contains(row.name))
-            })
-            .collect();
+        let rows: Vec<_> =
+            layers.filter(|layer| self.lists_all || self.used.contains(layer.name)).collect();
 
         let size = vec2(WIDTH, ROW_HEIGHT * (rows.len() + usize::from(interactive)) as f32 + 8.0);
-        let plate =
-            Align2::RIGHT_TOP.anchor_size(ui.max_rect().right_top() + vec2(-8.0, 8.0), size);
+        let plate = Align2::RIGHT_TOP.align_size_within_rect(size, ui.max_rect().shrink(8.0));
         ui.painter().rect_filled(plate, 4.0, theme::OVERLAY);
-        let mut rect =
-            Rect::from_min_size(plate.min + vec2(4.0, 4.0), vec2(WIDTH - 8.0, ROW_HEIGHT));
-        if interactive {
-            self.folded ^= switch(ui, rect, "Layers", !self.folded).clicked();
-            ui.painter().text(
-                rect.left_center() + vec2(4.0, 0.0),
-                Align2::LEFT_CENTER,
-                "LAYERS",
-                theme::small(),
-                theme::DIM_TEXT,
-            );
-            let icon = if self.folded { Icon::Down } else { Icon::Up };
-            icon.paint(ui.painter(), rect.right_center() - vec2(9.0, 0.0), theme::DIM_TEXT);
-            rect = rect.translate(vec2(0.0, ROW_HEIGHT));
+        let first = Rect::from_min_size(plate.min + vec2(4.0, 4.0), vec2(WIDTH - 8.0, ROW_HEIGHT));
+        let mut slots = (0_u8..).map(|row| first.translate(vec2(0.0, ROW_HEIGHT * f32::from(row))));
+        if let Some(rect) = interactive.then(|| slots.next()).flatten() {
+            self.heading_ui(ui, rect);
         }
-        for row in rows {
-            let shown = !self.hidden.contains(row.name);
-            if switch(ui, rect, row.title, shown).on_hover_text(row.doc).clicked()
-                && !self.hidden.remove(row.name)
-            {
-                self.hidden.insert(row.name);
-            }
-            swatch(
-                ui,
-                Rect::from_center_size(rect.left_center() + vec2(14.0, 0.0), vec2(20.0, 8.0)),
-                row,
-                shown,
-            );
-            let color = if shown { theme::TEXT } else { theme::DIM_TEXT.gamma_multiply(0.75) };
-            ui.painter().text(
-                rect.left_center() + vec2(31.0, 0.0),
-                Align2::LEFT_CENTER,
-                row.title,
-                theme::small(),
-                color,
-            );
-            rect = rect.translate(vec2(0.0, ROW_HEIGHT));
-        }
+        rows.into_iter().zip(slots).for_each(|(layer, rect)| self.row_ui(ui, rect, layer));
         plate
+    }
+
+    fn heading_ui(&mut self, ui: &Ui, rect: Rect) {
+        let response = switch(ui, rect, "All layers", self.lists_all);
+        self.lists_all ^=
+            response.on_hover_text("List every layer, or only those in use").clicked();
+        let (words, icon) = if self.lists_all { ("fewer", Icon::Up) } else { ("more", Icon::Down) };
+        let (left, right) =
+            (rect.left_center() + vec2(4.0, 0.0), rect.right_center() - vec2(9.0, 0.0));
+        ui.painter().text(left, Align2::LEFT_CENTER, "LAYERS", theme::small(), theme::DIM_TEXT);
+        ui.painter().text(
+            right - vec2(9.0, 0.0),
+            Align2::RIGHT_CENTER,
+            words,
+            theme::small(),
+            theme::DIM_TEXT,
+        );
+        icon.paint(ui.painter(), right, theme::DIM_TEXT);
+    }
+
+    fn row_ui(&mut self, ui: &Ui, rect: Rect, layer: &Layer) {
+        let shown = !self.hidden.contains(layer.name);
+        if switch(ui, rect, layer.title, shown).on_hover_text(layer.doc).clicked()
+            && !self.hidden.remove(layer.name)
+        {
+            self.hidden.insert(layer.name);
+        }
+        let at = |x: f32| rect.left_center() + vec2(x, 0.0);
+        swatch(ui, Rect::from_center_size(at(14.0), vec2(20.0, 8.0)), layer, shown);
+        let color = if shown { theme::TEXT } else { theme::DIM_TEXT.gamma_multiply(0.75) };
+        ui.painter().text(at(31.0), Align2::LEFT_CENTER, layer.title, theme::small(), color);
     }
 }
 

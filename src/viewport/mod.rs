@@ -134,8 +134,8 @@ impl Viewport {
             ui.ctx().request_repaint();
         }
 
-        labels.paint(ui, &lens, self.legend.ui(ui, session, true));
         let free = diagram::diagrams_ui(ui, session, &self.legend.hidden);
+        labels.paint(ui, &lens, self.legend.ui(ui, session, true));
         self.toolbar_ui(ui, session, commands);
         status_ui(ui, free, session);
     }

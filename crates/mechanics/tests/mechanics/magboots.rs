@@ -266,3 +266,14 @@ fn the_head_stops_at_a_beam_as_the_body_leans_back() {
     assert!(gap(&rig.mesh, rig.state.capsule(&rig.params.capsule)) > 0.009);
     assert!((10.0..30.0).contains(&degrees(rig.state.up(), Vec3::Y)));
 }
+
+#[test]
+fn a_larger_surface_nearby_cannot_tip_the_boots_off_their_floor() {
+    let overhang = vec3(0.0, -0.5, 0.866);
+    let level = [floor(0.05), plane(Vec3::Y * 0.41 - overhang * 0.5, overhang)].concat();
+    let mut rig = booted(level, Vec3::Y * 0.01);
+    rig.params.capsule.height = 0.8;
+    assert!(rig.run(Vec2::ZERO, 120).iter().all(|state| state.floor.is_some()));
+    assert!(degrees(rig.step(Vec2::ZERO).estimate.unwrap().up, Vec3::Y) > 90.0);
+    assert!(degrees(rig.state.up(), Vec3::Y) < 75.0);
+}

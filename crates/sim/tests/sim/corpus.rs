@@ -64,6 +64,7 @@ fn audit(take: &Take, triangles: &[Corners]) -> Audit {
     };
     let (mut audit, mut gathered_at, mut near, mut walls) =
         (Audit::default(), DVec3::MAX, Vec::new(), Vec::new());
+    let mut airborne_for = 0;
     for tick in 1..=take.ticks() {
         let axis = |tick| (vector_at(take, "capsule.a", tick), vector_at(take, "capsule.b", tick));
         let ((a, b), (last_a, last_b)) = (axis(tick), axis(tick - 1));
@@ -80,11 +81,11 @@ fn audit(take: &Take, triangles: &[Corners]) -> Audit {
                 "tick {tick}"
             );
         }
-        assert_ne!(
-            take.channel("footing").unwrap().state_at(tick),
-            Some("airborne"),
-            "tick {tick}"
-        );
+        // The guard never lets a walker fall. Boots can drop to the bottom of a narrow crevice.
+        let is_airborne = take.channel("footing").unwrap().state_at(tick) == Some("airborne");
+        airborne_for = if is_airborne { airborne_for + 1 } else { 0 };
+        let is_walking = take.channel("mode").unwrap().state_at(tick) == Some("walk");
+        assert!(airborne_for <= if is_walking { 0 } else { 30 }, "tick {tick}");
         let modes =
             [tick - 1, tick].map(|tick| take.channel("mode").unwrap().state_at(tick).unwrap());
         audit.launches += usize::from(modes == ["magboots", "zero_g"]);

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Event;
 use crate::Observer;
-use crate::collision::{Collision, Contact};
+use crate::collision::Collision;
 use crate::locomotion::{self, State, Tick};
 use crate::math::{across, angle_between, easing};
 use crate::rotation_sweep::Turn;
@@ -31,6 +31,11 @@ pub(in crate::locomotion) fn turn_towards<W: Collision + ?Sized, O: Observer<loc
     let towards = if towards.length() > 1e-7 { towards.normalize() } else { -state.forward() };
     let mut swing = towards * eased.min(limit);
 
+    // Other surfaces may outvote the one that is stood on, but may not tip the boots off it.
+    let steepest = params.magboots.max_slope.to_radians() - swing.length();
+    let slipping = state.floor.filter(|floor| angle_between(from, floor.normal) > steepest);
+    let mut limits: Vec<_> = slipping.map(|floor| floor.normal).into_iter().collect();
+
     // A head that is touching something slides along it, where the sweep alone would stop it dead.
     let mut blocked_by = None;
     if params.rotation_sweep.enabled && swing.length() > SETTLED {
@@ -38,9 +43,12 @@ pub(in crate::locomotion) fn turn_towards<W: Collision + ?Sized, O: Observer<loc
         let obstacles =
             || touching.iter().filter(|contact| (contact.point - capsule.a).dot(from) > 0.01);
         blocked_by = obstacles().find(|contact| contact.normal.dot(swing) < -SETTLED).copied();
-        let sideways = |contact: &Contact| across(contact.normal, from).try_normalize();
-        swing = clip_velocity(swing, obstacles().filter_map(sideways));
+        limits.extend(obstacles().map(|contact| contact.normal));
     }
+    swing = clip_velocity(
+        swing,
+        limits.into_iter().filter_map(|normal| across(normal, from).try_normalize()),
+    );
 
     if swing.length() > SETTLED {
         let turn = Turn {

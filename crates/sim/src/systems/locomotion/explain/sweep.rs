@@ -119,7 +119,7 @@ fn explain_reference(swept: Swept, reference: Reference, out: &mut Explanation) 
     );
     let drawn = (swept.angle.to_degrees() / DEGREES_PER_DRAWN_POSE).ceil().max(1.0);
     for pose in 0..=drawn as u8 {
-        let emphasis = if f32::from(pose) == drawn { Normal } else { Trace };
+        let emphasis = if f32::from(pose) == drawn { Strong } else { Trace };
         step.draw(
             REFERENCE,
             Tone::Blue,
