@@ -14,7 +14,7 @@ void main() {
         vec3 to_eye = normalize(eye - v_world);
         vec3 to_sun = normalize(vec3(0.45, 0.7, 0.55));
         float glint = pow(max(dot(normal, normalize(to_eye + to_sun)), 0.0), 40.0);
-        shade = shade * (0.46 + 0.2 * dot(normal, to_sun) + 0.32 * abs(dot(normal, to_eye))) + 0.2 * glint;
+        shade = shade * (0.48 + 0.12 * dot(normal, to_sun) + 0.38 * abs(dot(normal, to_eye))) + 0.2 * glint;
     }
     color = vec4(shade, v_tint.a * opacity);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 use eframe::{egui, glow};
 
 /// Runs `draw` with a current context: straight from the driver where that is possible, and
@@ -23,13 +23,11 @@ pub fn with_offscreen_context<T>(draw: impl FnOnce(Arc<glow::Context>) -> Result
         // An error is the way to leave the event loop before it shows a first frame.
         Err("finished".into())
     });
-    let ending = eframe::run_native("Quarterstep", options, create);
-    drawn.unwrap_or_else(|| {
-        let cause = ending.err().map(|error| error.to_string()).unwrap_or_default();
-        Err(anyhow!(
-            "no OpenGL 3.3 driver was found. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri ({cause})"
-        ))
-    })
+    // So this always fails, and only `drawn` says whether it got as far as a context.
+    _ = eframe::run_native("Quarterstep", options, create);
+    drawn.context(
+        "no OpenGL 3.3 driver was found. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri",
+    )?
 }
 
 #[cfg(target_os = "linux")]

@@ -1,4 +1,5 @@
 //! The mechanics against geometry and brute force.
+#![allow(clippy::unwrap_used, reason = "a helper fails its test by panicking")]
 
 mod camera;
 mod casts;
