@@ -50,15 +50,23 @@ impl Form<'_> {
         let lists: Vec<_> =
             table.fields().iter().filter(|field| matches!(field.kind, Kind::List(_))).collect();
         if !lists.is_empty() {
-            ui.menu_button(format!("Add to the {}…", table.name), |ui| {
-                for list in lists {
-                    if ui.button(in_words(&list.name)).on_hover_text(&list.doc).clicked() {
-                        let edit = new_item(list)
-                            .map(|item| Edit::append(&format!("{key}.{}", list.name), [item]));
-                        self.commands.extend(edit.map(Command::Edit));
+            ui.menu_button(
+                if table.name.is_empty() {
+                    "Add…".to_owned()
+                } else {
+                    format!("Add to the {}…", table.name)
+                },
+                |ui| {
+                    for list in lists {
+                        if ui.button(in_words(&list.name)).on_hover_text(&list.doc).clicked() {
+                            let key = format!("{key}.{}", list.name);
+                            let edit = new_item(list, self.scene.written(&key))
+                                .map(|item| Edit::append(&key, [item]));
+                            self.commands.extend(edit.map(Command::Edit));
+                        }
                     }
-                }
-            });
+                },
+            );
         }
     }
 
@@ -83,21 +91,29 @@ impl Form<'_> {
                 let value = self.scene.value(key);
                 let is_set = !field.required && !self.scene.written(key).is_null();
                 let reset = is_set.then_some("Reset to the default");
-                self.commands.extend(
-                    FieldRow { key, name: &field.name, field, value, reset }.ui(ui).map(|change| {
-                        match change {
-                            Change::Set(value) => {
-                                Command::Adjust(key.into(), Edit::set(key, value))
-                            }
-                            Change::Reset => Command::Edit(Edit::remove(key)),
-                        }
-                    }),
-                );
+                self.row_ui(ui, &FieldRow { key, name: &field.name, field, value, reset });
             }
         }
     }
 
+    fn row_ui(&mut self, ui: &mut Ui, row: &FieldRow) {
+        self.commands.extend(row.ui(ui).map(|change| match change {
+            Change::Set(value) => Command::Adjust(row.key.into(), Edit::set(row.key, value)),
+            Change::Reset => Command::Edit(Edit::remove(row.key)),
+        }));
+    }
+
     fn item_ui(&mut self, ui: &mut Ui, key: &str, kind_and_index: &str, item: &Field) {
+        if item.fields().is_empty() {
+            let row = FieldRow {
+                key,
+                name: kind_and_index,
+                field: item,
+                value: self.scene.value(key),
+                reset: Some("Remove it"),
+            };
+            return self.row_ui(ui, &row);
+        }
         let name = self.scene.written(key)["name"].as_str().filter(|name| !name.is_empty());
         let title =
             in_words(kind_and_index) + &name.map(|name| format!(": {name}")).unwrap_or_default();
@@ -118,8 +134,17 @@ impl Form<'_> {
 }
 
 /// An item with only what must be given, which for a file means asking for one.
-fn new_item(list: &Field) -> Option<Value> {
+fn new_item(list: &Field, existing: &Value) -> Option<Value> {
     let Kind::List(item) = &list.kind else { return None };
+    if let Kind::Vector { len, .. } = item.kind {
+        // A new point goes a metre on from the last, where its handle can be told apart.
+        let last = existing.as_array().and_then(|points| points.last()).unwrap_or(&Value::Null);
+        return Some(
+            (0..len)
+                .map(|axis| last[axis].as_f64().unwrap_or(0.0) + f64::from(axis == 0))
+                .collect(),
+        );
+    }
     let required = item.fields().iter().filter(|field| field.required).map(|field| {
         let value = match field.role {
             Some(Role::Path) => rfd::FileDialog::new().pick_file()?.to_string_lossy().into(),

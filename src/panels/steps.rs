@@ -33,9 +33,10 @@ impl StepTree {
                 command_icon(ui, Icon::Down, Command::NextStep, commands);
                 command_icon(ui, Icon::Up, Command::PreviousStep, commands);
                 let count = explanation.steps.len();
-                ui.label(selected.map_or(format!("{count} steps"), |step| {
-                    format!("step {} / {count}", step + 1)
-                }));
+                ui.label(selected.map_or(
+                    format!("{count} step{}", if count == 1 { "" } else { "s" }),
+                    |step| format!("step {} / {count}", step + 1),
+                ));
             });
         });
         if explanation.steps.is_empty() {

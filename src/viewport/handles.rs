@@ -85,7 +85,7 @@ impl Handles {
             self.paint(ui, lens, handle, local, part);
             if part.is_some()
                 || self.selected.as_ref() == Some(&handle.key)
-                || handle.key.starts_with("setup")
+                || handle.key.matches('.').count() == 1
             {
                 labels.add(local(handle.position), &handle.label, theme::TEXT);
             }

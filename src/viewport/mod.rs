@@ -187,7 +187,7 @@ impl Viewport {
         trail::draw(&mut sketch, &trail, take, tick);
         let shot = self.shot(session);
         let mut marks = marks::visible(explanation, session.step(), &self.legend.hidden);
-        marks.retain(|(mark, _)| shot.is_none_or(|shot| shot.layer != mark.layer));
+        marks.retain(|(mark, _)| shot.is_none_or(|shot| shot.layer != Some(mark.layer)));
         for (mark, pen) in &marks {
             match &mark.shape {
                 Shape::Label(at, text) => labels.add(*at, text, theme::color(mark.tone)),

@@ -87,6 +87,7 @@ impl Sketch {
             Shape::Plume(from, vector, radius) => self.plume(from, vector, radius, pen),
             Shape::Sphere(center, radius) => self.sphere(center, radius, pen),
             Shape::Capsule(a, b, radius) => self.wire_capsule(a, b, radius, pen),
+            Shape::Tile(ref corners) => self.fill(corners, pen.faded(0.3)),
             Shape::Polygon(ref corners) => self.polygon(corners, pen),
             Shape::Limb(a, b, radius) => self.limb(a, b, radius, pen.color),
             Shape::Block(center, rotation, half) => self.block(center, rotation, half, pen.color),
@@ -212,7 +213,10 @@ impl Sketch {
         }
     }
 
-    fn block(&mut self, center: Vec3, rotation: Quat, half: Vec3, tint: Rgba) {
+    /// Solids are opaque, so a faint one is darker.
+    fn block(&mut self, center: Vec3, rotation: Quat, half: Vec3, [r, g, b, alpha]: Rgba) {
+        let shade = 0.4 + 0.6 * alpha;
+        let tint = [r * shade, g * shade, b * shade, 1.0];
         for (axis, sign) in (0..3).flat_map(|axis| [(axis, -1.0), (axis, 1.0)]) {
             let [normal, u, v] = [0, 1, 2].map(|offset| Vec3::AXES[(axis + offset) % 3] * sign);
             let corners = [-u - v, u - v, u + v, v - u]

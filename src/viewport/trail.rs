@@ -8,6 +8,8 @@ use crate::theme;
 
 const MAX_POINTS: usize = 3000;
 const DASH_SECONDS: f64 = 0.05;
+/// In m/s. Anything faster is a jump to a new place, such as a respawn, and breaks the line.
+const TELEPORT_SPEED: f32 = 200.0;
 
 /// Points of the trail with their ticks. A long take is thinned, but not at the playhead.
 pub fn points(take: &Take, playhead: usize) -> Vec<(usize, Vec3)> {
@@ -30,7 +32,11 @@ pub fn points(take: &Take, playhead: usize) -> Vec<(usize, Vec3)> {
 pub fn draw(sketch: &mut Sketch, points: &[(usize, Vec3)], take: &Take, playhead: usize) {
     let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
     for pair in points.windows(2) {
-        let ((tick, from), (_, to)) = (pair[0], pair[1]);
+        let ((tick, from), (next, to)) = (pair[0], pair[1]);
+        let seconds = (next - tick) as f32 / take.scene().tick_at(1.0).max(1) as f32;
+        if from.distance(to) > TELEPORT_SPEED * seconds {
+            continue;
+        }
         let is_past = tick < playhead;
         if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
             let (alpha, width) = if is_past { (0.85, 1.8) } else { (0.5, 1.4) };

@@ -111,6 +111,16 @@ fn the_flaws_that_the_samples_describe_appear_only_with_their_variant() {
         ("wall_feedback", "change.0.root_motion.min_rate=0.05"),
         ("zero_g_launch", "zero_g.auto_land=false"),
         ("zero_g_schemes", "zero_g.scheme=straight_shot"),
+        ("magnet_basic", "force.strength=0"),
+        ("magnet_wall", "wall.forward=0"),
+        ("magnet_diagonal", "diagonal.centering=0"),
+        ("magnet_swing", "swing.bottom_pull=1"),
+        ("magnet_slide_wall", "force.strength=0"),
+        ("magnet_slide_launch", "slide_launch.up=0"),
+        ("magnet_safety_net", "safety_net.enabled=false"),
+        ("magnet_priority", "priority.enabled=false"),
+        ("magnet_jump_repel", "jump_repel.enabled=false"),
+        ("companion_catch_up", "travel.boost_per_node=0"),
     ] {
         assert_eq!(
             (passes(&[sample]), passes(&[sample, "--set", variant])),
@@ -176,4 +186,23 @@ fn a_closed_pipe_is_not_an_error() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[test]
+fn the_course_cannot_be_finished_without_any_one_of_its_six_kinds() {
+    assert!(program(&["check", "magnet_course"]).output().unwrap().status.success());
+    for magnet in ["overhead", "swing", "wall", "diagonal", "slide wall", "slide launch"] {
+        let moved_away = format!("setup.magnet.{magnet}.center=[100, 0, 0]");
+        let output = program(&["check", "magnet_course", "--set", &moved_away]).output().unwrap();
+        assert_eq!(output.status.code(), Some(1), "{magnet}");
+    }
+}
+
+#[test]
+fn a_goal_that_is_not_on_the_route_is_refused_with_the_node_count() {
+    let message = refusal(&["run", "companion_events", "--set", "setup.goal=[1, 9]"]);
+    assert!(
+        message.contains("setup.goal") && message.contains("spline 1 has 3 nodes"),
+        "{message}"
+    );
 }

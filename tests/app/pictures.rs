@@ -60,9 +60,11 @@ fn is_sum(pixel: [u8; 3]) -> bool {
 #[ignore = "needs an OpenGL driver"]
 fn every_sample_shows_its_level_and_its_actor() {
     for name in sample_names() {
-        let picture = Picture::render(&[&name, "--set", "view.hide=[]", "--set", "view.show=[]"]);
-        assert_eq!((picture.width, picture.pixels.len()), (470, 470 * 400));
-        assert!(picture.count(is_level) > 2000 && picture.count(is_suit) > 100, "{name}");
+        let [with, without] = ["[]", "['figure']"]
+            .map(|hide| Picture::render(&[&name, "--set", &format!("view.hide={hide}")]));
+        let figure = with.pixels.iter().zip(&without.pixels).filter(|(a, b)| a != b).count();
+        assert_eq!((with.width, with.pixels.len()), (470, 470 * 400));
+        assert!(with.count(is_level) > 2000 && figure > 100, "{name}");
     }
 }
 

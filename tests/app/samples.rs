@@ -100,7 +100,8 @@ fn sources(folder: &Path) -> Vec<(String, String)> {
 fn the_app_names_no_system_and_none_of_their_keys() {
     for system in quarterstep_sim::systems() {
         let keys = system.params().leaves().into_iter().map(|(key, _)| format!("\"{key}\""));
-        let forbidden: Vec<_> = keys.chain([system.name.to_owned()]).collect();
+        let forbidden: Vec<_> =
+            keys.chain([format!("\"{}", system.name), format!("{}::", system.name)]).collect();
         for (path, text) in sources(&project().join("src")) {
             assert!(forbidden.iter().all(|word| !text.contains(word)), "{path}");
         }

@@ -23,9 +23,12 @@
 
 pub mod camera;
 pub mod collision;
+pub mod companion;
 pub mod locomotion;
+pub mod magnets;
 pub mod math;
 mod observer;
+pub mod platformer;
 mod polygon;
 pub mod rotation_sweep;
 pub mod slide;

@@ -106,7 +106,44 @@ pub struct Layer {
     pub shown: bool,
 }
 
+impl Control {
+    pub(crate) const fn axis(
+        label: &'static str,
+        negative: &'static str,
+        positive: &'static str,
+        mouse: Option<Mouse>,
+    ) -> Self {
+        Self { label, negative: Some(negative), positive: Some(positive), mouse }
+    }
+
+    pub(crate) const fn button(
+        label: &'static str,
+        key: &'static str,
+        mouse: Option<Mouse>,
+    ) -> Self {
+        Self { label, negative: None, positive: Some(key), mouse }
+    }
+}
+
 impl Layer {
+    pub(crate) const fn shown(
+        name: &'static str,
+        title: &'static str,
+        tone: Tone,
+        doc: &'static str,
+    ) -> Self {
+        Self { name, title, doc, tone, shown: true }
+    }
+
+    pub(crate) const fn hidden(
+        name: &'static str,
+        title: &'static str,
+        tone: Tone,
+        doc: &'static str,
+    ) -> Self {
+        Self { name, title, doc, tone, shown: false }
+    }
+
     /// Every system lists this layer. The viewport draws it, from [`SystemInfo::trail`].
     pub const TRAIL: Self = Self {
         name: "trail",

@@ -4,9 +4,11 @@
 mod camera;
 mod casts;
 mod collision;
+mod companion;
 mod flight;
 mod gait;
 mod magboots;
+mod magnets;
 mod modes;
 mod oracle;
 mod rig;

@@ -42,7 +42,7 @@ impl Edit {
         )])
     }
 
-    /// Adds tables to the end of a list such as `level.box` or `input`.
+    /// Adds items to the end of a list such as `level.box` or `input`.
     pub fn append(key: &str, items: impl IntoIterator<Item = Value>) -> Self {
         Self(vec![Operation::Append(key.to_owned(), items.into_iter().collect())])
     }

@@ -95,7 +95,7 @@ impl<'a> Patch<'a> {
             Some(Item::Value(list)) => {
                 self.text.after_last_element(list, &tables.iter().map(inline).collect::<Vec<_>>())
             }
-            None if items.iter().any(|item| item.is_value()) => {
+            None if !tables[0].is_object() || items.iter().any(|item| item.is_value()) => {
                 self.set(path, &tables.into());
                 return;
             }

@@ -107,6 +107,8 @@ pub enum Shape {
     Capsule(Vec3, Vec3, f32),
     /// A see-through convex polygon.
     Polygon(Vec<Vec3>),
+    /// A see-through cell of a map, with no outline.
+    Tile([Vec3; 4]),
     /// A jet: from a point, along a vector, with this radius at its base.
     Plume(Vec3, Vec3, f32),
     /// Words at a point.

@@ -17,7 +17,7 @@ pub struct Shot {
     /// How it sees through what is in front of the subject.
     pub dither: Dither,
     /// The layer that pictures it from outside, which is left out when looking through it.
-    pub layer: &'static str,
+    pub layer: Option<&'static str>,
 }
 
 /// A hole in whatever is between a camera and its subject.

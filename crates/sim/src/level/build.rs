@@ -94,7 +94,8 @@ fn place<Shape>(placed: &mut Vec<Placed>, pieces: &[Piece<Shape>], build: impl F
     }));
 }
 
-fn rotation_matrix(degrees: [f64; 3]) -> DMat3 {
+/// Turns about X, then Y, then Z.
+pub(crate) fn rotation_matrix(degrees: [f64; 3]) -> DMat3 {
     let [(sx, cx), (sy, cy), (sz, cz)] = degrees.map(|angle| libm::sincos(angle.to_radians()));
     let about_x = DMat3::from_cols(DVec3::X, dvec3(0.0, cx, sx), dvec3(0.0, -sx, cx));
     let about_y = DMat3::from_cols(dvec3(cy, 0.0, -sy), DVec3::Y, dvec3(sy, 0.0, cy));

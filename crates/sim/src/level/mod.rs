@@ -11,9 +11,10 @@ use quarterstep_mechanics::collision::{
 };
 use quarterstep_mechanics::math::turn_about;
 
-pub(crate) use build::LevelCache;
+pub(crate) use build::{LevelCache, rotation_matrix};
 use pieces::Motion;
 pub(crate) use pieces::Pieces;
+pub(crate) use primitives::box_triangles;
 
 /// A scene's geometry, ready for collision and drawing.
 ///

@@ -32,7 +32,11 @@ fn extruded(outline: &[(f64, f64)], size: [f64; 3]) -> Soup {
 }
 
 pub(super) fn block(shape: &Block) -> Soup {
-    extruded(&[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)], shape.size)
+    box_triangles(shape.size)
+}
+
+pub(crate) fn box_triangles(size: [f64; 3]) -> Soup {
+    extruded(&[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)], size)
 }
 
 pub(super) fn room(shape: &Block) -> Soup {

@@ -62,6 +62,19 @@ fn collect(table: &Field, values: &Value, key: &str, label: &str, handles: &mut 
                     point.map(|point| point + direction.normalize_or_zero() * DIRECTION_REACH);
                 handles.extend(tip.map(|position| Handle { key, label, position, anchor: point }));
             }
+            (Kind::List(_), Some(Role::Point), _) => {
+                let points = value
+                    .as_array()
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|point| DVec3::deserialize(point).ok());
+                handles.extend(points.enumerate().map(|(index, position)| Handle {
+                    key: format!("{key}.{index}"),
+                    label: format!("{label} {index}"),
+                    position,
+                    anchor: None,
+                }));
+            }
             (Kind::Table(_), ..) => collect(field, value, &key, &label, handles),
             (Kind::List(item), ..) => {
                 for (index, value) in value.as_array().into_iter().flatten().enumerate() {

@@ -89,7 +89,7 @@ pub struct Choice {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Role {
-    /// A place in the level, which gets a drag handle.
+    /// A place in the level, or a list of them, which get drag handles.
     Point,
     /// A vector that may not be zero. If its table has a point, it gets a handle on that.
     Direction,

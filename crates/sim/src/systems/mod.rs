@@ -1,15 +1,24 @@
 //! The registry: the one place that lists the systems.
 
+mod companion;
 mod counted;
+mod figure;
 mod locomotion;
+mod magnets;
+mod player;
 
 use std::sync::LazyLock;
 
 use crate::{Error, Result, SystemInfo};
 pub(crate) use locomotion::scene_for_level;
 
-static SYSTEMS: LazyLock<Vec<SystemInfo>> =
-    LazyLock::new(|| vec![SystemInfo::of::<locomotion::Locomotion>()]);
+static SYSTEMS: LazyLock<Vec<SystemInfo>> = LazyLock::new(|| {
+    vec![
+        SystemInfo::of::<locomotion::Locomotion>(),
+        SystemInfo::of::<magnets::Magnets>(),
+        SystemInfo::of::<companion::Companion>(),
+    ]
+});
 
 /// Every system.
 pub fn systems() -> &'static [SystemInfo] {

@@ -3,28 +3,15 @@ use quarterstep_mechanics::locomotion::Input;
 
 use crate::{Control, InputInfo, InputKind, Mouse};
 
-const fn axis(
-    label: &'static str,
-    negative: &'static str,
-    positive: &'static str,
-    mouse: Option<Mouse>,
-) -> Control {
-    Control { label, negative: Some(negative), positive: Some(positive), mouse }
-}
-
-const fn button(label: &'static str, key: &'static str, mouse: Option<Mouse>) -> Control {
-    Control { label, negative: None, positive: Some(key), mouse }
-}
-
 pub(super) const ALL: &[InputInfo] = &[
     InputInfo {
         name: "move",
         doc: "The stick: right, forward and up. On the ground, up is ignored.",
         kind: InputKind::Axes,
         controls: &[
-            axis("strafe", "A", "D", None),
-            axis("forward", "S", "W", None),
-            axis("rise", "C", "Space", None),
+            Control::axis("strafe", "A", "D", None),
+            Control::axis("forward", "S", "W", None),
+            Control::axis("rise", "C", "Space", None),
         ],
     },
     InputInfo {
@@ -32,28 +19,28 @@ pub(super) const ALL: &[InputInfo] = &[
         doc: "Rates of yaw to the right, pitch upwards and roll to the right. On the ground they turn the look.",
         kind: InputKind::Axes,
         controls: &[
-            axis("yaw", "Left", "Right", Some(Mouse::Right)),
-            axis("pitch", "Down", "Up", Some(Mouse::Up)),
-            axis("roll", "Q", "E", None),
+            Control::axis("yaw", "Left", "Right", Some(Mouse::Right)),
+            Control::axis("pitch", "Down", "Up", Some(Mouse::Up)),
+            Control::axis("roll", "Q", "E", None),
         ],
     },
     InputInfo {
         name: "launch",
         doc: "Leaves the surface along the look. In point-and-click flight, picks the destination.",
         kind: InputKind::Button,
-        controls: &[button("launch", "F", Some(Mouse::Click))],
+        controls: &[Control::button("launch", "F", Some(Mouse::Click))],
     },
     InputInfo {
         name: "land",
         doc: "Lands on a surface that is within reach.",
         kind: InputKind::Button,
-        controls: &[button("land", "G", None)],
+        controls: &[Control::button("land", "G", None)],
     },
     InputInfo {
         name: "torch",
         doc: "Lights the blowtorch, or puts it out.",
         kind: InputKind::Button,
-        controls: &[button("torch", "T", None)],
+        controls: &[Control::button("torch", "T", None)],
     },
 ];
 

@@ -151,7 +151,7 @@ impl System for Locomotion {
     }
 
     fn draw(&self, params: &Params, explanation: &mut Explanation) {
-        figure::draw(self, params, explanation);
+        figure::draw(&self.state.character, params, explanation);
         mode_graph::draw(self, params, explanation);
         explanation.shot = Some(explain::camera::shot(&self.state.camera, &params.camera));
     }

@@ -19,7 +19,7 @@ pub(in crate::systems::locomotion) fn shot(state: &camera::State, params: &camer
         softness: params.dither_softness,
         strength: params.dither_strength,
     };
-    Shot { position, rotation, field_of_view: params.field_of_view, dither, layer: CAMERA }
+    Shot { position, rotation, field_of_view: params.field_of_view, dither, layer: Some(CAMERA) }
 }
 
 pub(super) fn explain(state: &State, params: &Params, out: &mut Explanation) {

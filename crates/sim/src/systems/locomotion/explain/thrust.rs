@@ -5,7 +5,7 @@ use quarterstep_mechanics::thrusters::Firing;
 
 use crate::explain::Emphasis::{Faint, Normal, Strong};
 use crate::explain::{Explanation, Shape, StepBuilder, Tone};
-use crate::systems::locomotion::figure::Placement;
+use crate::systems::locomotion::figure;
 use crate::systems::locomotion::layers::{FORCE, LEVERS, PLUMES, RESIDUAL, TORQUE};
 use crate::systems::locomotion::{Locomotion, Params};
 
@@ -20,7 +20,7 @@ pub(super) fn explain(
 ) {
     let (state, suit) = (&system.state.character, system.suit(params));
     let (placement, world) =
-        (Placement::of(state, params), |point: Vec3| state.feet + state.rotation * point);
+        (figure::pose(state, params), |point: Vec3| state.feet + state.rotation * point);
     let center = world(suit.center_of_mass);
     // Lengths go by the square root, so that a trim and a full burn can both be seen.
     let arrow = |step: &mut StepBuilder, layer, tone, vector: Vec3, label: &str| {
