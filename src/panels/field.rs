@@ -23,8 +23,8 @@ pub struct FieldRow<'a> {
     pub name: &'a str,
     pub field: &'a Field,
     pub value: &'a Value,
-    /// What the reset button goes back to, if there is anything to reset.
-    pub reset: Option<&'a str>,
+    /// The icon and tip of the button that takes the value out of the scene, if it is in it.
+    pub reset: Option<(Icon, &'a str)>,
 }
 
 impl FieldRow<'_> {
@@ -38,14 +38,15 @@ impl FieldRow<'_> {
                 self.editor_ui(ui, width, &label)
             };
             let value = ui.horizontal(editor).inner;
-            let reset = self.reset.is_some_and(|name| icon_button(ui, Icon::Reset, name).clicked());
+            let reset = self.reset.is_some_and(|(icon, tip)| icon_button(ui, icon, tip).clicked());
             value.map(Change::Set).or(reset.then_some(Change::Reset))
         };
         ui.push_id(self.key, |ui| ui.horizontal(row).inner).inner
     }
 
     fn label_ui(&self, ui: &mut Ui) -> Response {
-        let color = if self.reset.is_some() { theme::ACCENT } else { theme::TEXT };
+        let color =
+            if matches!(self.reset, Some((Icon::Reset, _))) { theme::ACCENT } else { theme::TEXT };
         let label =
             egui::Label::new(egui::RichText::new(in_words(self.name)).color(color)).truncate();
         let width = if let Kind::Vector { .. } = self.field.kind {

@@ -174,6 +174,7 @@ impl ParamsForm {
         } else {
             &field.name
         };
+        let reset = reset.map(|tip| (Icon::Reset, tip));
         let row = FieldRow { key, name, field, value: self.value(session, changes, key), reset };
         // A featured key can also be one of the level or the setup, which cannot change in mid-take.
         let is_parameter = scene.field(&format!("params.{key}")).is_ok();

@@ -90,7 +90,7 @@ impl Form<'_> {
             _ => {
                 let value = self.scene.value(key);
                 let is_set = !field.required && !self.scene.written(key).is_null();
-                let reset = is_set.then_some("Reset to the default");
+                let reset = is_set.then_some((Icon::Reset, "Reset to the default"));
                 self.row_ui(ui, &FieldRow { key, name: &field.name, field, value, reset });
             }
         }
@@ -110,7 +110,7 @@ impl Form<'_> {
                 name: kind_and_index,
                 field: item,
                 value: self.scene.value(key),
-                reset: Some("Remove it"),
+                reset: Some((Icon::Remove, "Remove it")),
             };
             return self.row_ui(ui, &row);
         }

@@ -107,3 +107,20 @@ fn the_app_names_no_system_and_none_of_their_keys() {
         }
     }
 }
+
+#[test]
+fn every_sample_can_be_saved_from_its_middle_and_goes_on_the_same() {
+    for name in sample_names() {
+        let mut document =
+            Document::open(&project().join(format!("sample_scenes/{name}.toml"))).unwrap();
+        let whole = simulate(&document);
+        let middle = whole.ticks() / 2;
+        document.apply(whole.start_from(middle)).unwrap();
+        let rest = simulate(&Document::from_text("saved", document.text()).unwrap());
+        assert_eq!(rest.ticks(), whole.ticks() - middle, "{name}");
+        for (before, after) in whole.columns().zip(rest.columns()) {
+            let parts = (1..=rest.ticks()).find(|&tick| before.at(middle + tick) != after.at(tick));
+            assert_eq!(parts, None, "{name}: {}", before.name());
+        }
+    }
+}

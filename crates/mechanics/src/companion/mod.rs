@@ -122,7 +122,8 @@ pub enum Event {
 }
 
 /// Why an event was dropped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DropCause {
     /// The companion was catching up.

@@ -140,6 +140,7 @@ pub(super) fn status_panel(system: &Companion, params: &Params) -> Diagram {
     let or_none =
         |tone, text: Option<String>| text.map_or((Tone::Grey, "none".into()), |text| (tone, text));
     let dropped = system
+        .state
         .dropped
         .last()
         .map(|&(event, cause)| format!("{}: {}", layout.event_name(event), why(cause)));

@@ -41,6 +41,8 @@ pub(super) struct Params {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct State {
     respawn_held: bool,
+    /// Each event that has been dropped, oldest first.
+    dropped: Vec<(usize, DropCause)>,
     companion: companion::State,
     player: platformer::State,
 }
@@ -51,8 +53,6 @@ pub(super) struct Companion {
     layout: Arc<Layout>,
     /// Where the player respawns before it has a checkpoint.
     spawn: Vec3,
-    /// Each event that has been dropped in this take, oldest first.
-    dropped: Vec<(usize, DropCause)>,
     /// Drives the wings.
     seconds: f32,
 }
@@ -89,10 +89,11 @@ impl System for Companion {
             (setup.build(origin)?, (DVec3::from(setup.position) - origin).as_vec3());
         let state = stored.unwrap_or_else(|| State {
             respawn_held: false,
+            dropped: Vec::new(),
             companion: companion::State::new(&layout.course, layout.first_goal),
             player: platformer::State::new(spawn),
         });
-        Ok(Self { state, layout: Arc::new(layout), spawn, dropped: Vec::new(), seconds: 0.0 })
+        Ok(Self { state, layout: Arc::new(layout), spawn, seconds: 0.0 })
     }
 
     fn state(&self) -> &State {
@@ -126,7 +127,7 @@ impl System for Companion {
         let (player, mut events) =
             (Player::new(state.player.center(&params.player), respawned), Vec::new());
         state.companion.step(&params.companion, course, player, tick.dt, &mut events);
-        self.dropped.extend(events.iter().filter_map(|event| match *event {
+        state.dropped.extend(events.iter().filter_map(|event| match *event {
             Event::Dropped(event, cause) => Some((event, cause)),
             _ => None,
         }));
@@ -181,8 +182,8 @@ impl System for Companion {
         row.number(
             "dropped",
             "",
-            "Events dropped since the take began.",
-            self.dropped.len() as f32,
+            "Events dropped or cleared so far.",
+            self.state.dropped.len() as f32,
         );
         player::record(&self.state.player, &params.player, &tick.world, row);
     }

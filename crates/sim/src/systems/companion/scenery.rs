@@ -107,8 +107,12 @@ fn events(system: &Companion, out: &mut Explanation) {
     for (index, event) in layout.course.events.iter().enumerate() {
         let is_live = state.queue.contains(&index)
             || state.playing.is_some_and(|playing| playing.event == index);
-        let dropped =
-            system.dropped.iter().rfind(|(dropped, _)| *dropped == index).filter(|_| !is_live);
+        let dropped = system
+            .state
+            .dropped
+            .iter()
+            .rfind(|(dropped, _)| *dropped == index)
+            .filter(|_| !is_live);
         let (tone, note) = match (dropped, event.entered_at) {
             (Some((_, cause)), _) => (Tone::Red, format!(" dropped: {}", why(*cause))),
             (_, None) => (Tone::Red, " is not on the route".into()),
