@@ -33,7 +33,7 @@ pub fn draw(sketch: &mut Sketch, points: &[(usize, Vec3)], take: &Take, playhead
     let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
     for pair in points.windows(2) {
         let ((tick, from), (next, to)) = (pair[0], pair[1]);
-        let seconds = (next - tick) as f32 / take.scene().tick_at(1.0).max(1) as f32;
+        let seconds = (next - tick) as f32 / take.scene().tick_rate() as f32;
         if from.distance(to) > TELEPORT_SPEED * seconds {
             continue;
         }

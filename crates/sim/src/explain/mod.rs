@@ -151,6 +151,12 @@ pub enum Emphasis {
     Strong,
 }
 
+impl Mark {
+    fn new(layer: &'static str, tone: Tone, emphasis: Emphasis, shape: Shape) -> Self {
+        Self { shape, layer, tone, emphasis, step: None, only_when_selected: false }
+    }
+}
+
 impl Explanation {
     pub(crate) fn new(origin: DVec3) -> Self {
         Self { origin, ..Self::default() }
@@ -198,14 +204,7 @@ impl Explanation {
         emphasis: Emphasis,
         shape: Shape,
     ) {
-        self.marks.push(Mark {
-            shape,
-            layer,
-            tone,
-            emphasis,
-            step: None,
-            only_when_selected: false,
-        });
+        self.marks.push(Mark::new(layer, tone, emphasis, shape));
     }
 
     /// How many steps a step is nested in.
@@ -261,28 +260,18 @@ impl StepBuilder<'_> {
         emphasis: Emphasis,
         shape: Shape,
     ) -> &mut Self {
-        let step = Some(self.index);
-        self.explanation.marks.push(Mark {
-            shape,
-            layer,
-            tone,
-            emphasis,
-            step,
-            only_when_selected: false,
-        });
+        let mark = Mark::new(layer, tone, emphasis, shape);
+        self.explanation.marks.push(Mark { step: Some(self.index), ..mark });
         self
     }
 
     /// Adds a shape that would be clutter unless this step is the one being looked at.
     pub fn detail(&mut self, layer: &'static str, tone: Tone, shape: Shape) -> &mut Self {
-        let (step, emphasis) = (Some(self.index), Emphasis::Normal);
+        let mark = Mark::new(layer, tone, Emphasis::Normal, shape);
         self.explanation.marks.push(Mark {
-            shape,
-            layer,
-            tone,
-            emphasis,
-            step,
+            step: Some(self.index),
             only_when_selected: true,
+            ..mark
         });
         self
     }

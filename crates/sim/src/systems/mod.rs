@@ -5,6 +5,7 @@ mod counted;
 mod figure;
 mod locomotion;
 mod magnets;
+mod penetration;
 mod player;
 
 use std::sync::LazyLock;
@@ -29,4 +30,9 @@ pub fn systems() -> &'static [SystemInfo] {
 pub fn system(name: &str) -> Result<&'static SystemInfo> {
     let found = systems().iter().find(|system| system.name.eq_ignore_ascii_case(name));
     found.ok_or_else(|| Error::unknown("system", name, systems().iter().map(|system| system.name)))
+}
+
+/// Where a state stands among those of its channel.
+fn index_of<T: PartialEq>(all: &[T], one: &T) -> usize {
+    all.iter().position(|candidate| candidate == one).unwrap_or(0)
 }

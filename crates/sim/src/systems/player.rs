@@ -1,11 +1,12 @@
 //! The platformer player, as the systems that have one share it.
 
 use glam::{Vec2, Vec3, vec3};
-use quarterstep_mechanics::collision::{Collision, Filter, Pose, World};
+use quarterstep_mechanics::collision::{Pose, World};
 use quarterstep_mechanics::math::{facing, turn_about};
 use quarterstep_mechanics::platformer::{Input, Params, State};
 
 use super::figure::Figure;
+use super::penetration::{self, PENETRATION, TOO_DEEP};
 use crate::explain::{Dither, Explanation, Shot, Subject, Tone};
 use crate::take::Row;
 use crate::{Control, InputInfo, InputKind};
@@ -23,7 +24,6 @@ pub(super) const JUMP: InputInfo = InputInfo {
     controls: &[Control::button("jump", "Space", None)],
 };
 
-pub(super) const PENETRATION: &str = "penetration";
 /// Distance covered in two steps.
 const CYCLE_LENGTH: f32 = 2.6;
 
@@ -33,10 +33,7 @@ pub(super) fn input(controls: &[f32]) -> Input {
 }
 
 pub(super) fn record(player: &State, params: &Params, world: &World, row: &mut Row) {
-    let deepest = world
-        .overlap(player.capsule(params), 0.0, Filter::All)
-        .first()
-        .map_or(0.0, |contact| -contact.gap);
+    let deepest = penetration::depth(player.capsule(params), world);
     let is_airborne = player.floor.is_none() && player.velocity != Vec3::ZERO;
     row.position("player.position", "Where the player's feet are.", player.feet);
     row.vector("player.velocity", "m/s", "How the player is moving.", player.velocity);
@@ -47,8 +44,8 @@ pub(super) fn record(player: &State, params: &Params, world: &World, row: &mut R
         &["grounded", "airborne"],
         is_airborne.into(),
     );
-    row.number("penetration", "m", "How deep the player is in a surface.", deepest);
-    if deepest > 0.002 {
+    row.number(PENETRATION, "m", "How deep the player is in a surface.", deepest);
+    if deepest > TOO_DEEP {
         row.finding(PENETRATION, "The player is more than 2 mm into a surface.");
     }
 }

@@ -58,7 +58,7 @@ pub(super) struct Companion {
 }
 
 fn activity_index(activity: Activity) -> usize {
-    ACTIVITIES.iter().position(|known| *known == activity).unwrap_or(0)
+    super::index_of(&ACTIVITIES, &activity)
 }
 
 impl System for Companion {
@@ -82,7 +82,7 @@ impl System for Companion {
     const TRAIL: &'static str = "player.position";
     const BANDS: &'static [&'static str] = &["state"];
     const PLOTS: &'static [&'static str] = &["companion.speed", "lag"];
-    const FINDINGS: &'static [&'static str] = &[player::PENETRATION];
+    const FINDINGS: &'static [&'static str] = &[super::penetration::PENETRATION];
 
     fn new(setup: Setup, _: &Params, origin: DVec3, stored: Option<State>) -> Result<Self> {
         let (layout, spawn) =

@@ -1,5 +1,4 @@
 use glam::Vec3;
-use quarterstep_mechanics::collision::{Collision, Filter};
 use quarterstep_mechanics::locomotion::gait::{AnimationSet, StartDirection};
 use quarterstep_mechanics::locomotion::{Mode, State};
 use quarterstep_mechanics::math::{angle_between, rotation_vector};
@@ -7,17 +6,15 @@ use quarterstep_mechanics::thrusters::Firing;
 
 use super::{Locomotion, Outcome, Params};
 use crate::system::Tick;
+use crate::systems::index_of;
+use crate::systems::penetration::{self, PENETRATION, TOO_DEEP};
 use crate::take::Row;
 
-const PENETRATION: &str = "penetration";
 const ITERATION_CAP: &str = "iteration_cap";
 const UP_HELD: &str = "up_held";
 const MISSED_CONTACT: &str = "missed_contact";
 const STUCK: &str = "stuck";
 pub(super) const FINDINGS: &[&str] = &[PENETRATION, ITERATION_CAP, UP_HELD, MISSED_CONTACT, STUCK];
-
-/// Deeper than this, in metres, is a finding.
-const TOO_DEEP: f32 = 0.002;
 
 pub(super) const MODES: [Mode; 4] = [Mode::Walk, Mode::Magboots, Mode::ZeroG, Mode::Blowtorch];
 const MODE_NAMES: &[&str] = &["walk", "magboots", "zero_g", "blowtorch"];
@@ -38,10 +35,6 @@ const STARTS: [StartDirection; 5] = [
 ];
 const START_NAMES: &[&str] = &["none", "forward", "left", "right", "back_left", "back_right"];
 const FOOTINGS: &[&str] = &["grounded", "at_ledge", "airborne", "launching", "flying", "landing"];
-
-fn index_of<T: PartialEq>(all: &[T], one: &T) -> usize {
-    all.iter().position(|candidate| candidate == one).unwrap_or(0)
-}
 
 pub(super) fn mode_name(mode: Mode) -> &'static str {
     MODE_NAMES[index_of(&MODES, &mode)]
@@ -116,9 +109,9 @@ fn pose(system: &Locomotion, params: &Params, row: &mut Row) {
 }
 
 fn contact(state: &State, outcome: &Outcome, params: &Params, tick: &Tick, row: &mut Row) {
-    let contacts = tick.world.overlap(state.capsule(&params.character.capsule), 0.0, Filter::All);
-    let (deepest, report) = (contacts.first().map_or(0.0, |contact| -contact.gap), &outcome.report);
-    row.number("penetration", "m", "How deep the capsule is in the level.", deepest);
+    let deepest = penetration::depth(state.capsule(&params.character.capsule), &tick.world);
+    let report = &outcome.report;
+    row.number(PENETRATION, "m", "How deep the capsule is in the level.", deepest);
     row.number("walls", "", "Touching surfaces that cannot be stood on.", report.walls as f32);
     row.number(
         "slide_iterations",

@@ -84,7 +84,7 @@ impl System for Magnets {
     const TRAIL: &'static str = "player.position";
     const BANDS: &'static [&'static str] = &["polarity", "footing"];
     const PLOTS: &'static [&'static str] = &["magnet_force", "player.speed"];
-    const FINDINGS: &'static [&'static str] = &[player::PENETRATION];
+    const FINDINGS: &'static [&'static str] = &[super::penetration::PENETRATION];
 
     fn new(setup: Setup, _: &Params, origin: DVec3, stored: Option<State>) -> Result<Self> {
         let magnets: Vec<_> = setup.magnet.iter().map(|magnet| magnet.build(origin)).collect();
