@@ -19,13 +19,12 @@ pub fn scene_form_ui(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
     };
     section("Setup").show_unindented(ui, |ui| {
         if scene.has_stored_start() {
-            ui.label("This scene starts from a stored state, so its setup has no effect.");
+            ui.label("This scene starts from a stored state, which replaces the starting pose.");
             if ui.button("Use the setup again").clicked() {
                 form.commands.push(Command::Edit(Edit::remove("start")));
             }
-        } else if let Some(setup) = schema.field("setup") {
-            form.table_ui(ui, "setup", setup);
         }
+        form.table_ui(ui, "setup", &scene.setup_in_use());
     });
     section("Level").show_unindented(ui, |ui| {
         schema.field("level").map(|level| form.table_ui(ui, "level", level))

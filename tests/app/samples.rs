@@ -124,3 +124,16 @@ fn every_sample_can_be_saved_from_its_middle_and_goes_on_the_same() {
         }
     }
 }
+
+#[test]
+fn a_stored_start_hides_the_starting_pose_and_keeps_the_magnets_editable() {
+    let mut document = Document::open(&project().join("sample_scenes/magnet_swing.toml")).unwrap();
+    let has_handles = |document: &Document| {
+        let handles = document.scene().handles();
+        ["setup.position", "setup.magnet.0.center"]
+            .map(|key| handles.iter().any(|handle| handle.key == key))
+    };
+    assert_eq!(has_handles(&document), [true, true]);
+    document.apply(simulate(&document).start_from(60)).unwrap();
+    assert_eq!(has_handles(&document), [false, true]);
+}

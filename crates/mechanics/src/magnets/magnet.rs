@@ -128,6 +128,11 @@ impl Magnet {
         )
     }
 
+    /// How far `point` is from its surface, which is what its range is measured from.
+    pub fn distance(&self, point: Vec3) -> f32 {
+        self.nearest(point).distance(point)
+    }
+
     /// The centre and radius of a swing magnet's dead zone.
     pub fn dead_zone(&self, params: &Params) -> Option<(Vec3, f32)> {
         let center = self.pose.world_from_body(Vec3::NEG_Y * params.swing.drop);

@@ -105,10 +105,10 @@ impl State {
     }
 
     /// What a magnet and its particles show, or `None` if the player is out of its range.
-    pub fn shown_by(&self, magnets: &[Magnet], index: usize) -> Option<Polarity> {
-        let magnet =
-            magnets.get(index).filter(|_| self.visits.iter().any(|visit| visit.magnet == index))?;
-        Some(if magnet.kind.responds_to(self.polarity) { self.polarity } else { Polarity::Neutral })
+    pub fn shown_by(&self, params: &Params, magnet: &Magnet) -> Option<Polarity> {
+        let shown =
+            if magnet.kind.responds_to(self.polarity) { self.polarity } else { Polarity::Neutral };
+        (magnet.distance(self.player.center(&params.player)) < magnet.range).then_some(shown)
     }
 
     /// Advances by one tick of `dt` seconds, and returns what the magnets did. `world` should have
@@ -163,9 +163,8 @@ impl State {
     }
 
     fn note_visits(&mut self, params: &Params, magnets: &[Magnet], position: Vec3, dt: f32) {
-        let is_within = |magnet: &Magnet, margin: f32| {
-            magnet.nearest(position).distance(position) < magnet.range + margin
-        };
+        let is_within =
+            |magnet: &Magnet, margin: f32| magnet.distance(position) < magnet.range + margin;
         self.visits.retain(|visit| {
             magnets.get(visit.magnet).is_some_and(|m| is_within(m, params.priority.exit_margin))
         });

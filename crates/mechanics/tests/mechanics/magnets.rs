@@ -366,7 +366,17 @@ fn a_magnet_shows_the_players_polarity_only_in_range_and_only_if_it_responds() {
     let state =
         play(&Params::default(), &magnets, State::default(), 1, |_| holding(Repel)).remove(0);
     assert_eq!(
-        [0, 1, 2].map(|index| state.shown_by(&magnets, index)),
+        [0, 1, 2].map(|index| state.shown_by(&Params::default(), &magnets[index])),
         [Some(Repel), Some(Neutral), None]
     );
+}
+
+#[test]
+fn a_magnet_that_is_only_remembered_for_priority_shows_nothing() {
+    let (params, magnets) = (Params::default(), [magnet(Kind::Basic, Vec3::new(3.0, 0.75, 0.0))]);
+    let mut state = play(&params, &magnets, State::default(), 1, |_| holding(Neutral)).remove(0);
+    let rim = 3.0 - 0.5 * magnets[0].size.x - magnets[0].range;
+    state.player.feet.x = rim - 0.5 * params.priority.exit_margin;
+    let state = play(&params, &magnets, state, 1, |_| holding(Attract)).remove(0);
+    assert_eq!((state.visits.len(), state.shown_by(&params, &magnets[0])), (1, None));
 }

@@ -33,14 +33,12 @@ impl Handle {
 }
 
 impl Scene {
-    /// A handle for each point and direction in the level and, if it is in use, the setup.
+    /// A handle for each point and direction in the level, and in the setup that is in use.
     pub fn handles(&self) -> Vec<Handle> {
         let mut handles = Vec::new();
-        for name in ["setup", "level"] {
-            let field = self.system().schema.field(name);
-            if let Some(field) = field.filter(|_| name != "setup" || !self.has_stored_start()) {
-                collect(field, &self.values[name], name, name, &mut handles);
-            }
+        for table in [&self.setup_in_use()].into_iter().chain(self.system().schema.field("level")) {
+            let name = &table.name;
+            collect(table, &self.values[name], name, name, &mut handles);
         }
         handles
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::schema::{Field, lookup};
+use crate::schema::{Field, Kind, lookup};
 use crate::{Error, Result, SystemInfo};
 pub use format::View;
 pub(crate) use format::{Common, FORMAT, scene_schema};
@@ -112,7 +112,17 @@ impl Scene {
         &self.common.view
     }
 
-    /// Whether it starts from a stored state, and so ignores its setup.
+    /// The fields of the setup that have an effect. Its single values are the actor's start, which
+    /// a stored state replaces. Its lists and tables are the surroundings, which always count.
+    pub fn setup_in_use(&self) -> Field {
+        let fields = self.system.schema.field("setup").map_or(&[][..], Field::fields).iter();
+        let in_use = fields.filter(|field| {
+            !self.has_stored_start() || matches!(field.kind, Kind::List(_) | Kind::Table(_))
+        });
+        Field::new("setup", "", Kind::Table(in_use.cloned().collect()))
+    }
+
+    /// Whether it starts from a stored state.
     pub fn has_stored_start(&self) -> bool {
         !self.common.start.state.is_null()
     }

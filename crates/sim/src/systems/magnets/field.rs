@@ -31,10 +31,8 @@ pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Ex
 
     let force_at = |position: Vec3| {
         let probe = Probe { position, polarity, ..Probe::default() };
-        let in_range = layout
-            .magnets
-            .iter()
-            .filter(|magnet| magnet.nearest(position).distance(position) < magnet.range);
+        let in_range =
+            layout.magnets.iter().filter(|magnet| magnet.distance(position) < magnet.range);
         in_range
             .map(|magnet| magnet.influence(params, probe).total())
             .sum::<Vec3>()

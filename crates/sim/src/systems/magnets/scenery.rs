@@ -15,7 +15,7 @@ const PARTICLES: u32 = 36;
 
 pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Explanation) {
     for (index, magnet) in layout.magnets.iter().enumerate() {
-        let (shown, pose) = (state.shown_by(&layout.magnets, index), magnet.pose);
+        let (shown, pose) = (state.shown_by(params, magnet), magnet.pose);
         // A hair larger, so that one set flush into a floor is not lost in it.
         let body = Shape::Block(pose.position, pose.rotation, 0.5 * magnet.size + 0.012);
         // Faint, so that the player shows against a magnet of the same colour.
