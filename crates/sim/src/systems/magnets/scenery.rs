@@ -18,8 +18,14 @@ pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Ex
         let (shown, pose) = (state.shown_by(params, magnet), magnet.pose);
         // A hair larger, so that one set flush into a floor is not lost in it.
         let body = Shape::Block(pose.position, pose.rotation, 0.5 * magnet.size + 0.012);
-        // Faint, so that the player shows against a magnet of the same colour.
-        out.draw(MAGNETS, tone(shown.unwrap_or_default()), Faint, body);
+        // Idle, it must stand out from the floor. Acting, the player must stand out from it.
+        let polarity = shown.unwrap_or_default();
+        out.draw(
+            MAGNETS,
+            tone(polarity),
+            if polarity == Polarity::Neutral { Normal } else { Faint },
+            body,
+        );
         range(magnet, if shown.is_some() { Faint } else { Trace }, out);
         zones(magnet, params, shown.is_some(), out);
         if matches!(magnet.kind, Kind::Wall | Kind::Diagonal | Kind::SlideLaunch) {
@@ -27,7 +33,7 @@ pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Ex
                 pose.world_from_body(magnet.size * Vec3::new(0.0, 0.5, 0.35) + Vec3::Y * 0.05);
             out.draw(
                 MAGNETS,
-                Tone::White,
+                if polarity == Polarity::Neutral { Tone::Dark } else { Tone::White },
                 Strong,
                 Shape::Arrow(back, pose.rotation * Vec3::NEG_Z * 0.7 * magnet.size.z),
             );
