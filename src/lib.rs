@@ -1,6 +1,7 @@
-//! The Quarterstep app: a window and a command line over `quarterstep-sim`. It names no system.
+//! Quarterstep as a library: implement [`System`] for your own mechanic, hand it to [`App`], and it
+//! has the window and every command.
 //!
-//! This library exists for the binary and its benchmark. Programs use `quarterstep-sim`.
+//! All of `quarterstep-sdk` is re-exported here, so this is the only dependency that you need.
 
 mod app;
 mod choose;
@@ -8,6 +9,7 @@ mod cli;
 mod figures;
 mod film;
 mod home;
+mod launch;
 mod panels;
 mod samples;
 mod table;
@@ -18,3 +20,11 @@ mod viewport;
 pub use app::Headless;
 #[doc(hidden)]
 pub use cli::main;
+pub use launch::App;
+pub use quarterstep_sdk::{
+    Capabilities, ChannelEntry, ChannelValue, Context, Control, Description, Error, Layer, Mouse,
+    Queries, Result, Saved, Start, System, Tick, Watched, character, explain, findings, glam,
+    mechanics, prelude, schemars, serde, smart_default,
+};
+/// Scenes, takes and the lab, for testing a system with no window.
+pub use quarterstep_sim as sim;

@@ -1,5 +1,5 @@
 //! The `quarterstep` binary.
 
 fn main() -> std::process::ExitCode {
-    quarterstep::main()
+    quarterstep::App::new().run()
 }

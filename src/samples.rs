@@ -1,9 +1,11 @@
 //! The scenes that are built into the binary.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use quarterstep_sim::{Document, Error, Loading, Result};
 
+#[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub name: &'static str,
     pub text: &'static str,
@@ -11,10 +13,44 @@ pub struct Sample {
     pub thumbnail: &'static [u8],
 }
 
-pub const ALL: &[Sample] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
+const BUILT_IN: &[Sample] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
 
-/// What plays when the app is started with no arguments.
+/// What plays when the app is started with no arguments, unless the program has samples of its own.
 pub const WELCOME: &str = "magboots_room";
+
+/// The program's own samples, and then the built-in ones.
+static ALL: OnceLock<Vec<Sample>> = OnceLock::new();
+
+pub fn all() -> &'static [Sample] {
+    ALL.get().map_or(BUILT_IN, Vec::as_slice)
+}
+
+/// The name of the sample that plays when the app is started with no arguments.
+pub fn welcome() -> &'static str {
+    if all().len() > BUILT_IN.len() { all()[0].name } else { WELCOME }
+}
+
+pub fn add_own(own: Vec<Sample>) -> Result<()> {
+    let all = [&own, BUILT_IN].concat();
+    for sample in &own {
+        let refuse = |cause: &str| {
+            Err(Error::new(cause).in_source(format_args!("sample `{}`", sample.name)))
+        };
+        if !is_bare_word(Path::new(sample.name)) {
+            return refuse(
+                "a sample's name must have no dot or slash, which would make it a file's",
+            );
+        }
+        if all.iter().filter(|other| other.name == sample.name).count() > 1 {
+            return refuse("another sample has this name");
+        }
+    }
+    ALL.set(all).map_err(|_| Error::new("a program can run only one `App`"))
+}
+
+fn is_bare_word(name: &Path) -> bool {
+    name.extension().is_none() && name.components().count() == 1
+}
 
 impl Sample {
     pub fn open(&self) -> Result<Document> {
@@ -24,11 +60,11 @@ impl Sample {
 
 /// Opens a file or, if there is no such file, the sample with that name.
 pub fn open_file_or_sample(name: &Path, loading: &Loading) -> Result<Document> {
-    let is_bare_word = name.extension().is_none() && name.components().count() == 1;
-    if name.is_file() || !is_bare_word {
+    if name.is_file() || !is_bare_word(name) {
         return Document::open_watched(name, loading);
     }
     let name = name.to_string_lossy();
-    let unknown = || Error::unknown("file or sample", &name, ALL.iter().map(|sample| sample.name));
-    ALL.iter().find(|sample| sample.name == name).ok_or_else(unknown)?.open()
+    let unknown =
+        || Error::unknown("file or sample", &name, all().iter().map(|sample| sample.name));
+    all().iter().find(|sample| sample.name == name).ok_or_else(unknown)?.open()
 }

@@ -24,7 +24,7 @@ fn open(source: Source, loading: &Loading, ctx: egui::Context) -> Result<Session
         Source::New(system) => {
             Session::open(Document::starter(quarterstep_sim::system(system)?)?, Some(0), wake)
         }
-        Source::Sample(index) => Session::open(samples::ALL[index].open()?, None, wake),
+        Source::Sample(index) => Session::open(samples::all()[index].open()?, None, wake),
         Source::File(path) => Session::open(Document::open_watched(&path, loading)?, None, wake),
         Source::Draft(path) => Session::recover(Document::recover(&path)?, wake),
         Source::Catch(Caught(scene, finding)) => {

@@ -12,7 +12,7 @@ use crate::samples;
 
 pub fn list(format: Format, out: &mut impl Write) -> Result<()> {
     let mut entries = Vec::new();
-    for sample in samples::ALL {
+    for sample in samples::all() {
         let document = sample.open()?;
         let (name, system, title) =
             (sample.name, document.scene().system().name, document.scene().title());

@@ -6,6 +6,7 @@ mod lab;
 mod loading;
 mod render;
 mod simulate;
+mod verify;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -110,6 +111,13 @@ enum Command {
         #[command(flatten)]
         overrides: Overrides,
     },
+    /// Check that a take is a pure function of its scene; exits with 1 if it is not
+    Verify {
+        #[command(flatten)]
+        scene: SceneArgs,
+        #[command(flatten)]
+        format: Format,
+    },
     /// List the ranges of ticks over which a condition holds
     Find {
         #[command(flatten)]
@@ -210,21 +218,25 @@ fn print_json(out: &mut impl Write, value: &serde_json::Value) -> Result<()> {
 pub fn main() -> ExitCode {
     let mut out = io::BufWriter::new(io::stdout());
     let result = run(Cli::parse(), &mut out).and_then(|code| Ok(out.flush().map(|()| code)?));
-    result.unwrap_or_else(|error| {
-        // A reader such as `head` that has seen enough is not a failure.
-        if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
-        writeln!(io::stderr(), "error: {error:#}").unwrap_or(());
-        ExitCode::from(BAD_INPUT)
-    })
+    result.unwrap_or_else(|error| refuse(&error))
+}
+
+/// Prints an error, and gives its exit code.
+pub fn refuse(error: &anyhow::Error) -> ExitCode {
+    // A reader such as `head` that has seen enough is not a failure.
+    if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    writeln!(io::stderr(), "error: {error:#}").unwrap_or(());
+    ExitCode::from(BAD_INPUT)
 }
 
 fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
     match cli.command {
         None => {
-            let document =
-                cli.overrides.open(cli.scene.as_deref().unwrap_or(Path::new(samples::WELCOME)))?;
+            let document = cli
+                .overrides
+                .open(cli.scene.as_deref().unwrap_or(Path::new(samples::welcome())))?;
             let tick = cli.tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
             crate::app::run_window(document, tick, cli.scene.as_deref().filter(|it| it.is_file()))?;
         }
@@ -239,6 +251,11 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
         }
         Some(Command::Check { scenes, overrides }) => {
             if !simulate::check(&scenes, &overrides, out)? {
+                return Ok(ExitCode::from(EXPECTATION_FAILED));
+            }
+        }
+        Some(Command::Verify { scene, format }) => {
+            if !verify::verify(&scene, format, out)? {
                 return Ok(ExitCode::from(EXPECTATION_FAILED));
             }
         }

@@ -44,7 +44,7 @@ impl Entry {
                 egui::TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
             Some(ui.ctx().load_texture(
                 self.scene.name(),
-                decode(samples::ALL[self.index].thumbnail)?,
+                decode(samples::all()[self.index].thumbnail)?,
                 options,
             ))
         };
@@ -132,9 +132,9 @@ impl SceneBrowser {
                 thumbnail: OnceCell::new(),
             })
         };
-        let mut entries: Vec<_> = samples::ALL.iter().enumerate().filter_map(entry).collect();
+        let mut entries: Vec<_> = samples::all().iter().enumerate().filter_map(entry).collect();
         entries
-            .sort_by_key(|it| (it.scene.name() != samples::WELCOME, it.scene.title().to_owned()));
+            .sort_by_key(|it| (it.scene.name() != samples::welcome(), it.scene.title().to_owned()));
         Self { entries, query: String::new(), revealed: String::new() }
     }
 

@@ -1,6 +1,15 @@
 //! Rotations built on `libm`, whose results do not depend on the platform's maths library.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{DMat3, DVec3, Mat3, Quat, Vec3, dvec3};
+
+/// Turns about X, then Y, then Z, by so many degrees each, as a scene file does.
+pub fn rotation_matrix(degrees: [f64; 3]) -> DMat3 {
+    let [(sx, cx), (sy, cy), (sz, cz)] = degrees.map(|angle| libm::sincos(angle.to_radians()));
+    let about_x = DMat3::from_cols(DVec3::X, dvec3(0.0, cx, sx), dvec3(0.0, -sx, cx));
+    let about_y = DMat3::from_cols(dvec3(cy, 0.0, -sy), DVec3::Y, dvec3(sy, 0.0, cy));
+    let about_z = DMat3::from_cols(dvec3(cz, sz, 0.0), dvec3(-sz, cz, 0.0), DVec3::Z);
+    about_z * about_y * about_x
+}
 
 /// A right-handed turn of `radians` about the unit vector `axis`.
 pub fn turn_about(axis: Vec3, radians: f32) -> Quat {

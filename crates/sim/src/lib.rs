@@ -17,32 +17,53 @@
 //! # Ok::<(), quarterstep_sim::Error>(())
 //! ```
 
-mod character;
+mod atomic;
+mod detectors;
 mod document;
-mod error;
 mod expect;
-pub mod explain;
 pub mod export;
-mod findings;
-pub mod import;
+mod fields;
+mod finding;
+mod format;
+mod history;
+mod intern;
 pub mod lab;
 mod level;
-mod loading;
-mod query;
+mod level_file;
+mod outcome;
 mod scene;
-pub mod schema;
 mod system;
-mod systems;
 mod take;
+mod text;
 
-pub use character::Outline;
-pub use document::{Document, Edit, write_atomically};
-pub use error::{Error, Result};
+pub use atomic::write_atomically;
+pub use document::Document;
 pub use expect::Verdict;
-pub use findings::Finding;
-pub use level::{Body, Fit, Level, LevelFile};
-pub use loading::Loading;
-pub use scene::{Bookmark, Freedom, Handle, Object, Scene, StopView, Variant, View};
-pub use system::{Control, InputInfo, InputKind, Layer, Mouse, SystemInfo};
-pub use systems::{system, systems};
-pub use take::{Channel, ChannelKind, Column, Recording, Simulator, Take};
+pub use finding::Finding;
+pub use format::{Bookmark, Freedom, StopView, Variant, View};
+pub use history::{Channel, ChannelKind, Column};
+pub use level::{Body, Level};
+pub use level_file::{Fit, LevelFile};
+pub use quarterstep_assets::{Error, Loading, Result};
+pub use quarterstep_sdk::host::{InputInfo, InputKind};
+pub use quarterstep_sdk::{Control, Layer, Mouse, explain};
+pub use scene::{Edit, Handle, Object, Outline, Scene};
+pub use system::{SystemInfo, register, system, systems};
+pub use take::{Recording, Simulator, Take};
+
+/// Reads OBJ, glTF, GLB and BVH files.
+pub mod import {
+    pub use quarterstep_assets::import::{Clip, Model, load, sidecars};
+}
+
+/// What may stand in a scene file. Validation, sliders, the inspector and `params` all read this.
+///
+/// A field is declared once, on a Rust struct, and arrives here through its JSON Schema. Besides
+/// the standard keywords these are understood: `unit`; `only_with`, the choices of a sibling with
+/// which the field matters; and `role`, a [`Role`](schema::Role) in snake case.
+pub mod schema {
+    pub use serde_json::Value;
+
+    pub use crate::fields::{Choice, Field, Kind, Range, Role};
+    pub use crate::system::json_schema;
+}

@@ -125,7 +125,7 @@ impl Window {
 }
 
 fn welcome_text() -> &'static str {
-    samples::ALL.iter().find(|sample| sample.name == samples::WELCOME).unwrap().text
+    samples::all().iter().find(|sample| sample.name == samples::WELCOME).unwrap().text
 }
 
 #[test]

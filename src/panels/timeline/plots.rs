@@ -187,7 +187,7 @@ mod tests {
 
     #[test]
     fn extremes_survive_any_zoom_and_a_close_view_has_every_tick() -> Result<()> {
-        let take = Take::simulate(crate::samples::ALL[0].open()?.scene())?;
+        let take = Take::simulate(crate::samples::all()[0].open()?.scene())?;
         for column in take.columns() {
             let every: Vec<_> = (0..=take.ticks()).map(|it| [it as f64, column.at(it)]).collect();
             let drawn = |buckets| envelope(column, 0..=take.ticks(), buckets, (identity, identity));

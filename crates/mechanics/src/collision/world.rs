@@ -32,6 +32,11 @@ impl<'a> World<'a> {
         self.motions.push(motion);
     }
 
+    /// The level's mesh and then each moving body's, for handing them to another physics engine.
+    pub fn meshes(&self) -> impl Iterator<Item = (BodyId, &'a Mesh)> {
+        self.seen(Filter::All).map(|placed| (placed.body, placed.mesh))
+    }
+
     /// Each mesh that a query sees, and its pose unless it is the level.
     fn seen(&self, filter: Filter) -> impl Iterator<Item = Placed<'a>> {
         let bodies = self.meshes.iter().zip(&self.motions);

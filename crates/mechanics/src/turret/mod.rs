@@ -4,6 +4,7 @@
 //! -Z. Positive yaw turns left and positive pitch raises. Angles are in degrees.
 
 mod params;
+mod practice;
 
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::Observer;
 use crate::math::turn_about;
 pub use params::{Barrel, Motors, Params, Pivot, Solver};
+pub use practice::{Path, Practice, Status};
 
 /// Whether a target can be hit, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

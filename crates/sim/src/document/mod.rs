@@ -1,19 +1,15 @@
-mod disk;
-mod edit;
-mod pack;
-mod save;
-mod splice;
-mod toml_text;
+mod bare;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use quarterstep_assets::files::read_text;
+use quarterstep_assets::import;
+
 use crate::level::LevelCache;
-use crate::scene::{FORMAT, Source};
-use crate::{Loading, Result, Scene, SystemInfo, import};
-pub use edit::Edit;
-pub use save::write_atomically;
-pub(crate) use toml_text::{inline, shortest};
+use crate::scene::{Draft, Files, is_pack, keep_files, unpack};
+use crate::text::Source;
+use crate::{Edit, Error, Loading, Result, Scene, SystemInfo, write_atomically};
 
 const MAX_UNDO_STEPS: usize = 500;
 
@@ -37,10 +33,10 @@ impl Document {
     /// The same. This and every later load of its level report to `loading`.
     pub fn open_watched(path: &Path, loading: &Loading) -> Result<Self> {
         let (levels, folder) = (LevelCache::reporting_to(loading), path.parent());
-        if pack::is_pack(path) {
-            Self::open_pack(path, levels)
+        if is_pack(path) {
+            Ok(Self::of(&Arc::new(unpack(path, levels)?)))
         } else if import::is_model(path) {
-            let text = crate::systems::scene_for_model(path, &levels);
+            let text = bare::scene_for_model(path, &levels);
             loading.finish();
             Self::new(Source { name: path.display().to_string(), text: text? }, folder, levels)
         } else {
@@ -51,8 +47,7 @@ impl Document {
 
     /// A new scene: a floor, and just enough of the system to see it work.
     pub fn starter(system: &SystemInfo) -> Result<Self> {
-        let text = format!("format = {FORMAT}\nsystem = \"{}\"\n{}", system.name, system.starter);
-        Self::from_text("untitled", &text)
+        Self::from_text("untitled", &(bare::header(system) + &system.starter()))
     }
 
     /// A scene that has no file yet. Errors call it `name`, and its paths start from the working folder.
@@ -77,9 +72,63 @@ impl Document {
         }
     }
 
-    pub(crate) fn new(source: Source, folder: Option<&Path>, levels: LevelCache) -> Result<Self> {
+    fn new(source: Source, folder: Option<&Path>, levels: LevelCache) -> Result<Self> {
         let scene = Scene::parse(source, folder.unwrap_or(Path::new("")), levels)?;
         Ok(Self::of(&Arc::new(scene)))
+    }
+
+    /// Opens a draft as the document that it was of, with its edits still unsaved.
+    pub fn recover(draft_file: &Path) -> Result<Self> {
+        let draft = Draft::read(draft_file)?;
+        let document = Self::of(&Arc::new(draft.scene()?));
+        let saved = draft.path.as_deref().and_then(|path| read_text(path).ok());
+        Ok(Self { path: draft.path, saved_text: saved.unwrap_or_default(), ..document })
+    }
+
+    /// Writes the scene to `path`, whole or not at all. Its relative paths follow it to a new folder.
+    pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        let failed = |cause: &dyn std::fmt::Display| {
+            Error::new(format!("cannot save: {cause}")).in_source(path.display())
+        };
+        if import::is_model(path) {
+            return Err(failed(&"that is the name of a model; a scene file ends in .toml"));
+        }
+        if is_pack(path) {
+            return Err(failed(&"that is the name of a pack; a scene file ends in .toml"));
+        }
+        let mut saved = self.clone();
+        // A pack's own folder is temporary.
+        let kept = self.scene.unpacked.as_ref().map(|folder| keep_files(folder.path(), path));
+        let kept = kept.transpose().map_err(|error| failed(&error))?;
+        if self.path() != Some(path) {
+            for scene in saved.undo.iter_mut().chain(&mut saved.redo).chain([&mut saved.scene]) {
+                *scene = Arc::new(
+                    Files::of(scene).moved_to(kept.as_deref().unwrap_or(&scene.folder), path)?,
+                );
+            }
+        }
+        write_atomically(path, saved.text().as_bytes()).map_err(|error| failed(&error))?;
+        (saved.path, saved.saved_text) = (Some(path.to_owned()), saved.text().to_owned());
+        saved.end_gesture();
+        *self = saved;
+        Ok(())
+    }
+
+    /// Whether its file now says something else than when it was opened or last saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        let is_other = |path: &Path| read_text(path).is_ok_and(|text| text != self.saved_text);
+        self.path().is_some_and(is_other)
+    }
+
+    /// Takes what its file now says, as one undo step. If that is invalid, nothing changes.
+    pub fn reload(&mut self) -> Result<()> {
+        let Some(path) = self.path() else { return Ok(()) };
+        let fresh = Self::new(Source::read(path)?, path.parent(), self.scene.levels.clone())?;
+        self.end_gesture();
+        self.advance(fresh.scene);
+        self.end_gesture();
+        self.saved_text = fresh.saved_text;
+        Ok(())
     }
 
     /// The scene as it now stands. Each change makes a new `Arc`.

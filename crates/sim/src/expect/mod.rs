@@ -2,47 +2,22 @@
 
 mod metric;
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
 use glam::DVec3;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::{ChannelKind, Edit, Error, Result, Scene, Take};
-pub(crate) use metric::ANY_FINDING;
+use crate::format::Expectation;
+use crate::history::Misread;
+use crate::outcome::Outcome;
+use crate::{ChannelKind, Edit, Error, Result, Scene};
+use metric::ANY_FINDING;
 
 /// The radius of a zone that gives none, in metres.
 const WITHIN: f64 = 0.5;
 /// How near a saved test must end to where its take did.
 const SAME_PLACE: f64 = 0.05;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub(crate) struct Expectation {
-    /// What it means. It also stands in for the entry's index in keys.
-    pub name: Option<String>,
-    /// Such as `max(speed)`, `count(oscillation)` or `first(feet.y > 2)`.
-    pub metric: Option<String>,
-    /// The least value that passes.
-    pub min: Option<f64>,
-    /// The greatest value that passes.
-    pub max: Option<f64>,
-    /// In place of a metric: the middle of a zone that must be entered.
-    #[schemars(extend("unit" = "m", "role" = "point"))]
-    pub reach: Option<[f64; 3]>,
-    /// The zone's radius. Without it, half a metre.
-    #[schemars(range(min = 0.0, max = 1000.0), extend("unit" = "m"))]
-    pub within: Option<f64>,
-    /// The position that must enter it. Without it, the one that leaves the trail.
-    pub channel: Option<String>,
-    /// Measure from this time on.
-    #[schemars(range(min = 0.0, max = 3600.0), extend("unit" = "s"))]
-    pub from: Option<f64>,
-    /// Measure up to this time.
-    #[schemars(range(min = 0.0, max = 3600.0), extend("unit" = "s"))]
-    pub to: Option<f64>,
-    /// Marks it as one that is known to fail. It still does.
-    pub known_failure: bool,
-}
 
 /// How one `[[expect]]` entry came out.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,30 +39,61 @@ pub struct Verdict {
     pub(crate) shortfall: f64,
 }
 
-impl Take {
-    /// Evaluates each of the scene's `[[expect]]` entries.
+/// Measures a take, and holds it to a scene's expectations.
+pub(crate) struct Judge<'a> {
+    pub outcome: Outcome<'a>,
+    /// The take's own, or another.
+    pub scene: &'a Scene,
+}
+
+impl Judge<'_> {
     pub fn check(&self) -> Result<Vec<Verdict>> {
-        self.check_against(self.scene())
+        let judge = |(index, entry): (usize, &Expectation)| {
+            let key = if entry.reach.is_some() { "reach" } else { "metric" };
+            self.judge(entry)
+                .map_err(|error| self.scene.error_at(&format!("expect.{index}.{key}"), error))
+        };
+        self.scene.common.expect.iter().enumerate().map(judge).collect()
     }
 
-    /// The same, with the entries of another scene.
-    pub fn check_against(&self, scene: &Scene) -> Result<Vec<Verdict>> {
-        let judge = |(index, entry): (usize, &Expectation)| {
-            let key = format!(
-                "expect.{index}.{}",
-                if entry.reach.is_some() { "reach" } else { "metric" }
-            );
-            self.judge(entry).map_err(|error| scene.error_at(&key, error))
+    pub fn measure(&self, metric: &str) -> Result<f64, Misread> {
+        if metric.trim() == "passed" {
+            return Ok(self.check()?.iter().all(|verdict| verdict.passed).into());
+        }
+        let Some(name) = metric.trim().strip_prefix("expect.") else {
+            return metric::measure(self.outcome, metric, 0..=self.outcome.ticks);
         };
-        scene.common.expect.iter().enumerate().map(judge).collect()
+        let verdicts = self.check()?;
+        let by_name = verdicts.iter().find(|verdict| verdict.name.as_deref() == Some(name));
+        let found = by_name.or_else(|| verdicts.get(name.parse::<usize>().ok()?));
+        let names = verdicts.iter().filter_map(|verdict| verdict.name.as_deref());
+        Ok(found.ok_or_else(|| Error::unknown("expectation", name, names))?.value)
+    }
+
+    /// How near a position comes to a point.
+    fn nearest(
+        &self,
+        name: &str,
+        center: DVec3,
+        ticks: RangeInclusive<usize>,
+    ) -> Result<f64, Misread> {
+        let positions =
+            || self.outcome.channels().iter().filter(|it| it.kind == ChannelKind::Position);
+        let Some(channel) = positions().find(|channel| channel.name == name) else {
+            let error = Error::unknown("position", name, positions().map(|it| it.name.as_str()));
+            return Err(Misread { error, may_be_absent: self.outcome.channels_may_be_absent() });
+        };
+        let written = ticks.filter(|&tick| channel.has_value(tick));
+        Ok(written.map(|tick| channel.vector_at(tick).distance(center)).fold(f64::NAN, f64::min))
     }
 
     fn judge(&self, entry: &Expectation) -> Result<Verdict> {
-        let first = entry.from.map_or(0, |from| self.scene().tick_at(from));
-        let last = entry.to.map_or(usize::MAX, |to| self.scene().tick_at(to)).min(self.ticks());
+        let own = self.outcome.scene;
+        let first = entry.from.map_or(0, |from| own.tick_at(from));
+        let last = entry.to.map_or(usize::MAX, |to| own.tick_at(to)).min(self.outcome.ticks);
         let zone = entry.reach.map(|center| (DVec3::from(center), entry.within.unwrap_or(WITHIN)));
         let (min, max) = zone.map_or((entry.min, entry.max), |(_, radius)| (None, Some(radius)));
-        let (mut claim, value) = match (entry.metric.as_deref(), zone) {
+        let (mut claim, measured) = match (entry.metric.as_deref(), zone) {
             (Some(metric), None) => {
                 let claim = match (min, max) {
                     (Some(min), Some(max)) => format!("{min} <= {metric} <= {max}"),
@@ -97,19 +103,13 @@ impl Take {
                         return Err(Error::new("the entry needs a `min`, a `max` or both"));
                     }
                 };
-                (claim, self.measure_over(metric, first..=last)?)
+                (claim, metric::measure(self.outcome, metric, first..=last))
             }
             (None, Some((center, radius))) if entry.min.or(entry.max).is_none() => {
-                let name = entry.channel.as_deref().unwrap_or(self.scene().system().trail);
-                let mut positions =
-                    self.channels().iter().filter(|it| it.kind == ChannelKind::Position);
-                let unknown =
-                    Error::unknown("position", name, positions.clone().map(|it| it.name.as_str()));
-                let channel = positions.find(|channel| channel.name == name).ok_or(unknown)?;
-                let gaps = (first..=last).map(|tick| channel.vector_at(tick).distance(center));
+                let name = entry.channel.as_deref().unwrap_or(own.system().trail);
                 (
                     format!("{name} comes within {radius} m of {center}"),
-                    gaps.fold(f64::NAN, f64::min),
+                    self.nearest(name, center, first..=last),
                 )
             }
             _ => {
@@ -121,40 +121,82 @@ impl Take {
         claim.extend(entry.from.map(|from| format!(" from {from} s")));
         claim.extend(entry.to.map(|to| format!(" to {to} s")));
 
+        // A channel that this take never wrote fails the entry, and does not refuse the scene,
+        // since a slider may bring it back.
+        let value = match measured {
+            Ok(value) => value,
+            Err(Misread { error, may_be_absent: true }) => {
+                claim += &format!(" [not measured: {error}]");
+                f64::NAN
+            }
+            Err(misread) => return Err(misread.error),
+        };
+
         // A channel that holds 0.05 in `f32` meets a bound of 0.05.
-        let past = |by: f64, bound: f64| match by <= 0.0 || value as f32 == bound as f32 {
-            true => 0.0,
-            false => by / (by + bound.abs().max(0.1)),
+        let past = |by: f64, bound: f64| {
+            if by <= 0.0 || value as f32 == bound as f32 {
+                0.0
+            } else {
+                by / (by + bound.abs().max(0.1))
+            }
         };
         let outside = min.map_or(0.0, |min| past(min - value, min))
             + max.map_or(0.0, |max| past(value - max, max));
         // What would have happened after a stop is not known.
-        let is_cut_short = self.stopped_by().is_some() && last == self.ticks();
+        let is_cut_short = self.outcome.has_stopped && last == self.outcome.ticks;
         let shortfall = if outside.is_nan() || is_cut_short { 1.0 } else { outside };
-        let (name, known_failure) = (entry.name.clone(), entry.known_failure);
-        Ok(Verdict { name, claim, value, passed: shortfall == 0.0, known_failure, zone, shortfall })
+        Ok(Verdict {
+            name: entry.name.clone(),
+            claim,
+            value,
+            passed: shortfall == 0.0,
+            known_failure: entry.known_failure,
+            zone,
+            shortfall,
+        })
     }
 
-    /// The edit that makes its scene a regression test.
-    ///
-    /// With findings, the test is that they go away, so it fails until they do. With none, it is
-    /// that there stay none, and that the take ends where it does now. Entries that do not hold of
-    /// this take are dropped, as are the variants.
+    pub fn telling_metrics(&self) -> Vec<String> {
+        let mut metrics = Vec::new();
+        for (index, entry) in self.scene.common.expect.iter().enumerate() {
+            let is_plain = entry.name.is_none() && entry.from.or(entry.to).is_none();
+            metrics.push(match &entry.metric {
+                Some(metric) if is_plain => metric.clone(),
+                _ => format!("expect.{}", entry.name.clone().unwrap_or(index.to_string())),
+            });
+        }
+        metrics.push(format!("count({ANY_FINDING})"));
+        for name in self.outcome.plots() {
+            if self.outcome.history.channel(&name).is_some_and(|it| it.kind == ChannelKind::Number)
+            {
+                metrics.extend([format!("max({name})"), format!("mean({name})")]);
+            }
+        }
+        let mut seen = BTreeSet::new();
+        metrics.retain(|metric| seen.insert(metric.clone()));
+        metrics
+    }
+
     pub fn as_test(&self) -> Result<Edit> {
         let verdicts = self.check()?;
-        let mut kinds: Vec<_> = self.findings().iter().map(|finding| finding.kind).collect();
+        let mut kinds: Vec<_> =
+            self.outcome.history.findings.iter().map(|finding| finding.kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
         let none = |kind: &str| json!({ "name": format!("no {kind}"), "metric": format!("count({kind})"), "max": 0 });
         let mut entries: Vec<Value> = kinds.iter().map(|kind| none(kind)).collect();
-        if let Some(trail) = self.channel(self.scene().system().trail).filter(|_| kinds.is_empty())
+        if let Some(trail) = self.outcome.trail()
+            && kinds.is_empty()
         {
             let (end, from) = (
-                (trail.vector_at(self.ticks()) * 1e3).round() / 1e3 + 0.0,
-                self.scene().time_of(self.ticks()),
+                (trail.vector_at(self.outcome.ticks) * 1e3).round() / 1e3 + 0.0,
+                self.scene.time_of(self.outcome.ticks),
             );
             let zone = json!({ "name": "ends in the same place", "reach": end, "within": SAME_PLACE, "from": from });
-            entries.extend([none(ANY_FINDING), zone]);
+            entries.push(none(ANY_FINDING));
+            if trail.has_value(self.outcome.ticks) {
+                entries.push(zone);
+            }
         }
         let is_outdated = |index: &usize| {
             let verdict = &verdicts[*index];

@@ -10,11 +10,14 @@ mod unreal;
 
 use std::path::{Path, PathBuf};
 
+use glam::Quat;
 use serde_json::Value;
 
-use crate::schema::{Field, Kind};
-use crate::{Error, Result, Scene, Take};
+use crate::fields::{Field, Kind};
+use crate::outcome::Outcome;
+use crate::{Error, Result, Scene, write_atomically};
 pub use engine::Engine;
+pub(crate) use trace::{Log, Logged, read_log};
 
 /// One parameter, with its unit as the engine has it.
 struct Parameter {
@@ -75,7 +78,11 @@ impl Export {
         };
         export.add("default", scene.title(), scene, engine);
         for variant in scene.variants() {
-            export.add(&variant.name, &variant.name, &*scene.varied(variant)?, engine);
+            let varied = scene.varied(variant)?;
+            // Another system's values are no set of this one's parameters.
+            if varied.system().name == export.system {
+                export.add(&variant.name, &variant.name, &varied, engine);
+            }
         }
         Ok(export)
     }
@@ -111,28 +118,29 @@ impl Export {
     }
 }
 
-impl Take {
-    /// Writes its parameters as they are at the start, those of each stored variant, and a
-    /// reference trace. Returns the files, which replace any of the same names.
-    pub fn export(&self, engine: Engine, folder: &Path) -> Result<Vec<PathBuf>> {
-        let export = Export::new(self.scene(), engine)?;
-        let mut files = match engine {
-            Engine::Unreal => unreal::files(&export),
-            Engine::Unity => unity::files(&export),
-            Engine::Godot => godot::files(&export),
-            Engine::Bevy => ron::files(&export),
-        };
-        files.push((format!("{}_trace.csv", export.system), trace::write(self, engine)));
-        let failed = |path: &Path, error| {
-            Error::new(format!("cannot write: {error}")).in_source(path.display())
-        };
-        std::fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
-        let write = |(name, text): (String, String)| {
-            let path = folder.join(name);
-            crate::document::write_atomically(&path, text.as_bytes())
-                .map_err(|error| failed(&path, error))
-                .map(|()| path)
-        };
-        files.into_iter().map(write).collect()
-    }
+/// `rotations` is how the actor is turned at each tick.
+pub(crate) fn write(
+    outcome: Outcome,
+    rotations: &[Quat],
+    engine: Engine,
+    folder: &Path,
+) -> Result<Vec<PathBuf>> {
+    let export = Export::new(outcome.scene, engine)?;
+    let mut files = match engine {
+        Engine::Unreal => unreal::files(&export),
+        Engine::Unity => unity::files(&export),
+        Engine::Godot => godot::files(&export),
+        Engine::Bevy => ron::files(&export),
+    };
+    files.push((format!("{}_trace.csv", export.system), trace::write(outcome, rotations, engine)));
+    let failed =
+        |path: &Path, error| Error::new(format!("cannot write: {error}")).in_source(path.display());
+    std::fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
+    let write = |(name, text): (String, String)| {
+        let path = folder.join(name);
+        write_atomically(&path, text.as_bytes())
+            .map_err(|error| failed(&path, error))
+            .map(|()| path)
+    };
+    files.into_iter().map(write).collect()
 }

@@ -1,59 +1,71 @@
 //! A take as a CSV file in an engine's units and axes, and such a file as a take.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, DVec4, Quat};
+use quarterstep_assets::files::read_text;
 
-use super::Engine;
-use super::engine::in_axes;
+use super::engine::{Engine, in_axes};
 use super::text::{cell, rounded};
-use crate::take::{Logged, Playback};
-use crate::{Channel, ChannelKind, Edit, Error, Result, Take, import};
+use crate::outcome::Outcome;
+use crate::{Channel, ChannelKind, Error, Result};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 const ROTATION: [&str; 4] = ["qx", "qy", "qz", "qw"];
 
+/// What a game logged.
+pub(crate) struct Log {
+    /// There is at least one, and a value and a rotation for each.
+    pub times: Vec<f64>,
+    pub channels: Vec<Logged>,
+    pub rotations: Option<Vec<Quat>>,
+}
+
+/// One channel of a log, in our units and in file coordinates. A number is in `x`.
+pub(crate) struct Logged {
+    pub name: String,
+    pub unit: &'static str,
+    pub doc: &'static str,
+    pub kind: ChannelKind,
+    pub values: Vec<Option<DVec3>>,
+}
+
 /// Turns, torques and control vectors are left out, since engines have them in too many ways.
-fn is_carried(channel: &Channel, take: &Take) -> bool {
-    let is_direction =
-        || take.scene().system().watched.iter().any(|it| it.directions.contains(&&*channel.name));
+fn is_carried(channel: &Channel, outcome: Outcome) -> bool {
+    let watched = &outcome.scene.system().description.watched;
+    let is_direction = || watched.iter().any(|it| it.directions.contains(&&*channel.name));
     match channel.kind {
         ChannelKind::Vector => channel.unit.starts_with('m') || is_direction(),
         kind => kind == ChannelKind::Number || kind == ChannelKind::Position,
     }
 }
 
-pub(super) fn write(take: &Take, engine: Engine) -> String {
-    let trail = take.channel(take.scene().system().trail);
-    let channels: Vec<_> =
-        trail.into_iter().chain(take.channels().iter().filter(|it| is_carried(it, take))).collect();
-    let names = channels
-        .iter()
-        .skip(1)
-        .flat_map(|channel| &channel.columns)
-        .map(|column| cell(column.name()));
+/// A gap is an empty cell. A tick on which the trail has one is left out.
+pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine) -> String {
+    let carried: Vec<_> = outcome.channels().iter().filter(|it| is_carried(it, outcome)).collect();
+    let names = carried.iter().flat_map(|channel| &channel.columns).map(|it| cell(it.name()));
     let own = ["time"].into_iter().chain(AXES).chain(ROTATION).map(str::to_owned);
     let mut text = own.chain(names).collect::<Vec<_>>().join(",") + "\n";
-    for (tick, rotation) in take.rotations().into_iter().enumerate() {
+
+    let number = |number: f64| rounded(number).to_string();
+    let cells_of = |channel: &Channel, tick: usize| -> Vec<String> {
+        let width = channel.columns.len();
+        if !channel.has_value(tick) {
+            return vec![String::new(); width];
+        }
+        let value = channel.vector_at(tick) * engine.scale(channel.unit);
+        let value = if width == 3 { engine.axes() * value } else { value };
+        value.to_array().into_iter().take(width).map(number).collect()
+    };
+    for (tick, &rotation) in rotations.iter().enumerate() {
+        let Some(trail) = outcome.trail().filter(|trail| trail.has_value(tick)) else { continue };
         // Of the two quaternions for a rotation, always the same one, so that columns can be compared.
         let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
-        let mut numbers = vec![tick as f64 / f64::from(take.scene().tick_rate())];
-        for (index, channel) in channels.iter().enumerate() {
-            let (value, width) =
-                (channel.vector_at(tick) * engine.scale(channel.unit), channel.columns.len());
-            numbers.extend(
-                &(if width == 3 { engine.axes() * value } else { value }).to_array()[..width],
-            );
-            numbers.extend(
-                (index == 0)
-                    .then(|| in_axes(rotation.as_dquat(), engine.axes()).to_array())
-                    .into_iter()
-                    .flatten(),
-            );
-        }
-        text += &(numbers.iter().map(|&it| rounded(it).to_string()).collect::<Vec<_>>().join(",")
-            + "\n");
+        let mut cells = vec![number(tick as f64 / f64::from(outcome.scene.tick_rate()))];
+        cells.extend(cells_of(trail, tick));
+        cells.extend(in_axes(rotation.as_dquat(), engine.axes()).to_array().map(number));
+        cells.extend(carried.iter().flat_map(|channel| cells_of(channel, tick)));
+        text += &(cells.join(",") + "\n");
     }
     text
 }
@@ -109,8 +121,8 @@ impl Table {
         Ok(Self { names, rows, has_decimal_commas })
     }
 
-    /// `None` if there is no such column.
-    fn column(&self, name: &str) -> Option<Result<Vec<f64>>> {
+    /// `None` if there is no such column. If it `may_have_gaps`, an empty cell is NaN.
+    fn column(&self, name: &str, may_have_gaps: bool) -> Option<Result<Vec<f64>>> {
         let index = self.names.iter().position(|other| *other == name.to_lowercase())?;
         let number = |(line, row): &(usize, csv::StringRecord)| {
             let word = row.get(index).unwrap_or_default();
@@ -123,10 +135,11 @@ impl Table {
                 _ if self.has_decimal_commas && word.contains('.') => format!(
                     "`{word:.40}` has a point, and other numbers have decimal commas; save the file without thousands separators"
                 ),
+                None if may_have_gaps && word.is_empty() => return Ok(f64::NAN),
                 Some(number) if f64::abs(number) < 1e12 => return Ok(number),
                 _ => format!("expected a number for `{name}`, found `{word:.40}`"),
             };
-            Err(Error { line: Some(*line), ..Error::new(message) })
+            Err(error_on(*line, message))
         };
         Some(self.rows.iter().map(number).collect())
     }
@@ -135,10 +148,11 @@ impl Table {
     fn columns(
         &self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
+        may_have_gaps: bool,
     ) -> Result<Option<Vec<Vec<f64>>>> {
         let columns = names
             .into_iter()
-            .map(|name| self.column(name.as_ref()))
+            .map(|name| self.column(name.as_ref(), may_have_gaps))
             .collect::<Option<Result<Vec<_>>>>()
             .transpose()?;
         Ok(columns.map(|columns| {
@@ -147,59 +161,57 @@ impl Table {
     }
 }
 
-impl Take {
-    /// Reads a CSV file that a game logged, as a take on this one's level and clock.
-    ///
-    /// It needs the columns `time`, `x`, `y` and `z`. It may have `qx`, `qy`, `qz` and `qw`, and any of
-    /// this take's own. Its first row is tick 0.
-    pub fn read_trace(&self, path: &Path, engine: Engine) -> Result<Self> {
-        let take =
-            import::read_text(path).and_then(|text| self.trace(&Table::read(&text)?, engine));
-        take.map_err(|error| error.in_source(path.display()))
+fn error_on(line: usize, message: String) -> Error {
+    let mut error = Error::new(message);
+    error.line = Some(line);
+    error
+}
+
+/// Reads those of a take's channels that a file has.
+pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log> {
+    let table = Table::read(&read_text(path)?)?;
+    let missing =
+        || Error::new("expected the columns `time`, `x`, `y` and `z`, and at least one row");
+    let times = table
+        .column("time", false)
+        .transpose()?
+        .filter(|times| !times.is_empty())
+        .ok_or_else(missing)?;
+    if let Some(row) = (1..times.len()).find(|&row| times[row] < times[row - 1]) {
+        return Err(error_on(table.rows[row].0, "the time goes backwards".to_owned()));
     }
 
-    fn trace(&self, table: &Table, engine: Engine) -> Result<Self> {
-        let missing =
-            || Error::new("expected the columns `time`, `x`, `y` and `z`, and at least one row");
-        let times = table
-            .column("time")
-            .transpose()?
-            .filter(|times| !times.is_empty())
-            .ok_or_else(missing)?;
-        if let Some(row) = (1..times.len()).find(|&row| times[row] < times[row - 1]) {
-            return Err(Error {
-                line: Some(table.rows[row].0),
-                ..Error::new("the time goes backwards")
-            });
-        }
-        let (back, trail) = (engine.axes().transpose(), self.scene().system().trail);
-        let mut logged = Vec::new();
-        for channel in self.channels().iter().filter(|channel| is_carried(channel, self)) {
-            let rows = match channel.name == trail {
-                true => Some(table.columns(AXES)?.ok_or_else(missing)?),
-                false => table.columns(channel.columns.iter().map(|column| column.name()))?,
-            };
-            let value = |row: &Vec<f64>| match row[..] {
-                [x, y, z] => back * DVec3::new(x, y, z) / engine.scale(channel.unit),
-                _ => DVec3::X * row[0] / engine.scale(channel.unit),
-            };
-            logged.extend(rows.map(|rows| Logged::new(channel, rows.iter().map(value).collect())));
-        }
-        let turn = |row: &Vec<f64>| {
-            in_axes(
-                DQuat::from_vec4(glam::DVec4::from_slice(row).normalize_or(glam::DVec4::W)),
-                back,
-            )
-            .as_quat()
+    let back = engine.axes().transpose();
+    let mut channels = Vec::new();
+    for channel in like.channels().iter().filter(|channel| is_carried(channel, like)) {
+        let rows = if channel.name == like.scene.system().trail {
+            Some(table.columns(AXES, false)?.ok_or_else(missing)?)
+        } else {
+            table.columns(
+                channel.columns.iter().map(|column| column.name()),
+                like.channels_may_be_absent(),
+            )?
         };
-        let rotations = table.columns(ROTATION)?.map(|rows| rows.iter().map(turn).collect());
-        let length = Edit::set("duration", times[times.len() - 1] - times[0]);
-        let scene: Arc<_> = self.scene().with(Edit::all([
-            length,
-            Edit::remove("expect"),
-            Edit::remove("view.plots"),
-        ]))?;
-        Ok(self
-            .playback(scene, Playback::new(times, logged, rotations, trail, self.level().origin())))
+        let Some(rows) = rows else { continue };
+        let value = |row: &Vec<f64>| {
+            let value = match row[..] {
+                [x, y, z] => back * DVec3::new(x, y, z),
+                _ => DVec3::X * row[0],
+            };
+            if value.is_nan() { None } else { Some(value / engine.scale(channel.unit)) }
+        };
+        let &Channel { unit, doc, kind, .. } = channel;
+        channels.push(Logged {
+            name: channel.name.clone(),
+            unit,
+            doc,
+            kind,
+            values: rows.iter().map(value).collect(),
+        });
     }
+    let turn = |row: &Vec<f64>| {
+        in_axes(DQuat::from_vec4(DVec4::from_slice(row).normalize_or(DVec4::W)), back).as_quat()
+    };
+    let rotations = table.columns(ROTATION, false)?.map(|rows| rows.iter().map(turn).collect());
+    Ok(Log { times, channels, rotations })
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::text::{cell, literal, pascal};
 use super::{Export, Files, Parameter, Set};
-use crate::schema::Kind;
+use crate::fields::Kind;
 
 fn name(parameter: &Parameter) -> String {
     format!(

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec3;
-use quarterstep_mechanics::locomotion::{CapsuleParams, State};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
@@ -75,8 +74,11 @@ impl Hunt {
             .with(Edit::all(cleared.into_iter().chain([Edit::set("duration", self.seconds)])))?;
         let bench = Bench::new(&bare, progress)?;
         let level = &bench.level;
-        let body = State::default().capsule(&CapsuleParams::default());
-        let spots = if bare.system().walks { level.spots(body) } else { Vec::new() };
+        let spots = if bare.system().capabilities().walks {
+            level.spots(bare.capsule()?)
+        } else {
+            Vec::new()
+        };
         let spots: Vec<_> =
             spots.iter().map(|spot| level.origin() + spot.feet.as_dvec3()).collect();
 
@@ -157,8 +159,8 @@ fn control(input: &InputInfo, is_used: bool, most: f64, rng: &mut Pcg64) -> Valu
     };
     match input.kind {
         InputKind::Button => is_used.into(),
-        InputKind::Axis => axis().into(),
         InputKind::Axes => input.controls.iter().map(|_| axis()).collect(),
+        _ => axis().into(),
     }
 }
 
@@ -171,7 +173,12 @@ fn shortened(
     let scene = whole.scene();
     let (end, kind) = ((finding.tick + scene.tick_at(TAIL)).min(whole.ticks()), finding.kind);
     for lead in [LEAD, 8.0 * LEAD, f64::from(u16::MAX)] {
-        let start = finding.tick.saturating_sub(scene.tick_at(lead));
+        // A system that saves no state can only be cut short at its end.
+        let start = if whole.can_start_from() {
+            finding.tick.saturating_sub(scene.tick_at(lead))
+        } else {
+            0
+        };
         let trimmed = if start > 0 { scene.with(whole.start_from(start))? } else { scene.clone() };
         let length =
             if start > 0 || lead == LEAD { end - start } else { finding.last_tick.max(end) };

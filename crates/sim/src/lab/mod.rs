@@ -1,11 +1,11 @@
 //! Questions that take many takes to answer. They run on all cores, and no answer depends on how
 //! many there are.
 
-mod compare;
 mod hunt;
 mod sensitivity;
 mod sweep;
 mod tune;
+mod verify;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,13 +13,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use serde_json::Value;
 
-use crate::schema::{Kind, Range};
-use crate::{Edit, Error, Level, Result, Scene, Take};
-pub use compare::{Comparison, Difference};
+use crate::fields::Range;
+pub use crate::scene::Difference;
+pub use crate::take::Comparison;
+use crate::{Edit, Level, Result, Scene, Take};
 pub use hunt::{Catch, Hunt};
 pub use sensitivity::{Influence, sensitivity};
 pub use sweep::{Axis, Cell, Sweep};
 pub use tune::{Tune, Tuned};
+pub use verify::{Check, Mismatch, Verification, verify};
 
 /// Shared between a job and whoever watches it.
 #[derive(Debug, Default)]
@@ -45,6 +47,10 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
+    fn advance(&self) {
+        self.done.fetch_add(1, Relaxed);
+    }
+
     fn expect(&self, takes: usize) {
         self.total.fetch_add(takes, Relaxed);
     }
@@ -68,21 +74,8 @@ impl<'a> Bench<'a> {
 
     fn simulate(&self, scene: &Arc<Scene>) -> Result<Take> {
         let take = Take::simulate_unless(scene, || self.progress.is_cancelled());
-        self.progress.done.fetch_add(1, Relaxed);
+        self.progress.advance();
         take
-    }
-}
-
-/// What a key may be, if it is one number.
-fn range_of(scene: &Scene, key: &str) -> Result<Range> {
-    let place = scene.system().schema.resolve(&scene.values, key)?;
-    match place.field.kind {
-        Kind::Number(range) => Ok(range),
-        Kind::Vector { range, .. } if place.component.is_some() => Ok(range),
-        Kind::Vector { .. } => {
-            Err(Error::new(format!("this is a vector; name a part, as in `{key}.x`")).at_key(key))
-        }
-        _ => Err(Error::new("this is not a number").at_key(key)),
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::{Bench, Progress, tidy};
-use crate::schema::{Kind, Range};
+use crate::fields::{Kind, Range};
 use crate::{Edit, Result, Scene};
 
 /// Each parameter is nudged by this share of its value.
@@ -59,7 +59,7 @@ pub fn sensitivity(
             [-nudge, nudge].map(|by| tidy((value + by).clamp(range.min, range.max), range, 6));
         let [down, up] = values
             .each_ref()
-            .map(|value| bench.run(Edit::set(&key, value.clone()))?.measure(metric));
+            .map(|value| bench.run(Edit::set(&key, value.clone()))?.measure_if_written(metric));
         let changes =
             [down?, up?].map(|then| if then.to_bits() == now.to_bits() { 0.0 } else { then - now });
         Ok(Influence { key, values: values.map(|it| it.as_f64().unwrap_or(value)), changes })

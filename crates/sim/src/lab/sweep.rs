@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::{Bench, Progress, range_of, tidy};
-use crate::schema::Kind;
+use super::{Bench, Progress, tidy};
+use crate::fields::Kind;
 use crate::{Edit, Error, Result, Scene};
 
 const MOST_CELLS: usize = 100_000;
@@ -24,7 +24,7 @@ pub struct Axis {
 impl Axis {
     /// `count` values, evenly spaced from `from` to `to`. Whole numbers are not repeated.
     pub fn between(scene: &Scene, key: &str, [from, to]: [f64; 2], count: usize) -> Result<Self> {
-        let range = range_of(scene, key)?;
+        let range = scene.range_of(key)?;
         if !(1..=MOST_CELLS).contains(&count) {
             return Err(Error::new(format!("the count must be from 1 to {MOST_CELLS}")).at_key(key));
         }
@@ -140,15 +140,27 @@ impl Sweep {
         let bench = Bench::new(&self.scene, progress)?;
         let fill = |(index, cell): (usize, &OnceLock<Cell>)| -> Result<()> {
             let take = bench.run(self.edit(index))?;
-            let measure =
-                |metric: &String| take.measure(metric).map_err(|error| error.at_key(metric));
+            let measure = |metric: &String| {
+                take.measure_if_written(metric).map_err(|error| error.at_key(metric))
+            };
             let metrics = self.metrics.iter().map(measure).collect::<Result<_>>()?;
             let passed = take.check()?.iter().all(|verdict| verdict.passed);
             cell.get_or_init(|| Cell { metrics, passed, hash: take.hash() });
             Ok(())
         };
         // One at a time, so that no core is left with a long tail of slow cells.
-        self.cells.iter().enumerate().par_bridge().try_for_each(fill)
+        self.cells.iter().enumerate().par_bridge().try_for_each(fill)?;
+
+        // One cell may lack a channel. If all do, its name is probably misspelt.
+        for (index, metric) in self.metrics.iter().enumerate() {
+            let has_value = |cell: &Cell| !cell.metrics[index].is_nan();
+            if !self.cells.is_empty() && !self.cells.iter().filter_map(OnceLock::get).any(has_value)
+            {
+                progress.expect(1);
+                bench.run(self.edit(0))?.measure(metric).map_err(|error| error.at_key(metric))?;
+            }
+        }
+        Ok(())
     }
 
     /// The scene that it varies.

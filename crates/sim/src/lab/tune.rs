@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cmaes::{CMAESOptions, DVector};
 use serde_json::Value;
 
-use super::{Bench, Progress, range_of, tidy};
-use crate::document::inline;
+use super::{Bench, Progress, tidy};
+use crate::fields::Range;
 use crate::scene::{assignment_lines, write_preset};
-use crate::schema::Range;
+use crate::text::inline;
 use crate::{Edit, Error, Freedom, Result, Scene, Verdict};
 
 /// It is fixed, so that the search is the same on any number of cores.
@@ -106,7 +106,8 @@ impl Search<'_> {
             let take = bench.run(tuned.edit())?;
             tuned.verdicts.push(take.check()?);
             if let Some(metric) = &tune.minimise {
-                tuned.minimised += take.measure(metric).map_err(|error| error.at_key(metric))?;
+                tuned.minimised +=
+                    take.measure_if_written(metric).map_err(|error| error.at_key(metric))?;
             }
         }
         let shortfall: f64 = tuned.verdicts.iter().flatten().map(|verdict| verdict.shortfall).sum();
@@ -220,6 +221,17 @@ impl Tune {
         if now.passed && self.minimise.is_none() {
             return Ok(now);
         }
+        if let Some(metric) = &self.minimise
+            && now.minimised.is_nan()
+        {
+            // Other values may leave a channel out. If the present ones do, it is probably misspelt.
+            for bench in &search.benches {
+                bench
+                    .simulate(bench.scene)?
+                    .measure(metric)
+                    .map_err(|error| error.at_key(metric))?;
+            }
+        }
         if now.minimised.is_normal() {
             search.scale = now.minimised.abs();
             now = search.try_out(&search.present)?;
@@ -241,39 +253,5 @@ impl Tune {
             }
         }
         Ok(best.1)
-    }
-}
-
-impl Freedom {
-    /// Reads `KEY=LO:HI`, or a bare `KEY` for its whole range.
-    pub fn parse(scene: &Scene, text: &str) -> Result<Self> {
-        let Some((key, ends)) = text.split_once('=') else {
-            return range_of(scene, text.trim())
-                .map(|range| Self::new(text.trim(), range.min, range.max));
-        };
-        let ends = ends
-            .split_once(':')
-            .and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
-        let (min, max) = ends.ok_or(Error::new("expected KEY=LO:HI, as in walk.speed=1:5"))?;
-        let freedom = Self::new(key.trim(), min, max);
-        freedom.range(scene).map(|_| freedom)
-    }
-
-    pub(crate) fn range(&self, scene: &Scene) -> Result<Range> {
-        let range = range_of(scene, &self.key)?;
-        let fault = if scene
-            .field(&format!("params.{}", self.key.trim_start_matches("params.")))
-            .is_err()
-        {
-            "only parameters can be tuned, since the answer is a preset".to_owned()
-        } else if range.min <= self.min && self.min < self.max && self.max <= range.max {
-            return Ok(range);
-        } else {
-            format!(
-                "{} to {} is not a range within {} to {}",
-                self.min, self.max, range.min, range.max
-            )
-        };
-        Err(Error::new(fault).at_key(&self.key))
     }
 }

@@ -1,17 +1,31 @@
-use glam::{BVec3, DMat3, DVec3, dvec3};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{BVec3, DVec3, dvec3};
+use quarterstep_assets::import::{self, Model};
 use quarterstep_mechanics::collision::Mesh;
+use quarterstep_mechanics::math::rotation_matrix;
 
 use super::picking::Part;
-use super::pieces::{Motion, Piece, UpAxis};
+use super::pieces::{Motion, Piece, Pieces, UpAxis};
 use super::primitives::{self, Soup};
 use super::{Body, Level, rock};
-use crate::import::{self, Model};
-use crate::{Error, Result, Scene};
+use crate::{Error, Loading, Result};
 
 /// The origin moves in steps this large, so a level near its file's origin keeps that one.
 const ORIGIN_STEP: f64 = 256.0;
 /// `f32` has 8 mm steps this far from the origin, which is most of a skin.
 const MAX_EXTENT: f64 = 100_000.0;
+
+/// All that a level depends on, but for the contents of its files.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recipe {
+    pub pieces: Pieces,
+    /// What the paths of its meshes are relative to.
+    pub folder: PathBuf,
+    /// Without it, the origin is near the level's middle.
+    pub origin: Option<[f64; 3]>,
+}
 
 /// A piece's triangles, turned but not yet moved to its centre.
 struct Placed {
@@ -42,9 +56,15 @@ impl Placed {
     }
 }
 
-pub(super) fn build(scene: &Scene) -> Result<Level> {
-    let (pieces, mut placed) = (&scene.common.level, Placing::default());
-    let too_many = |error| scene.error_at("level", error);
+/// An error names the key at fault.
+pub(super) fn build(
+    recipe: &Recipe,
+    read_model: impl Fn(&Path) -> Result<Arc<Model>>,
+    loading: &Loading,
+) -> Result<Level> {
+    let pieces = &recipe.pieces;
+    let mut placed = Placing::default();
+    let too_many = |error: Error| error.at_key("level");
     placed.add_all("box", &pieces.r#box, primitives::block).map_err(too_many)?;
     placed.add_all("ramp", &pieces.ramp, primitives::ramp).map_err(too_many)?;
     placed.add_all("stairs", &pieces.stairs, primitives::stairs).map_err(too_many)?;
@@ -53,26 +73,26 @@ pub(super) fn build(scene: &Scene) -> Result<Level> {
     placed.add_all("tube", &pieces.tube, primitives::tube).map_err(too_many)?;
     placed.add_all("room", &pieces.room, primitives::room).map_err(too_many)?;
     for (index, piece) in pieces.mesh.iter().enumerate() {
-        let (key, path) = (format!("level.mesh.{index}"), scene.folder.join(&piece.shape.path));
-        let model = scene.levels.model(&path).and_then(|it| it.check_is_level(&path).map(|()| it));
-        let model = model.map_err(|error| {
-            scene.error_at(&format!("{key}.path"), Error::new(error.to_string()))
-        })?;
+        let key = format!("level.mesh.{index}");
+        let path = recipe.folder.join(&piece.shape.path);
+        let model = read_model(&path).and_then(|it| it.check_is_level(&path).map(|()| it));
+        let model =
+            model.map_err(|error| Error::new(error.to_string()).at_key(format!("{key}.path")))?;
         let soup = in_metres(&model, piece.shape.scale, piece.shape.up);
         placed.add(Placed::new(key, piece, soup)).map_err(too_many)?;
     }
     let built = placed.pieces.len();
     for (index, piece) in pieces.rock.iter().enumerate() {
         let key = format!("level.rock.{index}");
-        let soup = rock::boulder(&piece.shape).map_err(|error| scene.error_at(&key, error))?;
+        let soup = rock::boulder(&piece.shape).map_err(|error| error.at_key(&key))?;
         placed.add(Placed::new(key, piece, soup)).map_err(too_many)?;
     }
-    let caves = rock::caves(&pieces.cave).map_err(|error| scene.source.locate(error))?;
+    let caves = rock::caves(&pieces.cave)?;
     placed.add(Placed::still("level.cave.0".into(), caves)).map_err(too_many)?;
     placed.pieces[built..].iter_mut().for_each(|piece| piece.is_rock = true);
-    scene.loading().report(format!("Sorting {} triangles", placed.triangles), import::READ_SHARE);
-    let level = assemble(&placed.pieces, scene.common.start.origin.map(DVec3::from));
-    level.map_err(|error| scene.error_at("level", error))
+    loading.report(format!("Sorting {} triangles", placed.triangles), import::READ_SHARE);
+    let level = assemble(&placed.pieces, recipe.origin.map(DVec3::from));
+    level.map_err(|error| error.at_key("level"))
 }
 
 #[derive(Default)]
@@ -106,21 +126,12 @@ impl Level {
     }
 }
 
-pub(super) fn in_metres(model: &Model, scale: f64, up: UpAxis) -> Soup {
+pub(crate) fn in_metres(model: &Model, scale: f64, up: UpAxis) -> Soup {
     let convert = |c: DVec3| match up {
         UpAxis::Y => c * scale,
         UpAxis::Z => dvec3(c.x, c.z, -c.y) * scale,
     };
     model.triangles.iter().map(|corners| corners.map(convert)).collect()
-}
-
-/// Turns about X, then Y, then Z.
-pub(crate) fn rotation_matrix(degrees: [f64; 3]) -> DMat3 {
-    let [(sx, cx), (sy, cy), (sz, cz)] = degrees.map(|angle| libm::sincos(angle.to_radians()));
-    let about_x = DMat3::from_cols(DVec3::X, dvec3(0.0, cx, sx), dvec3(0.0, -sx, cx));
-    let about_y = DMat3::from_cols(dvec3(cy, 0.0, -sy), DVec3::Y, dvec3(sy, 0.0, cy));
-    let about_z = DMat3::from_cols(dvec3(cz, sz, 0.0), dvec3(-sz, cz, 0.0), DVec3::Z);
-    about_z * about_y * about_x
 }
 
 fn assemble(placed: &[Placed], origin: Option<DVec3>) -> Result<Level> {

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::{Level, Pieces};
-use crate::import::{self, Model};
-use crate::{Loading, Result, Scene};
+use quarterstep_assets::import::{self, Model};
 
-/// All that a level depends on, but for the contents of its files.
-type Recipe = (Pieces, PathBuf, Option<[f64; 3]>);
+use super::Level;
+use super::build::{Recipe, build};
+use crate::{Loading, Result};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LevelCache {
@@ -44,28 +43,30 @@ impl LevelCache {
             return Ok(model.clone());
         }
         let model = Arc::new(import::load_watched(path, &self.loading)?);
-        if let Some(mut kept) = Some(self.kept()).filter(|kept| kept.era == era) {
+        let mut kept = self.kept();
+        if kept.era == era {
             kept.models.insert(path.to_owned(), model.clone());
         }
         Ok(model)
     }
-}
 
-impl Scene {
-    pub(crate) fn level(&self) -> Result<Arc<Level>> {
-        let recipe = (self.common.level.clone(), self.folder.clone(), self.common.start.origin);
-        let (era, found) = {
-            let kept = self.levels.kept();
+    /// The level that some take already uses, or else a new one.
+    pub fn level(&self, recipe: Recipe) -> Result<Arc<Level>> {
+        let era = {
+            let kept = self.kept();
             let mut alike = kept.levels.iter().filter(|(other, _)| *other == recipe);
-            (kept.era, alike.find_map(|(_, level)| level.upgrade()))
+            if let Some(level) = alike.find_map(|(_, level)| level.upgrade()) {
+                return Ok(level);
+            }
+            kept.era
         };
-        if let Some(level) = found {
-            return Ok(level);
-        }
-        let level = super::build::build(self);
-        self.levels.loading.finish();
+        let level = build(&recipe, |path| self.model(path), &self.loading);
+        self.loading.finish();
         let level = Arc::new(level?);
-        if let Some(mut kept) = Some(self.levels.kept()).filter(|kept| kept.era == era) {
+
+        // Files that were forgotten during the build may have changed, so it is not kept then.
+        let mut kept = self.kept();
+        if kept.era == era {
             kept.levels.retain(|(_, level)| level.strong_count() > 0);
             kept.levels.push((recipe, Arc::downgrade(&level)));
             kept.newest = Some(level.clone());
@@ -73,15 +74,8 @@ impl Scene {
         Ok(level)
     }
 
-    /// A mesh file is read once for a scene and all that are edited from it. After this, their
-    /// next takes read it again.
-    pub fn forget_files(&self) {
-        let mut kept = self.levels.kept();
+    pub fn forget(&self) {
+        let mut kept = self.kept();
         *kept = Kept { era: kept.era + 1, ..Kept::default() };
-    }
-
-    /// How far the level of its next take has loaded.
-    pub fn loading(&self) -> &Loading {
-        &self.levels.loading
     }
 }

@@ -1,6 +1,5 @@
 mod build;
 mod cache;
-mod importing;
 mod picking;
 mod pieces;
 mod primitives;
@@ -14,12 +13,10 @@ use glam::{DVec3, Quat, Vec3};
 use quarterstep_mechanics::collision::{BodyId, BodyMotion, Mesh, Pose, Surface, World};
 use quarterstep_mechanics::math::turn_about;
 
-pub(crate) use build::rotation_matrix;
+pub(crate) use build::{Recipe, in_metres};
 pub(crate) use cache::LevelCache;
-pub use importing::{Fit, LevelFile};
 use pieces::Motion;
-pub(crate) use pieces::Pieces;
-pub(crate) use primitives::box_triangles;
+pub(crate) use pieces::{Pieces, UpAxis};
 
 /// A scene's geometry, ready for collision and drawing.
 ///

@@ -52,7 +52,7 @@ pub(crate) struct Placement {
     #[schemars(extend("unit" = "m", "role" = "point"))]
     pub center: [f64; 3],
     /// Turns about X, then Y, then Z.
-    #[schemars(inner(range(min = -360.0, max = 360.0)), extend("unit" = "deg"))]
+    #[schemars(inner(range(min = -360.0, max = 360.0)), extend("unit" = "deg", "role" = "rotation"))]
     pub rotation: [f64; 3],
 }
 
@@ -76,7 +76,7 @@ pub(crate) struct Motion {
 pub(crate) struct Block {
     /// Full extent along X, Y and Z.
     #[default([2.0, 2.0, 2.0])]
-    #[schemars(inner(range(min = 0.001, max = 10000.0)), extend("unit" = "m"))]
+    #[schemars(inner(range(min = 0.001, max = 10000.0)), extend("unit" = "m", "role" = "size"))]
     pub size: [f64; 3],
 }
 
@@ -85,7 +85,7 @@ pub(crate) struct Block {
 pub(crate) struct Stairs {
     /// Width, total rise and total run.
     #[default([2.0, 1.2, 2.0])]
-    #[schemars(inner(range(min = 0.001, max = 10000.0)), extend("unit" = "m"))]
+    #[schemars(inner(range(min = 0.001, max = 10000.0)), extend("unit" = "m", "role" = "size"))]
     pub size: [f64; 3],
     /// How many steps share the rise.
     #[default = 6]
@@ -98,7 +98,7 @@ pub(crate) struct Stairs {
 pub(crate) struct Sphere {
     /// From the centre to the corners of the facets.
     #[default = 1.0]
-    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m", "role" = "radius"))]
     pub radius: f64,
     /// Facets round the equator.
     #[default = 32]
@@ -111,11 +111,11 @@ pub(crate) struct Sphere {
 pub(crate) struct Cylinder {
     /// From the axis to the corners of the facets.
     #[default = 1.0]
-    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m", "role" = "radius"))]
     pub radius: f64,
     /// Full length along Y.
     #[default = 2.0]
-    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m", "role" = "height"))]
     pub height: f64,
     /// Facets round the axis.
     #[default = 32]
@@ -131,11 +131,11 @@ pub(crate) struct Cylinder {
 pub(crate) struct Tube {
     /// From the axis to the corners of the facets.
     #[default = 3.0]
-    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m", "role" = "radius"))]
     pub radius: f64,
     /// Full length along Z.
     #[default = 8.0]
-    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.001, max = 10000.0), extend("unit" = "m", "role" = "length"))]
     pub length: f64,
     /// Facets round the axis.
     #[default = 48]
@@ -156,7 +156,7 @@ pub(crate) struct MeshFile {
     pub path: String,
     /// Metres in one unit of the file: 0.01 for centimetres.
     #[serde(default = "one")]
-    #[schemars(range(min = 0.00001, max = 10000.0))]
+    #[schemars(range(min = 0.00001, max = 10000.0), extend("role" = "scale"))]
     pub scale: f64,
     /// The axis of the file that points up.
     #[serde(default)]

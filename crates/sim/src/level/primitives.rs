@@ -3,6 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use glam::{DVec3, dvec3};
+use quarterstep_mechanics::collision::{box_triangles, prism_triangles};
 
 use super::pieces::{Block, Cylinder, Sphere, Stairs, Tube};
 
@@ -16,27 +17,8 @@ fn inside_out(soup: Soup) -> Soup {
     soup.into_iter().map(|[a, b, c]| [a, c, b]).collect()
 }
 
-/// A solid across X whose outline, as (y, z) from -1 to 1, is all in view of its first corner.
-fn extruded(outline: &[(f64, f64)], size: [f64; 3]) -> Soup {
-    let corner = |x: f64, index: usize| {
-        let (y, z) = outline[index % outline.len()];
-        dvec3(x, y, z) * DVec3::from(size) * 0.5
-    };
-    let rim = (0..outline.len()).flat_map(|i| {
-        quad([corner(-1.0, i), corner(-1.0, i + 1), corner(1.0, i + 1), corner(1.0, i)])
-    });
-    let ends = (1..outline.len() - 1).flat_map(|i| {
-        [[0, i, i + 1].map(|i| corner(1.0, i)), [0, i + 1, i].map(|i| corner(-1.0, i))]
-    });
-    rim.chain(ends).collect()
-}
-
 pub(super) fn block(shape: &Block) -> Soup {
-    box_triangles(shape.size)
-}
-
-pub(crate) fn box_triangles(size: [f64; 3]) -> Soup {
-    extruded(&[(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)], size)
+    box_triangles(shape.size.into())
 }
 
 pub(super) fn room(shape: &Block) -> Soup {
@@ -44,7 +26,7 @@ pub(super) fn room(shape: &Block) -> Soup {
 }
 
 pub(super) fn ramp(shape: &Block) -> Soup {
-    extruded(&[(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)], shape.size)
+    prism_triangles(&[(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)], shape.size.into())
 }
 
 pub(super) fn stairs(shape: &Stairs) -> Soup {
@@ -52,7 +34,7 @@ pub(super) fn stairs(shape: &Stairs) -> Soup {
     let steps =
         (0..shape.steps).flat_map(|step| [(-at(step), at(step)), (-at(step), at(step + 1))]);
     let outline: Vec<_> = [(-1.0, -1.0)].into_iter().chain(steps).chain([(-1.0, 1.0)]).collect();
-    extruded(&outline, shape.size)
+    prism_triangles(&outline, shape.size.into())
 }
 
 /// Turns a profile of (radius, y), from bottom to top, about Y. A facet is centred on +Z.

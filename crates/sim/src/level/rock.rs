@@ -27,7 +27,7 @@ pub(crate) struct Cave {
     pub path: Vec<[f64; 3]>,
     /// From the path to the wall, on average.
     #[default = 7.0]
-    #[schemars(range(min = 0.5, max = 100.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.5, max = 100.0), extend("unit" = "m", "role" = "radius"))]
     pub radius: f64,
     /// Above 0 it is a canyon, open to the sky, with its rim this far above the path's mean height.
     #[schemars(range(min = 0.0, max = 200.0), extend("unit" = "m"))]
@@ -41,7 +41,7 @@ pub(crate) struct Cave {
 pub(crate) struct Boulder {
     /// Full extent along X, Y and Z, before it is roughened.
     #[default([6.0, 6.0, 6.0])]
-    #[schemars(inner(range(min = 0.5, max = 1000.0)), extend("unit" = "m"))]
+    #[schemars(inner(range(min = 0.5, max = 1000.0)), extend("unit" = "m", "role" = "size"))]
     pub size: [f64; 3],
     #[serde(flatten)]
     pub stone: Stone,

@@ -4,11 +4,12 @@ use glam::{DQuat, DVec3, EulerRot, Quat};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Scene;
-use crate::Edit;
-use crate::explain::Explanation;
-use crate::level::rotation_matrix;
-use crate::schema::{Field, Kind, Range, Role};
+use quarterstep_mechanics::math::rotation_matrix;
+use quarterstep_sdk::explain::{Explanation, Frame};
+
+use super::edit::Edit;
+use super::objects::ObjectTree;
+use crate::fields::{Field, Kind, Range, Role};
 
 /// How far from its point a direction's handle sits.
 const DIRECTION_REACH: f64 = 1.0;
@@ -21,6 +22,8 @@ pub struct Handle {
     pub key: String,
     /// The key of the [`Object`](super::Object) that it belongs to.
     pub object: String,
+    /// The [owner](super::Object::owner) of that object.
+    pub owner: String,
     /// Where it is, in file coordinates.
     pub position: DVec3,
     /// The object's own axes, along which it scales.
@@ -30,16 +33,10 @@ pub struct Handle {
     /// Whether it is shown even while the scene is not being edited.
     pub is_target: bool,
     frame: Frame,
-    rotation: Option<DQuat>,
+    /// The key of its object's rotation, and that rotation.
+    rotation: Option<(String, DQuat)>,
     directions: Vec<(String, DVec3)>,
     sizes: Vec<Size>,
-}
-
-/// What an object's values are relative to, in file coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Frame {
-    pub origin: DVec3,
-    pub rotation: DQuat,
 }
 
 /// A value that grows with its object.
@@ -83,9 +80,10 @@ impl Handle {
     pub fn turned(&self, axis: DVec3, degrees_turned: f64) -> Edit {
         let axis = self.frame.rotation.conjugate() * axis;
         let turn = DQuat::from_axis_angle(axis, degrees_turned.to_radians());
-        let rotation = self.rotation.map(|rotation| {
-            Edit::set(&format!("{}.rotation", self.object), rounded(degrees(turn * rotation), 1e2))
-        });
+        let rotation = self
+            .rotation
+            .as_ref()
+            .map(|(key, rotation)| Edit::set(key, rounded(degrees(turn * *rotation), 1e2)));
         let moved = self.directions.iter().filter(|(_, it)| it.cross(axis).length() > 1e-6);
         Edit::all(moved.map(|(key, it)| Edit::set(key, rounded(turn * *it, 1e3))).chain(rotation))
     }
@@ -117,76 +115,80 @@ impl Handle {
     }
 }
 
-impl Scene {
-    /// A handle for each point and direction of each object, where the explained tick has it.
-    pub fn handles(&self, explanation: &Explanation) -> Vec<Handle> {
-        let mut handles = Vec::new();
-        self.visit_objects(&mut |object, field, values| {
-            let frame = explanation.frame_of(&object.key);
-            let bare = |key: String, local: DVec3| {
-                let frame = frame.unwrap_or_default();
-                Handle {
-                    key,
-                    object: object.key.clone(),
-                    position: frame.origin + frame.rotation * local,
-                    axes: frame.rotation.as_quat(),
-                    anchor: None,
-                    is_target: false,
-                    frame,
-                    rotation: None,
-                    directions: Vec::new(),
-                    sizes: Vec::new(),
-                }
-            };
-            if let Ok(point) = DVec3::deserialize(values) {
-                return handles.push(bare(object.key.clone(), point));
+pub(super) fn of(objects: &ObjectTree, explanation: &Explanation) -> Vec<Handle> {
+    let mut handles = Vec::new();
+    objects.visit(&mut |object, field, values| {
+        let frame = explanation.frame_of(&object.key);
+        let bare = |key: String, local: DVec3| {
+            let frame = frame.unwrap_or_default();
+            Handle {
+                key,
+                object: object.key.clone(),
+                owner: object.owner.clone(),
+                position: frame.origin + frame.rotation * local,
+                axes: frame.rotation.as_quat(),
+                anchor: None,
+                is_target: false,
+                frame,
+                rotation: None,
+                directions: Vec::new(),
+                sizes: Vec::new(),
             }
-            let key = |part: &Field| format!("{}.{}", object.key, part.name);
-            let vector = |part: &Field| DVec3::deserialize(value_of(part, values)).ok();
-            let mut points = field.fields().iter().filter(|part| {
-                part.is_place() && (part.role != Some(Role::Offset) || frame.is_some())
-            });
-            let Some((point, at)) = points.find_map(|part| Some((part, vector(part)?))) else {
-                return;
-            };
-            let mut handle = bare(key(point), at);
-            handle.is_target = point.role == Some(Role::Target);
-            handle.rotation = (field.field("rotation").and_then(vector))
-                .map(|angles| DQuat::from_mat3(&rotation_matrix(angles.into())));
-            handle.axes *= handle.rotation.unwrap_or_default().as_quat();
-            handle.sizes = sizes(field, values, &object.key);
-            for part in field.fields().iter().filter(|part| part.role == Some(Role::Direction)) {
-                let direction = vector(part).map(DVec3::normalize_or_zero);
-                handle.directions.push((key(part), direction.unwrap_or(DVec3::NEG_Z)));
-                handles.extend(direction.map(|direction| Handle {
-                    anchor: Some(handle.position),
-                    ..bare(key(part), at + direction * DIRECTION_REACH)
-                }));
-            }
-            handles.push(handle);
-        });
-        handles
-    }
+        };
+        if let Ok(point) = DVec3::deserialize(values) {
+            return handles.push(bare(object.key.clone(), point));
+        }
+        let key = |part: &Field| format!("{}.{}", object.key, part.name);
+        let vector = |part: &Field| DVec3::deserialize(value_of(part, values)).ok();
+        let mut points = field
+            .fields()
+            .iter()
+            .filter(|part| part.is_place() && (part.role != Some(Role::Offset) || frame.is_some()));
+        let Some((point, at)) = points.find_map(|part| Some((part, vector(part)?))) else {
+            return;
+        };
+        let mut handle = bare(key(point), at);
+        handle.is_target = point.role == Some(Role::Target);
+        if let Some(part) = field.with_role(Role::Rotation)
+            && let Some(angles) = vector(part)
+        {
+            let rotation = DQuat::from_mat3(&rotation_matrix(angles.into()));
+            handle.rotation = Some((key(part), rotation));
+            handle.axes *= rotation.as_quat();
+        }
+        handle.sizes = sizes(field, values, &object.key);
+        for part in field.fields().iter().filter(|part| part.role == Some(Role::Direction)) {
+            let direction = vector(part).map(DVec3::normalize_or_zero);
+            handle.directions.push((key(part), direction.unwrap_or(DVec3::NEG_Z)));
+            handles.extend(direction.map(|direction| Handle {
+                anchor: Some(handle.position),
+                ..bare(key(part), at + direction * DIRECTION_REACH)
+            }));
+        }
+        handles.push(handle);
+    });
+    handles
 }
 
 fn value_of<'a>(field: &'a Field, table: &'a Value) -> &'a Value {
     Some(&table[&field.name]).filter(|value| !value.is_null()).unwrap_or(&field.default)
 }
 
-/// Sizes are known by their names. A radius takes the axes that a height or a length leaves.
+/// A radius takes the axes that a height or a length leaves.
 fn sizes(table: &Field, values: &Value, key: &str) -> Vec<Size> {
-    let taken = [("height", 1), ("length", 2)].map(|(name, axis)| table.field(name).map(|_| axis));
+    let taken = [(Role::Height, 1), (Role::Length, 2)]
+        .map(|(role, axis)| table.with_role(role).map(|_| axis));
     let size = |field: &Field| {
         let value = value_of(field, values);
         let one = |axes: Vec<usize>| Some(vec![(value.as_f64()?, axes)]);
-        let numbers = match (field.name.as_str(), &field.kind) {
-            ("size", &Kind::Vector { len, .. }) => {
+        let numbers = match (field.role?, &field.kind) {
+            (Role::Size, &Kind::Vector { len, .. }) => {
                 (0..len).map(|axis| Some((value[axis].as_f64()?, vec![axis]))).collect()
             }
-            ("height", _) => one(vec![1]),
-            ("length", _) => one(vec![2]),
-            ("radius", _) => one((0..3).filter(|&axis| !taken.contains(&Some(axis))).collect()),
-            ("scale" | "rig_scale" | "clip_scale" | "spread", _) => one(vec![0, 1, 2]),
+            (Role::Height, _) => one(vec![1]),
+            (Role::Length, _) => one(vec![2]),
+            (Role::Radius, _) => one((0..3).filter(|&axis| !taken.contains(&Some(axis))).collect()),
+            (Role::Scale, _) => one(vec![0, 1, 2]),
             _ => None,
         }?;
         let (Kind::Number(range) | Kind::Vector { range, .. }) = field.kind else { return None };

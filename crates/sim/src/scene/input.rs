@@ -1,6 +1,8 @@
+use quarterstep_sdk::host::Held;
 use serde_json::{Map, Value};
 
 use super::Scene;
+use crate::text::shortest;
 use crate::{InputInfo, InputKind};
 
 /// The controls over time. A frame has one number for each control of each input, in order.
@@ -8,13 +10,14 @@ use crate::{InputInfo, InputKind};
 pub(crate) struct InputTrack {
     /// The tick from which each frame holds. The first is at tick 0.
     frames: Vec<(usize, Vec<f32>)>,
+    inputs: &'static [InputInfo],
 }
 
 impl InputTrack {
     pub fn of(scene: &Scene) -> Self {
         let inputs = scene.system().inputs;
         let mut frame = vec![0.0; inputs.iter().map(|input| input.controls.len()).sum()];
-        let mut track = Self { frames: vec![(0, frame.clone())] };
+        let mut track = Self { frames: vec![(0, frame.clone())], inputs };
         for (tick, index) in scene.entries_by_tick("input") {
             let mut numbers = frame.iter_mut();
             for input in inputs {
@@ -33,6 +36,11 @@ impl InputTrack {
     /// The controls that drive the step from `tick` to the next.
     pub fn at(&self, tick: usize) -> &[f32] {
         &self.frames[self.frames.partition_point(|(from, _)| *from <= tick) - 1].1
+    }
+
+    /// The same, with their names.
+    pub fn held(&self, tick: usize) -> Held<'_> {
+        Held { inputs: self.inputs, numbers: self.at(tick) }
     }
 
     /// Replaces all from `tick` on with `frame`.
@@ -59,11 +67,11 @@ impl InputTrack {
             }
             let value = match input.kind {
                 InputKind::Button => (numbers[0] != 0.0).into(),
-                InputKind::Axis => crate::document::shortest(&numbers[0]),
                 InputKind::Axes => {
                     let used = numbers.iter().rposition(|&number| number != 0.0).unwrap_or(0);
-                    crate::document::shortest(&&numbers[..=used])
+                    shortest(&&numbers[..=used])
                 }
+                _ => shortest(&numbers[0]),
             };
             entry.insert(input.name.to_owned(), value);
         }

@@ -1,33 +1,48 @@
-mod format;
+//! A scene, and what can be asked of it. Each larger job has a file of its own.
+
+mod differences;
+mod draft;
+mod edit;
+mod files;
+mod freedom;
 mod handles;
 mod input;
-mod notes;
 mod objects;
+mod other_system;
+mod pack;
 mod preset;
-mod source;
+mod rig;
+mod validate;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glam::DVec3;
+use quarterstep_mechanics::collision::Capsule;
+use quarterstep_sdk::explain::Explanation;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::level::LevelCache;
-use crate::schema::{Field, Kind, lookup};
-use crate::{Edit, Error, Result, SystemInfo};
-pub use format::View;
-pub(crate) use format::{Common, FORMAT, scene_schema};
-pub(crate) use handles::Frame;
+use crate::fields::{Field, Kind, Range, Role, lookup};
+use crate::format::{Common, MAX_SECONDS};
+use crate::level::{LevelCache, Recipe};
+use crate::text::Source;
+use crate::{Bookmark, Error, Freedom, Level, Loading, Result, SystemInfo, Variant, View};
+pub use differences::Difference;
+pub(crate) use draft::Draft;
+pub use edit::Edit;
+pub(crate) use files::Files;
 pub use handles::Handle;
 pub(crate) use input::InputTrack;
-pub use notes::{Bookmark, Freedom, StopView, Variant};
 pub use objects::Object;
+use objects::ObjectTree;
+pub(crate) use pack::{is_pack, keep_files, unpack};
+use preset::Presets;
 pub(crate) use preset::{assignment_lines, write_preset};
-pub(crate) use source::{Source, to_json};
+pub use rig::Outline;
 
 /// One actor keeps up to about 400 bytes a tick.
 const MAX_TICKS: usize = 1_000_000;
-const MAX_SECONDS: f64 = 3600.0;
 
 /// A valid scene: all that a take depends on.
 #[derive(Debug)]
@@ -46,50 +61,13 @@ pub struct Scene {
 impl Scene {
     pub(crate) fn parse(source: Source, folder: &Path, levels: LevelCache) -> Result<Self> {
         let mut values = source.values()?;
-        let system = source.system(&values)?;
+        let system = validate::header(&source, &values)?;
         system.schema.check(&mut values).map_err(|error| source.locate(error))?;
         let common =
             Common::deserialize(&values).map_err(|e| source.locate(Error::new(e.to_string())))?;
         let folder = folder.to_owned();
         let scene = Self { source, folder, unpacked: None, levels, values, common, system };
-
-        if scene.ticks() > MAX_TICKS {
-            let message = format!("that is {} ticks, and the limit is {MAX_TICKS}", scene.ticks());
-            return Err(scene.error_at("duration", Error::new(message)));
-        }
-        let layers = || system.layers.iter().map(|layer| layer.name);
-        let stops = scene.bookmarks().iter().enumerate().map(|(index, bookmark)| {
-            (format!("bookmark.{index}.view"), &bookmark.view.show, &bookmark.view.hide)
-        });
-        let views = stops.chain([("view".into(), &scene.view().show, &scene.view().hide)]);
-        for (key, names) in views.flat_map(|(key, show, hide)| {
-            [(format!("{key}.show"), show), (format!("{key}.hide"), hide)]
-        }) {
-            if let Some(name) = names.iter().find(|name| layers().all(|layer| layer != *name)) {
-                return Err(scene.error_at(&key, Error::unknown("layer", name, layers())));
-            }
-        }
-        // A key into a list may outlive its item, which must not stop the item from being removed.
-        for key in
-            scene.view().featured.iter().filter(|key| {
-                !["level.", "setup.", "input."].iter().any(|list| key.starts_with(list))
-            })
-        {
-            scene.field(key).map_err(|error| scene.error_at("view.featured", error))?;
-        }
-        for (index, freedom) in scene.freedoms().iter().enumerate() {
-            let named = |error: Error| Error {
-                message: format!("`{}`: {}", freedom.key, error.message),
-                ..error
-            };
-            freedom
-                .range(&scene)
-                .map_err(|error| scene.error_at(&format!("tune.{index}"), named(error)))?;
-        }
-        if scene.variants().len() > Self::MOST_VARIANTS {
-            let message = format!("the limit is {} variants", Self::MOST_VARIANTS);
-            return Err(scene.error_at("variant", Error::new(message)));
-        }
+        validate::references(&scene)?;
         Ok(scene)
     }
 
@@ -104,15 +82,19 @@ impl Scene {
             .and_then(|source| Self::parse(source, &self.folder, self.levels.clone()));
         edited
             .map(|scene| Arc::new(Self { unpacked: self.unpacked.clone(), ..scene }))
-            .map_err(|error| Error { source: None, line: None, ..error })
+            .map_err(without_place)
     }
 
-    /// The scene that a variant makes of it.
+    /// The scene that a variant makes of it. A variant that sets `system` keeps the level, and
+    /// whatever of the setup, the parameters and the input the other system has too.
     pub fn varied(&self, variant: &Variant) -> Result<Arc<Self>> {
-        let edits = variant.set.iter().map(|assignment| Edit::parse(self, assignment));
-        let varied =
-            edits.collect::<Result<Vec<_>>>().and_then(|edits| self.with(Edit::all(edits)));
-        varied.map_err(|error| error.in_source(format_args!("variant `{}`", variant.name)))
+        let varied = || {
+            let (other, assignments) = other_system::split(self, &variant.set)?;
+            let base = other.as_ref().unwrap_or(self);
+            let edits = assignments.iter().map(|assignment| Edit::parse(base, assignment));
+            base.with(Edit::all(edits.collect::<Result<Vec<_>>>()?))
+        };
+        varied().map_err(|error| error.in_source(format_args!("variant `{}`", variant.name)))
     }
 
     /// The system that it simulates.
@@ -171,7 +153,7 @@ impl Scene {
         let fields = self.system.schema.field("setup").map_or(&[][..], Field::fields).iter();
         let in_use = fields.filter(|field| {
             !self.has_stored_start()
-                || !self.system.setup_is_a_start
+                || !self.system.capabilities().saved_state_replaces_setup
                 || matches!(field.kind, Kind::List(_) | Kind::Table(_))
         });
         Field::new("setup", "", Kind::Table(in_use.cloned().collect()))
@@ -213,6 +195,158 @@ impl Scene {
         order
     }
 
+    /// Its `[[bookmark]]` entries.
+    pub fn bookmarks(&self) -> &[Bookmark] {
+        &self.common.bookmark
+    }
+
+    /// Its bookmarks in order of time, which is the order of its tour.
+    pub fn tour(&self) -> Vec<&Bookmark> {
+        let mut stops: Vec<_> = self.bookmarks().iter().collect();
+        stops.sort_by(|a, b| a.at.total_cmp(&b.at));
+        stops
+    }
+
+    /// Its view, with what a stop of its tour changes.
+    pub fn view_at(&self, stop: &Bookmark) -> View {
+        self.view().at_stop(&stop.view)
+    }
+
+    /// Its `[[variant]]` entries.
+    pub fn variants(&self) -> &[Variant] {
+        &self.common.variant
+    }
+
+    /// Its `[[tune]]` entries.
+    pub fn freedoms(&self) -> &[Freedom] {
+        &self.common.tune
+    }
+
+    /// Every object of the setup and then of the level. Each is followed by its parts.
+    pub fn objects(&self) -> Vec<Object> {
+        ObjectTree::of(self).objects()
+    }
+
+    /// The edit that adds a plain item to a list, and that item's key. If it has a place of its
+    /// own, that is `near`.
+    pub fn addition(&self, list: &str, near: DVec3) -> Result<(Edit, String)> {
+        ObjectTree::of(self).addition(list, near)
+    }
+
+    /// The edit that copies an item of a list, and the copy's key. A point's copy comes next in
+    /// its list, halfway to the one after. Any other copy comes last, under a new name.
+    pub fn duplication(&self, key: &str) -> Result<(Edit, String)> {
+        ObjectTree::of(self).duplication(key)
+    }
+
+    /// A handle for each point and direction of each object, where the explained tick has it.
+    pub fn handles(&self, explanation: &Explanation) -> Vec<Handle> {
+        handles::of(&ObjectTree::of(self), explanation)
+    }
+
+    /// The keys of the parameters that are not at their defaults.
+    pub fn changed_params(&self) -> Vec<(String, &'static Field)> {
+        Presets::of(self).changed()
+    }
+
+    /// Writes every parameter as a preset, whole or not at all. The changed ones come first.
+    pub fn save_preset(&self, path: &Path) -> Result<()> {
+        Presets::of(self).save(path)
+    }
+
+    /// The values of a preset file that differ from this scene's, by key.
+    pub fn read_preset(&self, path: &Path) -> Result<Vec<(String, Value)>> {
+        Presets::of(self).read(path)
+    }
+
+    /// Each value that could make the two takes differ.
+    pub fn differences(&self, other: &Self) -> Vec<Difference> {
+        differences::between(self, other)
+    }
+
+    /// The meshes and rigs that it names.
+    pub fn files(&self) -> Vec<PathBuf> {
+        Files::of(self).named().into_iter().map(|(_, file)| self.folder.join(file)).collect()
+    }
+
+    /// How it should name a file: relative to itself, so that the two can be moved together.
+    pub fn name_for(&self, file: &Path) -> String {
+        Files::of(self).name_for(file)
+    }
+
+    /// A mesh file is read once for a scene and all that are edited from it. After this, their
+    /// next takes read it again.
+    pub fn forget_files(&self) {
+        self.levels.forget();
+    }
+
+    /// How far the level of its next take has loaded.
+    pub fn loading(&self) -> &Loading {
+        &self.levels.loading
+    }
+
+    /// Writes one file that holds the scene and all that it refers to, whole or not at all.
+    pub fn pack(&self, path: &Path) -> Result<()> {
+        pack::write(self, path)
+    }
+
+    /// Writes all that [`Document::recover`](crate::Document::recover) needs. `path` is the
+    /// document's own file.
+    pub fn save_draft(&self, path: Option<&Path>, draft_file: &Path) -> Result<()> {
+        Draft::of(self, path).write(draft_file)
+    }
+
+    /// Whether its system has a choice of rig.
+    pub fn has_rig(&self) -> bool {
+        rig::field(self).is_some()
+    }
+
+    /// The names of the clips and blend spaces that the scene adds to its rig's.
+    pub fn own_motions(&self) -> impl Iterator<Item = &str> {
+        rig::own_motions(self).into_iter()
+    }
+
+    /// The joints and clips of its rig, if its system has a choice of rig. It may read a file.
+    pub fn rig(&self) -> Option<Result<Outline>> {
+        rig::outline(self)
+    }
+
+    pub(crate) fn level(&self) -> Result<Arc<Level>> {
+        let recipe = Recipe {
+            pieces: self.common.level.clone(),
+            folder: self.folder.clone(),
+            origin: self.common.start.origin,
+        };
+        self.levels.level(recipe).map_err(|error| self.source.locate(error))
+    }
+
+    /// The body that needs room at a start, as this scene's parameters size it.
+    pub(crate) fn capsule(&self) -> Result<Capsule> {
+        self.system.guard_or_error(|| self.system.factory.capsule(&self.table("params")))
+    }
+
+    /// Those of the setup's `position`, `up` and `forward` that it has, for a start on the best
+    /// floor of a level.
+    pub(crate) fn start_on_floor_of(&self, level: &Level) -> Result<Vec<(&'static str, DVec3)>> {
+        let spawn = level.spawn(self.capsule()?);
+        let lifted = spawn.feet + spawn.up * self.system.capabilities().start_height;
+        let start = [
+            ("position", Role::Point, level.origin() + lifted.as_dvec3()),
+            ("up", Role::Direction, spawn.up.as_dvec3()),
+            ("forward", Role::Direction, spawn.forward.as_dvec3()),
+        ];
+        let has = |name: &str, role: Role| {
+            self.field(&format!("setup.{name}")).is_ok_and(|it| it.role == Some(role))
+        };
+        let present = start.into_iter().filter(|&(name, role, _)| has(name, role));
+        Ok(present.map(|(name, _, vector)| (name, (vector * 1e3).round() / 1e3 + 0.0)).collect())
+    }
+
+    /// What a key may be, if it is one number.
+    pub(crate) fn range_of(&self, key: &str) -> Result<Range> {
+        self.system.schema.range_of(&self.values, key)
+    }
+
     /// The parameters that the scene sets: from the start, and again after each change.
     pub(crate) fn params_by_tick(&self) -> Vec<(usize, Value)> {
         let mut params = self.table("params");
@@ -245,4 +379,10 @@ fn merge(base: &mut Value, changes: &Value) {
         Some(table) => table.iter().for_each(|(name, change)| merge(&mut base[name], change)),
         None => *base = changes.clone(),
     }
+}
+
+fn without_place(mut error: Error) -> Error {
+    error.source = None;
+    error.line = None;
+    error
 }

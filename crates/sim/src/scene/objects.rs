@@ -5,8 +5,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::Scene;
-use crate::schema::{Field, Kind, Role};
-use crate::{Edit, Error, Result};
+use super::edit::Edit;
+use crate::fields::{Field, Kind, Role};
+use crate::{Error, Result};
 
 /// The setup, a piece of the level, or a part of one of them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,33 +19,21 @@ pub struct Object {
     pub label: String,
     /// The key of the object that it is part of.
     pub parent: Option<String>,
+    /// The key of the outermost object that it is part of, or its own.
+    pub owner: String,
 }
 
 type Visitor<'a> = &'a mut dyn FnMut(&Object, &Field, &Value);
 
-impl Field {
-    /// Whether it is a place, or a list of them.
-    pub(super) fn is_place(&self) -> bool {
-        matches!(self.role, Some(Role::Point | Role::Target | Role::Offset))
-    }
-
-    /// Whether what it holds are [`Object`]s, which have forms of their own.
-    pub fn holds_objects(&self) -> bool {
-        match &self.kind {
-            Kind::List(item) => self.is_place() || !item.fields().is_empty(),
-            Kind::Table(fields) => fields.iter().any(|it| it.is_place() || it.holds_objects()),
-            _ => false,
-        }
-    }
-}
-
-fn visit_parts(table: &Field, values: &Value, key: &str, parent: Option<&str>, visit: Visitor) {
+fn visit_parts(table: &Field, values: &Value, key: &str, parent: Option<&Object>, visit: Visitor) {
     for field in table.fields().iter().filter(|field| field.holds_objects()) {
         let (key, value) = (format!("{key}.{}", field.name), &values[&field.name]);
         let mut object = |key: String, label: String, field: &Field, value: &Value| {
-            let object = Object { key, label, parent: parent.map(str::to_owned) };
+            let owner = parent.map_or(&key, |parent| &parent.owner).clone();
+            let object =
+                Object { key, label, parent: parent.map(|parent| parent.key.clone()), owner };
             visit(&object, field, value);
-            visit_parts(field, value, &object.key, Some(&object.key), visit);
+            visit_parts(field, value, &object.key, Some(&object), visit);
         };
         if let Kind::List(item) = &field.kind {
             let kind =
@@ -68,31 +57,43 @@ fn millimetres(point: DVec3) -> Value {
     ((point * 1e3).round() / 1e3 + 0.0).to_array().to_vec().into()
 }
 
-impl Scene {
-    pub(super) fn visit_objects(&self, visit: Visitor) {
-        let (setup, values) = (self.setup_in_use(), &self.values["setup"]);
-        visit(&Object { key: "setup".into(), label: "start".into(), parent: None }, &setup, values);
+/// A scene's objects.
+pub(crate) struct ObjectTree<'a> {
+    scene: &'a Scene,
+}
+
+impl<'a> ObjectTree<'a> {
+    pub fn of(scene: &'a Scene) -> Self {
+        Self { scene }
+    }
+
+    pub fn visit(&self, visit: Visitor) {
+        let (setup, values) = (self.scene.setup_in_use(), &self.scene.values["setup"]);
+        let start = Object {
+            key: "setup".into(),
+            label: "start".into(),
+            parent: None,
+            owner: "setup".into(),
+        };
+        visit(&start, &setup, values);
         visit_parts(&setup, values, "setup", None, visit);
-        if let Some(level) = self.system().schema.field("level") {
-            visit_parts(level, &self.values["level"], "level", None, visit);
+        if let Some(level) = self.scene.system().schema.field("level") {
+            visit_parts(level, &self.scene.values["level"], "level", None, visit);
         }
     }
 
-    /// Every object of the setup and then of the level. Each is followed by its parts.
     pub fn objects(&self) -> Vec<Object> {
         let mut objects = Vec::new();
-        self.visit_objects(&mut |object, _, _| objects.push(object.clone()));
+        self.visit(&mut |object, _, _| objects.push(object.clone()));
         objects
     }
 
-    /// The edit that adds a plain item to a list, and that item's key. If it has a place of its
-    /// own, that is `near`.
     pub fn addition(&self, list: &str, near: DVec3) -> Result<(Edit, String)> {
-        let field = self.field(list)?;
+        let field = self.scene.field(list)?;
         let Kind::List(item) = &field.kind else {
             return Err(Error::new("this is not a list").at_key(list));
         };
-        let items = self.value(list).as_array().map_or(&[][..], Vec::as_slice);
+        let items = self.scene.value(list).as_array().map_or(&[][..], Vec::as_slice);
         let new = match &item.kind {
             Kind::Table(fields) => Value::Object(plain_table(fields, near)),
             // A metre on from the last, where its handle can be told apart.
@@ -105,17 +106,15 @@ impl Scene {
             _ => items.last().cloned().unwrap_or("".into()),
         };
         // A list that is left out may still have items by default, and they must stay.
-        let unwritten = if self.written(list).is_null() { items } else { &[] };
+        let unwritten = if self.scene.written(list).is_null() { items } else { &[] };
         let edit = Edit::append(list, unwritten.iter().cloned().chain([new]));
         Ok((edit, format!("{list}.{}", items.len())))
     }
 
-    /// The edit that copies an item of a list, and the copy's key. A point's copy comes next in
-    /// its list, halfway to the one after. Any other copy comes last, under a new name.
     pub fn duplication(&self, key: &str) -> Result<(Edit, String)> {
         let lone = || Error::new("only an item of a list can be duplicated").at_key(key);
         let (list, index) = key.rsplit_once('.').ok_or_else(lone)?;
-        let mut items = self.written(list).as_array().cloned().ok_or_else(lone)?;
+        let mut items = self.scene.written(list).as_array().cloned().ok_or_else(lone)?;
         let index: usize = index.parse().ok().filter(|&it| it < items.len()).ok_or_else(lone)?;
         if let Ok(point) = DVec3::deserialize(&items[index]) {
             let next = items.get(index + 1).and_then(|next| DVec3::deserialize(next).ok());
@@ -129,9 +128,10 @@ impl Scene {
             let mut names = (2_u32..).map(|number| format!("{stem}{number}"));
             copy["name"] = names.find(|name| items.iter().all(|it| it["name"] != **name)).into();
         }
-        let place = self.field(key)?.fields().iter().find(|field| field.is_place());
+        let place = self.scene.field(key)?.fields().iter().find(|field| field.is_place());
         if let Some(field) = place.filter(|field| field.role != Some(Role::Offset))
-            && let Ok(point) = DVec3::deserialize(self.value(&format!("{key}.{}", field.name)))
+            && let Ok(point) =
+                DVec3::deserialize(self.scene.value(&format!("{key}.{}", field.name)))
         {
             copy[&field.name] = millimetres(point + DVec3::X);
         }

@@ -4,23 +4,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{FORMAT, Scene, Source};
-use crate::document::{inline, write_atomically};
-use crate::schema::Field;
-use crate::{Edit, Error, Result};
-
-/// `2` is `2.0`, and a default that was an `f32` is the number that it was written as.
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => {
-            a.as_f64().map(|it| it as f32) == b.as_f64().map(|it| it as f32)
-        }
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
-        }
-        _ => a == b,
-    }
-}
+use super::{Scene, validate};
+use crate::fields::{Field, is_same};
+use crate::format::FORMAT;
+use crate::text::{Source, inline};
+use crate::{Error, Result, write_atomically};
 
 pub(crate) fn assignment_lines<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> String {
     values.map(|(key, value)| format!("{key} = {}\n", inline(value))).collect()
@@ -32,34 +20,41 @@ pub(crate) fn write_preset(path: &Path, system: &str, params: &str) -> Result<()
     write_atomically(path, text.as_bytes()).map_err(failed)
 }
 
-impl Scene {
-    /// The keys of the parameters that are not at their defaults.
-    pub fn changed_params(&self) -> Vec<(String, &'static Field)> {
-        let mut leaves = self.system().params().leaves();
-        leaves
-            .retain(|(key, field)| !is_same(self.value(&format!("params.{key}")), &field.default));
+/// A scene's parameters, on their way to or from a preset.
+pub(crate) struct Presets<'a> {
+    scene: &'a Scene,
+}
+
+impl<'a> Presets<'a> {
+    pub fn of(scene: &'a Scene) -> Self {
+        Self { scene }
+    }
+
+    pub fn changed(&self) -> Vec<(String, &'static Field)> {
+        let mut leaves = self.scene.system().params().leaves();
+        leaves.retain(|(key, field)| {
+            !is_same(self.scene.value(&format!("params.{key}")), &field.default)
+        });
         leaves
     }
 
-    /// Writes every parameter as a preset, whole or not at all. The changed ones come first.
-    pub fn save_preset(&self, path: &Path) -> Result<()> {
-        let (changed, mut rest) = (self.changed_params(), self.system().params().leaves());
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let (changed, mut rest) = (self.changed(), self.scene.system().params().leaves());
         rest.retain(|leaf| changed.iter().all(|other| other.0 != leaf.0));
         let lines = |leaves: &[(String, &Field)]| {
             let values =
-                leaves.iter().map(|(key, _)| (&**key, self.value(&format!("params.{key}"))));
+                leaves.iter().map(|(key, _)| (&**key, self.scene.value(&format!("params.{key}"))));
             assignment_lines(values.filter(|(_, value)| !value.is_null()))
         };
         let params =
             format!("{}\n# These were at their defaults.\n{}", lines(&changed), lines(&rest));
-        write_preset(path, self.system().name, &params)
+        write_preset(path, self.scene.system().name, &params)
     }
 
-    /// The values of a preset file that differ from this scene's, by key.
-    pub fn read_preset(&self, path: &Path) -> Result<Vec<(String, Value)>> {
+    pub fn read(&self, path: &Path) -> Result<Vec<(String, Value)>> {
         let source = Source::read(path)?;
         let mut values = source.values()?;
-        let (system, wanted) = (source.system(&values)?, self.system().name);
+        let (system, wanted) = (validate::header(&source, &values)?, self.scene.system().name);
         if system.name != wanted {
             let message =
                 format!("this preset is for `{}`, and the scene is `{wanted}`", system.name);
@@ -68,22 +63,10 @@ impl Scene {
         system.schema.check(&mut values).map_err(|error| source.locate(error))?;
         let differing = system.params().leaves().into_iter().filter_map(|(key, _)| {
             let value = key.split('.').fold(&values["params"], |table, part| &table[part]);
-            let differs = !value.is_null() && !is_same(value, self.value(&format!("params.{key}")));
+            let differs =
+                !value.is_null() && !is_same(value, self.scene.value(&format!("params.{key}")));
             differs.then(|| (key, value.clone()))
         });
         Ok(differing.collect())
-    }
-}
-
-impl Edit {
-    /// Gives a scene the values of a preset file: `format`, `system` and `[params]`.
-    pub fn preset(scene: &Scene, path: &Path) -> Result<Self> {
-        Ok(Self::all(scene.read_preset(path)?.into_iter().map(|(key, value)| {
-            let key = format!("params.{key}");
-            match scene.field(&key) {
-                Ok(field) if is_same(&value, &field.default) => Self::remove(&key),
-                _ => Self::set(&key, value),
-            }
-        })))
     }
 }

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use quarterstep_sdk::host::Runner;
 use serde_json::Value;
-
-use crate::system::Runner;
 
 /// Past about this many bytes, every other keyframe goes. Seeks get slower, and nothing is lost.
 const BUDGET: usize = 256 << 20;
@@ -18,7 +17,7 @@ const REPLAY_TIME: Duration = Duration::from_millis(3);
 const LIGHT: usize = 2048;
 
 #[derive(Clone)]
-pub(super) struct Keyframes {
+pub(crate) struct Keyframes {
     /// Each with its tick. The first is tick 0.
     states: Vec<(usize, Arc<dyn Runner>)>,
     pub interval: usize,
@@ -64,7 +63,10 @@ impl Keyframes {
         self.states.push((tick, state.fork().into()));
         // Weighing is slow, so it is done ever more rarely.
         if self.states.len().is_power_of_two() {
-            self.weight = weigh(&state.state());
+            self.weight = match state.save() {
+                Some(Ok(saved)) => weigh(&saved),
+                _ => size_of_val(state).max(LIGHT),
+            };
         }
         if self.states.len() > 2 && self.states.len() * self.weight > self.budget {
             self.states = self.states.iter().step_by(2).cloned().collect();
@@ -82,12 +84,12 @@ impl Keyframes {
         (*own, &**state)
     }
 
-    pub fn truncate(&mut self, last_tick: usize) {
-        self.states.truncate(self.count_up_to(last_tick));
+    /// The tick of each.
+    pub fn ticks(&self) -> Vec<usize> {
+        self.states.iter().map(|(tick, _)| *tick).collect()
     }
 
-    #[cfg(test)]
-    pub fn count(&self) -> usize {
-        self.states.len()
+    pub fn truncate(&mut self, last_tick: usize) {
+        self.states.truncate(self.count_up_to(last_tick));
     }
 }

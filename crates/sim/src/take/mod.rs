@@ -1,50 +1,46 @@
-mod channels;
-mod column;
-mod crash;
+//! A take, and what can be asked of it. Each larger job has a type of its own.
+
+mod compare;
+mod conditions;
 mod keyframes;
 mod playback;
 mod recording;
 mod replay;
 mod restart;
+mod run;
 mod simulator;
 #[cfg(test)]
 mod tests;
 
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use crate::findings::{CRASH, Detectors, NON_FINITE};
-use crate::scene::InputTrack;
-use crate::system::{Runner, Start, Tick};
-use crate::{Error, Finding, Level, Result, Scene};
-use channels::History;
-pub(crate) use channels::Row;
-pub use channels::{Channel, ChannelKind};
-pub use column::Column;
-use crash::guarded;
-use keyframes::Keyframes;
-pub(crate) use playback::{Logged, Playback};
+use glam::DVec3;
+use quarterstep_sdk::explain::Explanation;
+
+use crate::expect::Judge;
+use crate::export::{self, Engine};
+use crate::history::Misread;
+use crate::outcome::Outcome;
+use crate::system::{catch_panic, our_bug};
+use crate::{Channel, Column, Edit, Error, Finding, Level, Result, Scene, Verdict};
+pub use compare::Comparison;
+pub(crate) use conditions::Conditions;
+use playback::Playback;
 pub use recording::Recording;
+pub(crate) use replay::Replayer;
+use run::Run;
 pub use simulator::Simulator;
 
 /// Ticks between looks at whether a run is still wanted.
 const STRIDE: usize = 16;
-/// Columns times ticks. At four bytes each, that is 2 GB.
-const MAX_NUMBERS: usize = 500_000_000;
 
 /// A simulated scene: its input, sparse keyframes and channels. It stores no shapes.
 #[derive(Clone)]
 pub struct Take {
-    scene: Arc<Scene>,
-    level: Arc<Level>,
-    input: InputTrack,
-    keyframes: Keyframes,
-    /// The state at the last tick, unless the take has stopped.
-    head: Arc<dyn Runner>,
-    ticks: usize,
-    history: History,
-    detectors: Arc<Detectors>,
-    stop: Option<Finding>,
+    conditions: Conditions,
+    run: Run,
 }
 
 impl Take {
@@ -59,7 +55,7 @@ impl Take {
     ) -> Result<Self> {
         let mut take = Self::begin(scene)?;
         while !is_cancelled() {
-            take.advance_to(scene.ticks().min(take.ticks + 4 * STRIDE));
+            take.advance_to(scene.ticks().min(take.ticks() + 4 * STRIDE));
             if take.is_finished() {
                 return Ok(take);
             }
@@ -67,142 +63,95 @@ impl Take {
         Err(Error::new("it was cancelled"))
     }
 
-    /// A take that has only its start state.
+    /// A take that has only just started.
     fn begin(scene: &Arc<Scene>) -> Result<Self> {
-        let start = || {
-            let level = scene.level()?;
-            let (idle, time) = (vec![0.0; InputTrack::of(scene).at(0).len()], level_time(scene, 0));
-            let (dt, seed) = (1.0 / scene.tick_rate() as f32, scene.common.seed);
-            let tick = Tick { from: 0, dt, seed, world: level.world(time, time), input: &idle };
-            let start = Start { origin: level.origin(), folder: &scene.folder, tick };
-            let head = (scene.system().begin)(scene, &start)?;
-            let mut take = Self::starting_with(scene, level.clone(), head.into());
-            take.detectors = Arc::new(Detectors::new(scene, take.channels()));
-            let mut history = std::mem::take(&mut take.history);
-            take.detect(&mut history, 0, &take.step_to(0));
-            Ok(Self { history, ..take })
-        };
-        let take = crash::or_error(start)?;
+        let level = catch_panic(|| scene.level())
+            .map_err(|cause| Error::new(our_bug("Loading the level", &cause)))??;
+        let conditions = Conditions::new(scene, level);
+        let run = Run::begin(&conditions, conditions.begin()?, true)?;
+        let take = Self { conditions, run };
 
-        // Channels can depend on the setup, so they are known only now.
-        let (columns, ticks) = (take.columns().count(), scene.ticks());
-        if columns * ticks > MAX_NUMBERS {
-            let message = format!(
-                "{ticks} ticks of {columns} columns is over the limit of {MAX_NUMBERS} numbers"
-            );
-            return Err(scene.error_at("duration", Error::new(message)));
-        }
-        let names = || take.channels().iter().map(|channel| channel.name.as_str());
-        let mut plots = scene.view().plots.iter().flatten();
-        if let Some(name) = plots.find(|name| take.channel(name).is_none()) {
-            return Err(scene.error_at("view.plots", Error::unknown("channel", name, names())));
+        // Channels can depend on the setup, so the scene's use of them can be checked only now.
+        if !take.outcome().channels_may_be_absent() {
+            let mut plots = scene.view().plots.iter().flatten();
+            if let Some(name) = plots.find(|name| take.channel(name).is_none()) {
+                let unknown = Error::unknown("channel", name, take.run.history.names());
+                return Err(scene.error_at("view.plots", unknown));
+            }
         }
         take.check()?;
         Ok(take)
     }
 
-    fn starting_with(scene: &Arc<Scene>, level: Arc<Level>, head: Arc<dyn Runner>) -> Self {
-        let keyframes = Keyframes::new(head.clone());
-        let (scene, input) = (scene.clone(), InputTrack::of(scene));
-        let (history, detectors, ticks, stop) = Default::default();
-        let take = Self { scene, level, input, keyframes, head, ticks, history, detectors, stop };
-        let mut history = History::default();
-        take.head.record(&take.step_to(0), &mut history.row(0, take.level.origin()));
-        Self { stop: history.first_of(NON_FINITE), history, ..take }
-    }
-
     fn advance_to(&mut self, last_tick: usize) {
-        let (mut runner, mut history) = (self.head.fork(), std::mem::take(&mut self.history));
-        while self.ticks < last_tick && self.stop.is_none() {
-            let (tick, mut took) = (self.ticks + 1, Duration::ZERO);
-            let is_finite = guarded(|| {
-                let (step, mut row) = (self.step_to(tick), history.row(tick, self.level.origin()));
-                let started = Instant::now();
-                runner.step(&step, None);
-                took = started.elapsed();
-                runner.record(&step, &mut row);
-                row.is_finite().then(|| self.detect(&mut history, tick, &step)).is_some()
-            });
-            match is_finite {
-                Ok(true) => self.keyframes.offer(tick, took, &*runner),
-                Ok(false) => self.stop = history.first_of(NON_FINITE),
-                Err(message) => {
-                    history.crash(tick, message);
-                    self.stop = history.first_of(CRASH);
-                }
-            }
-            self.ticks = tick;
-        }
-        (self.head, self.history) = (runner.into(), history);
+        self.run.advance_to(&self.conditions, last_tick);
     }
 
-    fn detect(&self, history: &mut History, tick: usize, step: &Tick) {
-        let level = (&step.world, self.level.origin());
-        for finding in self.detectors.scan(&history.channels, tick, level, &self.input) {
-            history.report(finding);
+    fn outcome(&self) -> Outcome<'_> {
+        Outcome {
+            scene: self.scene(),
+            history: &self.run.history,
+            ticks: self.ticks(),
+            has_stopped: self.run.stop.is_some(),
         }
     }
 
-    /// What drives the step that arrives at `tick`.
-    fn step_to(&self, tick: usize) -> Tick<'_> {
-        let from = tick.saturating_sub(1);
-        let world = self.level.world(self.level_time(from), self.level_time(tick));
-        let (dt, seed) = (1.0 / self.scene.tick_rate() as f32, self.scene.common.seed);
-        Tick { from, dt, seed, world, input: self.input.at(from) }
+    fn judge<'a>(&'a self, scene: &'a Scene) -> Judge<'a> {
+        Judge { outcome: self.outcome(), scene }
+    }
+
+    pub(crate) fn replayer(&self) -> Replayer<'_> {
+        Replayer { conditions: &self.conditions, run: &self.run }
     }
 
     /// Why it ends at its last tick, if that is a number that is not finite or a crash.
     pub fn stopped_by(&self) -> Option<&Finding> {
-        self.stop.as_ref()
+        self.run.stop.as_ref()
     }
 
     /// Whether it has reached the scene's end, or stopped.
     pub fn is_finished(&self) -> bool {
-        self.ticks >= self.scene.ticks() || self.stop.is_some()
-    }
-
-    fn last_sound_tick(&self) -> usize {
-        self.ticks.saturating_sub(self.stop.is_some().into())
+        self.ticks() >= self.scene().ticks() || self.run.stop.is_some()
     }
 
     /// The scene that it is a take of.
     pub fn scene(&self) -> &Arc<Scene> {
-        &self.scene
+        &self.conditions.scene
     }
 
     /// Its geometry. Takes share one `Arc` for as long as the geometry stays the same.
     pub fn level(&self) -> &Arc<Level> {
-        &self.level
+        &self.conditions.level
     }
 
     /// The last tick that has been simulated.
     pub fn ticks(&self) -> usize {
-        self.ticks
+        self.run.ticks
     }
 
     /// The clock of the level's moving bodies at a tick.
     pub fn level_time(&self, tick: usize) -> f64 {
-        level_time(&self.scene, tick)
+        self.conditions.level_time(tick)
     }
 
     /// The controls over time: each tick at which they change, and one number for each control.
     pub fn input(&self) -> &[(usize, Vec<f32>)] {
-        self.input.frames()
+        self.conditions.input.frames()
     }
 
-    /// Every channel.
+    /// Every channel, in the order that they were first written.
     pub fn channels(&self) -> &[Channel] {
-        &self.history.channels
+        &self.run.history.channels
     }
 
     /// The channel with this name.
     pub fn channel(&self, name: &str) -> Option<&Channel> {
-        self.channels().iter().find(|channel| channel.name == name)
+        self.run.history.channel(name)
     }
 
     /// Every column of every channel.
     pub fn columns(&self) -> impl Iterator<Item = &Column> {
-        self.channels().iter().flat_map(|channel| &channel.columns)
+        self.run.history.columns()
     }
 
     /// The column with this name, such as `speed` or `feet.y`.
@@ -210,17 +159,168 @@ impl Take {
         self.columns().find(|column| column.name() == name)
     }
 
+    /// The channels to draw as bands: the system's choice, or else its first few of states.
+    pub fn bands(&self) -> Vec<String> {
+        self.outcome().bands()
+    }
+
+    /// The channels to plot: the scene's choice, or the system's, or else its first few numbers.
+    /// It may never have written one that is chosen.
+    pub fn plots(&self) -> Vec<String> {
+        self.outcome().plots()
+    }
+
     /// What went wrong, in order of first tick.
     pub fn findings(&self) -> &[Finding] {
-        &self.history.findings
+        &self.run.history.findings
+    }
+
+    /// Where a finding began, in file coordinates.
+    pub fn place_of(&self, finding: &Finding) -> DVec3 {
+        self.outcome().place_of(finding)
     }
 
     /// A hash of every bit of every channel. It can change from one version to the next.
     pub fn hash(&self) -> u64 {
-        self.history.hash()
+        self.run.history.hash()
     }
-}
 
-fn level_time(scene: &Scene, tick: usize) -> f64 {
-    (scene.tick_at(scene.common.start.time) + tick) as f64 / f64::from(scene.tick_rate())
+    /// The steps that led from the tick before to `tick`, made by replaying with the observer on.
+    ///
+    /// On the tick at which a take [stopped](Self::stopped_by), they are those that ran, and the
+    /// actor is drawn as it was the tick before.
+    pub fn explain(&self, tick: usize) -> Explanation {
+        self.explain_actor(tick, self.scene().view().focus)
+    }
+
+    /// The same for one of [`Explanation::actors`], or the last if there are not so many. The
+    /// choice never affects the take.
+    pub fn explain_actor(&self, tick: usize, focus: usize) -> Explanation {
+        self.replayer().explain(tick.min(self.ticks()), focus)
+    }
+
+    /// The shapes of the actor alone at `tick`, which is all that a ghost needs.
+    pub fn figure(&self, tick: usize) -> Explanation {
+        self.replayer().figure(tick.min(self.ticks()))
+    }
+
+    /// Every column's value at `tick`, computed afresh by the same replay as [`Self::explain`].
+    /// If the system is deterministic, these equal the stored ones. If it crashes, there are none.
+    pub fn replay(&self, tick: usize) -> Vec<f64> {
+        self.replayer().values(tick.min(self.ticks())).unwrap_or_default()
+    }
+
+    /// Whether its system saves its state, which [`Self::start_from`] needs.
+    pub fn can_start_from(&self) -> bool {
+        let (_, start) = self.run.keyframes.before(0);
+        self.scene().system().guard(|| start.save()).is_ok_and(|saved| matches!(saved, Some(Ok(_))))
+    }
+
+    /// The edit that makes `tick` the scene's tick 0: it stores the state there, and trims the input,
+    /// the parameter changes and the expectations to match. The rest of the take stays bit for bit.
+    ///
+    /// If the state [cannot be saved](Self::can_start_from), applying the edit fails and says why.
+    pub fn start_from(&self, tick: usize) -> Edit {
+        let tick = tick.min(self.run.last_sound_tick());
+        let system = self.scene().system();
+        let saved = self.replayer().seek(tick).and_then(|runner| system.guard(|| runner.save()));
+        match saved {
+            Ok(Some(Ok(state))) => restart::edit(&self.conditions, tick, state),
+            Ok(Some(Err(cause))) => {
+                Edit::refused(format!("the state of `{}` cannot be saved: {cause}", system.name))
+            }
+            Ok(None) => Edit::refused(format!(
+                "`{}` does not save its state; implement `System::save`",
+                system.name
+            )),
+            Err(crash) => Edit::refused(crash),
+        }
+    }
+
+    /// Every run of ticks over which a condition such as `speed > 20 and mode == zero_g` holds.
+    pub fn search(&self, condition: &str) -> Result<Vec<RangeInclusive<usize>>> {
+        self.outcome().search(condition)
+    }
+
+    /// Evaluates a metric such as `max(speed)`, `count(oscillation)` or `first(feet.y > 2)`.
+    /// `passed` is 1 if every expectation holds, and `expect.NAME` is that entry's own value.
+    pub fn measure(&self, metric: &str) -> Result<f64> {
+        self.measure_against(self.scene(), metric)
+    }
+
+    /// The same, with the expectations of another scene.
+    pub fn measure_against(&self, scene: &Scene, metric: &str) -> Result<f64> {
+        self.judge(scene).measure(metric).map_err(|misread| misread.error)
+    }
+
+    /// The same, but NaN if the metric names a channel that this take never wrote and another might.
+    pub(crate) fn measure_if_written(&self, metric: &str) -> Result<f64> {
+        match self.judge(self.scene()).measure(metric) {
+            Err(Misread { may_be_absent: true, .. }) => Ok(f64::NAN),
+            measured => measured.map_err(|misread| misread.error),
+        }
+    }
+
+    /// The metrics that sum it up: its findings, what it is expected to do, and what it plots.
+    pub fn telling_metrics(&self) -> Vec<String> {
+        self.judge(self.scene()).telling_metrics()
+    }
+
+    /// Evaluates each of the scene's `[[expect]]` entries.
+    pub fn check(&self) -> Result<Vec<Verdict>> {
+        self.check_against(self.scene())
+    }
+
+    /// The same, with the entries of another scene.
+    pub fn check_against(&self, scene: &Scene) -> Result<Vec<Verdict>> {
+        self.judge(scene).check()
+    }
+
+    /// The edit that makes its scene a regression test.
+    ///
+    /// With findings, the test is that they go away, so it fails until they do. With none, it is
+    /// that there stay none, and that the take ends where it does now. Entries that do not hold of
+    /// this take are dropped, as are the variants.
+    pub fn as_test(&self) -> Result<Edit> {
+        self.judge(self.scene()).as_test()
+    }
+
+    /// Its tick at the time of another take's, or its last.
+    pub fn tick_beside(&self, other: &Self, tick: usize) -> usize {
+        self.outcome().tick_beside(other.outcome(), tick)
+    }
+
+    /// Compares their trails and the channels that both have, at the same times.
+    pub fn compare(&self, other: &Self) -> Comparison {
+        compare::compare(self.outcome(), other.outcome())
+    }
+
+    /// Writes its parameters as they are at the start, those of each stored variant, and a
+    /// reference trace. Returns the files, which replace any of the same names.
+    pub fn export(&self, engine: Engine, folder: &Path) -> Result<Vec<PathBuf>> {
+        let rotations = self.replayer().rotations().map_err(Error::new)?;
+        export::write(self.outcome(), &rotations, engine, folder)
+    }
+
+    /// Reads a CSV file that a game logged, as a take on this one's level and clock.
+    ///
+    /// It needs the columns `time`, `x`, `y` and `z`. It may have `qx`, `qy`, `qz` and `qw`, and any of
+    /// this take's own. Its first row is tick 0.
+    pub fn read_trace(&self, path: &Path, engine: Engine) -> Result<Self> {
+        let play = || {
+            let log = export::read_log(path, self.outcome(), engine)?;
+            let length = Edit::set("duration", log.times[log.times.len() - 1] - log.times[0]);
+            let scene = self.scene().with(Edit::all([
+                length,
+                Edit::remove("expect"),
+                Edit::remove("view.plots"),
+            ]))?;
+            let playback = Playback::new(log, scene.system().trail, self.level().origin());
+            let conditions = Conditions::new(&scene, self.level().clone());
+            let mut run = Run::begin(&conditions, Box::new(playback), false)?;
+            run.advance_to(&conditions, scene.ticks());
+            Ok(Self { conditions, run })
+        };
+        play().map_err(|error: Error| error.in_source(path.display()))
+    }
 }

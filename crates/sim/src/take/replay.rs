@@ -1,74 +1,153 @@
 //! Any tick again, from the keyframe before it.
 
-use super::crash::guarded;
-use super::{History, Take};
-use crate::explain::{Explanation, Tone};
-use crate::system::Runner;
+use glam::{Quat, Vec3};
+use quarterstep_sdk::explain::{Emphasis, Explanation, Shape, Subject, Tone};
+use quarterstep_sdk::findings::CRASH;
+use quarterstep_sdk::host::Runner;
 
-impl Take {
+use super::conditions::Conditions;
+use super::run::Run;
+use crate::history::{Snapshot, Written};
+use crate::{Channel, ChannelKind, Layer};
+
+/// Of the ball that stands for an actor that draws no figure.
+pub(super) const MARKER_RADIUS: f32 = 0.22;
+
+/// An error is a sentence that says how the system crashed.
+#[derive(Clone, Copy)]
+pub(crate) struct Replayer<'a> {
+    pub conditions: &'a Conditions,
+    pub run: &'a Run,
+}
+
+impl Replayer<'_> {
     /// The state at `tick` or, if the take stopped there, at the tick before.
-    pub(super) fn seek(&self, tick: usize) -> Box<dyn Runner> {
-        let tick = tick.min(self.last_sound_tick());
-        let (from, keyframe) = self.keyframes.before(tick);
-        let mut runner = keyframe.fork();
+    pub fn seek(self, tick: usize) -> Result<Box<dyn Runner>, String> {
+        let tick = tick.min(self.run.last_sound_tick());
+        let (from, keyframe) = self.run.keyframes.before(tick);
+        let mut runner = self.conditions.fork(keyframe)?;
         for tick in from + 1..=tick {
-            runner.step(&self.step_to(tick), None);
+            self.conditions.advance(&mut *runner, tick, None, None)?;
         }
-        runner
+        Ok(runner)
     }
 
-    /// The state at `tick`. The steps that led to it from the tick before go into `out`.
-    fn replay_observed(&self, tick: usize, out: &mut Explanation) -> Box<dyn Runner> {
-        let mut runner = self.seek(tick.saturating_sub(1));
-        if tick > 0 {
-            runner.step(&self.step_to(tick), Some(out));
-        }
-        runner
-    }
-
-    /// The steps that led from the tick before to `tick`, made by replaying with the observer on.
-    ///
-    /// On the tick at which a take [stopped](Self::stopped_by), they are those that ran, and the
-    /// actor is drawn as it was the tick before.
-    pub fn explain(&self, tick: usize) -> Explanation {
-        self.explain_actor(tick, self.scene.view().focus)
-    }
-
-    /// The same for one of [`Explanation::actors`], or the last if there are not so many. The
-    /// choice never affects the take.
-    pub fn explain_actor(&self, tick: usize, focus: usize) -> Explanation {
-        let (tick, mut out) = (tick.min(self.ticks), Explanation::new(self.level.origin(), focus));
-        let (runner, crash) = match guarded(|| self.replay_observed(tick, &mut out)) {
-            Ok(runner) => (Some(runner).filter(|_| tick <= self.last_sound_tick()), None),
-            Err(crash) => (None, Some(crash)),
+    pub fn explain(self, tick: usize, focus: usize) -> Explanation {
+        let mut out = self.conditions.empty_explanation(focus);
+        let stepped = self.seek(tick.saturating_sub(1)).and_then(|mut runner| {
+            self.conditions.advance(&mut *runner, tick, None, Some(&mut out)).map(|()| runner)
+        });
+        // The state that a take stopped in is not fit to draw.
+        let mut crash = stepped.as_ref().err().cloned();
+        let runner = match stepped {
+            Ok(runner) if tick <= self.run.last_sound_tick() => Ok(runner),
+            _ => self.seek(tick),
         };
-        let draw = || runner.unwrap_or_else(|| self.seek(tick)).draw(&self.step_to(tick), &mut out);
-        if let Some(message) = crash.or(guarded(draw).err()) {
-            out.step("Crash").summary(Tone::Red, message);
+        let drawn = runner.and_then(|runner| self.draw(&*runner, tick, &mut out));
+
+        // A crash in `record` is not met again here, since a replay records nothing.
+        let stop = self.run.stop.as_ref().filter(|stop| stop.tick == tick && stop.kind == CRASH);
+        crash = crash.or(drawn.err()).or(stop.map(|stop| stop.message.clone()));
+        self.report_unknown_layer(&mut out);
+        if let Some(message) = crash {
+            out.step("Crash").id(CRASH).summary(Tone::Red, message);
         }
         out
     }
 
-    /// The shapes of the actor alone at `tick`, which is all that a ghost needs.
-    pub fn figure(&self, tick: usize) -> Explanation {
-        let (tick, mut out) = (tick.min(self.ticks), Explanation::new(self.level.origin(), 0));
+    pub fn figure(self, tick: usize) -> Explanation {
+        let mut out = self.conditions.empty_explanation(0);
         // Explaining the same tick reports the crash.
-        guarded(|| self.seek(tick).draw(&self.step_to(tick), &mut out)).unwrap_or(());
-        out.marks.retain(|mark| mark.layer == crate::systems::FIGURE);
+        self.seek(tick).and_then(|runner| self.draw(&*runner, tick, &mut out)).unwrap_or(());
+        out.marks.retain(|mark| mark.layer == Layer::FIGURE.name);
         out
     }
 
-    /// Every column's value at `tick`, computed afresh by the same replay as [`Self::explain`].
-    /// If the system is deterministic, these equal the stored ones. If it crashes, there are none.
-    pub fn replay(&self, tick: usize) -> Vec<f64> {
-        let (tick, origin) = (tick.min(self.ticks), self.level.origin());
-        let replay = || {
-            let (mut history, mut out) = (History::default(), Explanation::new(origin, 0));
-            let runner = self.replay_observed(tick, &mut out);
-            runner.draw(&self.step_to(tick), &mut out);
-            runner.record(&self.step_to(tick), &mut history.row(0, origin));
-            history.channels.iter().flat_map(|it| &it.columns).map(|it| it.at(0)).collect()
-        };
-        guarded(replay).unwrap_or_default()
+    /// Has the system draw itself, and fills in the figure and the subject if it leaves them out.
+    fn draw(self, runner: &dyn Runner, tick: usize, out: &mut Explanation) -> Result<(), String> {
+        let system = self.conditions.scene.system();
+        let drawn = system.guard(|| runner.draw(&self.conditions.tick(tick), out));
+        let Some(trail) = self.run.history.channel(system.trail) else { return drawn };
+        let place = trail.vector_at(tick.min(self.run.last_sound_tick()));
+        let place = (place - self.conditions.level.origin()).as_vec3();
+        if !place.is_finite() {
+            return drawn;
+        }
+        let has_figure = out.marks.iter().any(|mark| mark.layer == Layer::FIGURE.name);
+        if !has_figure && (trail.has_value(tick) || tick == 0) {
+            out.draw(
+                Layer::FIGURE.name,
+                Tone::White,
+                Emphasis::Normal,
+                Shape::Limb(place, place, MARKER_RADIUS),
+            );
+        }
+        if out.subject == Subject::default() {
+            let base = place - Vec3::Y * MARKER_RADIUS;
+            out.subject = Subject::new(place, Quat::IDENTITY, 4.0 * MARKER_RADIUS, base);
+        }
+        drawn
     }
+
+    /// The legend could neither name nor hide a layer that the description does not list.
+    fn report_unknown_layer(self, out: &mut Explanation) {
+        let system = self.conditions.scene.system();
+        let runs = out.marks.chunk_by(|a, b| std::ptr::eq(a.layer, b.layer));
+        let mut used =
+            runs.map(|marks| marks[0].layer).chain(out.diagrams.iter().map(|it| it.layer));
+        let is_listed = |name: &str| {
+            name == Layer::FIGURE.name || system.layers.iter().any(|layer| layer.name == name)
+        };
+        if let Some(name) = used.find(|name| !is_listed(name)) {
+            let words = format!(
+                "The system `{}` draws on `{name}`, which is not in its description's `layers`.",
+                system.name
+            );
+            out.step("Unknown layer").summary(Tone::Red, words);
+        }
+    }
+
+    /// Every column's value, from the same replay as an explanation's.
+    pub fn values(self, tick: usize) -> Result<Vec<f64>, String> {
+        let mut out = self.conditions.empty_explanation(0);
+        let mut snapshot = Snapshot::default();
+        let mut runner = self.seek(tick.saturating_sub(1))?;
+        self.conditions.advance(&mut *runner, tick, Some(&mut snapshot), Some(&mut out))?;
+        self.draw(&*runner, tick, &mut out)?;
+        let channels = self.run.history.channels.iter();
+        Ok(channels
+            .flat_map(|channel| as_columns(channel, snapshot.get(&channel.name), tick))
+            .collect())
+    }
+
+    /// How the actor is turned at each tick.
+    pub fn rotations(self) -> Result<Vec<Quat>, String> {
+        let mut runner = self.seek(0)?;
+        let mut rotations = Vec::new();
+        for tick in 0..=self.run.ticks {
+            if tick <= self.run.last_sound_tick() {
+                self.conditions.advance(&mut *runner, tick, None, None)?;
+            }
+            let mut drawn = self.conditions.empty_explanation(0);
+            self.draw(&*runner, tick, &mut drawn)?;
+            rotations.push(drawn.subject.rotation);
+        }
+        Ok(rotations)
+    }
+}
+
+/// NaN for a value that the channel could not hold, or for a gap where it has none.
+fn as_columns(channel: &Channel, written: Option<&Written>, tick: usize) -> Vec<f64> {
+    let value = |(axis, column): (usize, &crate::Column)| match (written, channel.kind) {
+        (None, _) if !column.has_value(tick) => column.at(tick),
+        (Some(Written::Number(number)), ChannelKind::Number) => column.in_file(*number),
+        (Some(Written::Vector(vector)), ChannelKind::Vector | ChannelKind::Position) => {
+            column.in_file(vector[axis])
+        }
+        (Some(Written::State(state)), ChannelKind::State(names)) => {
+            names.iter().position(|name| name == state).map_or(f64::NAN, |index| index as f64)
+        }
+        _ => f64::NAN,
+    };
+    channel.columns.iter().enumerate().map(value).collect()
 }

@@ -1,64 +1,62 @@
-use serde_json::json;
+//! Makes a tick the start of its scene.
 
-use super::Take;
+use serde_json::{Value, json};
+
+use super::conditions::Conditions;
 use crate::Edit;
 use crate::scene::InputTrack;
 
-impl Take {
-    /// The edit that makes `tick` the scene's tick 0: it stores the state there, and trims the input,
-    /// the parameter changes and the expectations to match. The rest of the take stays bit for bit.
-    pub fn start_from(&self, tick: usize) -> Edit {
-        let (scene, tick) = (&self.scene, tick.min(self.last_sound_tick()));
-        let shifted = |at: usize| scene.time_of(at.saturating_sub(tick));
-        let mut edits = vec![Edit::set("duration", shifted(scene.ticks()))];
+/// Stores `state`, which is that at `tick`, and trims all that has a time to match.
+pub(super) fn edit(conditions: &Conditions, tick: usize, state: Value) -> Edit {
+    let scene = &conditions.scene;
+    let shifted = |at: usize| scene.time_of(at.saturating_sub(tick));
+    let mut edits = vec![Edit::set("duration", shifted(scene.ticks()))];
 
-        for (index, expectation) in scene.common.expect.iter().enumerate() {
-            for (key, time) in [("from", expectation.from), ("to", expectation.to)] {
-                edits.extend(time.map(|t| {
-                    Edit::set(&format!("expect.{index}.{key}"), shifted(scene.tick_at(t)))
-                }));
-            }
-        }
-        let is_over = |index: &usize| {
-            scene.common.expect[*index].to.is_some_and(|to| scene.tick_at(to) < tick)
-        };
-        edits.push(Edit::remove_items("expect", (0..scene.common.expect.len()).filter(is_over)));
-
-        let bookmarks = scene.bookmarks().iter().enumerate();
-        for (index, bookmark) in bookmarks.clone() {
-            for (key, time) in [("at", Some(bookmark.at)), ("to", bookmark.to)] {
-                edits.extend(time.map(|it| {
-                    Edit::set(&format!("bookmark.{index}.{key}"), shifted(scene.tick_at(it)))
-                }));
-            }
-        }
-        let past = bookmarks.filter(|(_, it)| scene.tick_at(it.to.unwrap_or(it.at)) < tick);
-        edits.push(Edit::remove_items("bookmark", past.map(|(index, _)| index)));
-
-        for list in ["input", "change"] {
-            let (mut past, future): (Vec<_>, Vec<_>) =
-                scene.entries_by_tick(list).into_iter().partition(|(at, _)| *at <= tick);
+    for (index, expectation) in scene.common.expect.iter().enumerate() {
+        for (key, time) in [("from", expectation.from), ("to", expectation.to)] {
             edits.extend(
-                future
-                    .iter()
-                    .map(|(at, index)| Edit::set(&format!("{list}.{index}.at"), shifted(*at))),
+                time.map(|t| {
+                    Edit::set(&format!("expect.{index}.{key}"), shifted(scene.tick_at(t)))
+                }),
             );
-            // The newest past input entry stays, to say what is being held at the new start.
-            if let Some((_, index)) = past.pop_if(|_| list == "input") {
-                let frame = self.input.at(tick);
-                let mut held =
-                    InputTrack::difference(scene.system().inputs, &vec![0.0; frame.len()], frame);
-                held.insert("at".to_owned(), 0.0.into());
-                edits.push(Edit::set(&format!("input.{index}"), held));
-            }
-            edits.push(Edit::remove_items(list, past.into_iter().map(|(_, index)| index)));
         }
-        let params = scene.params_by_tick().into_iter().skip(1).rfind(|(from, _)| *from <= tick);
-        edits.extend(params.map(|(_, params)| Edit::set("params", params)));
-
-        let time = scene.time_of(scene.tick_at(scene.common.start.time) + tick);
-        let start = json!({ "time": time, "origin": self.level.origin(), "state": self.seek(tick).state() });
-        edits.extend([Edit::remove("start"), Edit::set("start", start)]);
-        Edit::all(edits)
     }
+    let is_over =
+        |index: &usize| scene.common.expect[*index].to.is_some_and(|to| scene.tick_at(to) < tick);
+    edits.push(Edit::remove_items("expect", (0..scene.common.expect.len()).filter(is_over)));
+
+    let bookmarks = scene.bookmarks().iter().enumerate();
+    for (index, bookmark) in bookmarks.clone() {
+        for (key, time) in [("at", Some(bookmark.at)), ("to", bookmark.to)] {
+            edits.extend(time.map(|it| {
+                Edit::set(&format!("bookmark.{index}.{key}"), shifted(scene.tick_at(it)))
+            }));
+        }
+    }
+    let past = bookmarks.filter(|(_, it)| scene.tick_at(it.to.unwrap_or(it.at)) < tick);
+    edits.push(Edit::remove_items("bookmark", past.map(|(index, _)| index)));
+
+    for list in ["input", "change"] {
+        let (mut past, future): (Vec<_>, Vec<_>) =
+            scene.entries_by_tick(list).into_iter().partition(|(at, _)| *at <= tick);
+        edits.extend(
+            future.iter().map(|(at, index)| Edit::set(&format!("{list}.{index}.at"), shifted(*at))),
+        );
+        // The newest past input entry stays, to say what is being held at the new start.
+        if let Some((_, index)) = past.pop_if(|_| list == "input") {
+            let frame = conditions.input.at(tick);
+            let mut held =
+                InputTrack::difference(scene.system().inputs, &vec![0.0; frame.len()], frame);
+            held.insert("at".to_owned(), 0.0.into());
+            edits.push(Edit::set(&format!("input.{index}"), held));
+        }
+        edits.push(Edit::remove_items(list, past.into_iter().map(|(_, index)| index)));
+    }
+    let params = scene.params_by_tick().into_iter().skip(1).rfind(|(from, _)| *from <= tick);
+    edits.extend(params.map(|(_, params)| Edit::set("params", params)));
+
+    let time = scene.time_of(scene.tick_at(scene.common.start.time) + tick);
+    let start = json!({ "time": time, "origin": conditions.level.origin(), "state": state });
+    edits.extend([Edit::remove("start"), Edit::set("start", start)]);
+    Edit::all(edits)
 }

@@ -2,8 +2,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::{STRIDE, Take, crash};
-use crate::{Result, Scene};
+use super::{STRIDE, Take};
+use crate::system::{catch_panic, our_bug};
+use crate::{Error, Result, Scene};
 
 /// How long a run may go on towards the playhead after a newer edit has arrived. Without this,
 /// a slider that moves on every frame would cancel every run, and nothing would be shown.
@@ -75,7 +76,9 @@ fn work(inbox: &Receiver<Job>, publish: Publish) {
     let mut next = None;
     while let Some(job) = next.take().or_else(|| inbox.recv().ok()) {
         let job = inbox.try_iter().last().unwrap_or(job);
-        if let Err(error) = crash::or_error(|| run(&job, inbox, &mut next, publish)) {
+        let result = catch_panic(|| run(&job, inbox, &mut next, publish));
+        let crashed = |cause: String| Err(Error::new(our_bug("Simulating", &cause)));
+        if let Err(error) = result.unwrap_or_else(crashed) {
             publish(&job.scene, Err(error));
         }
     }
@@ -85,13 +88,13 @@ fn run(job: &Job, inbox: &Receiver<Job>, newer: &mut Option<Job>, publish: Publi
     let (mut take, end) = (Take::begin(&job.scene)?, job.scene.ticks());
     let (started, mut shown) = (Instant::now(), Instant::now());
     while !take.is_finished() {
-        take.advance_to(end.min(take.ticks + STRIDE));
+        take.advance_to(end.min(take.ticks() + STRIDE));
         match inbox.try_recv() {
             Ok(job) => *newer = Some(job),
             Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(()),
             Err(std::sync::mpsc::TryRecvError::Empty) => {}
         }
-        let reached_playhead = take.ticks >= job.playhead.min(end);
+        let reached_playhead = take.ticks() >= job.playhead.min(end);
         if newer.is_some() && !reached_playhead && started.elapsed() > GRACE {
             return Ok(());
         }

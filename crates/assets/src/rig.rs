@@ -1,0 +1,104 @@
+//! A character: the built-in mannequin, or one from a file.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use quarterstep_mechanics::animation::Library;
+use quarterstep_mechanics::skeleton::{Clip, Skeleton, Transform};
+
+use crate::skin::{Part, Skin};
+use crate::{Error, Result};
+
+/// A skeleton with its clips and its skin. Its first joint is an origin, above all the others.
+#[derive(Debug)]
+pub struct Rig {
+    /// Its skeleton, clips and blend spaces.
+    pub library: Library,
+    /// Where it faces at rest.
+    pub forward: Vec3,
+    pub(crate) parts: Vec<Arc<Part>>,
+    /// Which joints are bones, and not meshes or groups.
+    pub(crate) is_bone: Vec<bool>,
+    pub(crate) is_mannequin: bool,
+}
+
+impl Rig {
+    /// Its joints, and how they hang together.
+    pub fn skeleton(&self) -> &Skeleton {
+        self.library.skeleton()
+    }
+
+    /// Whether it is the built-in figure.
+    pub fn is_mannequin(&self) -> bool {
+        self.is_mannequin
+    }
+
+    /// Where each joint is at rest, from the rig's origin.
+    pub fn rest_world(&self) -> Vec<Transform> {
+        self.skeleton().world(&self.skeleton().rest(), Transform::IDENTITY)
+    }
+
+    /// The indices of the joints that are bones.
+    pub fn bones(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_bone.len()).filter(|&joint| self.is_bone[joint])
+    }
+
+    /// The name of a joint.
+    pub fn name(&self, joint: usize) -> &str {
+        &self.skeleton().joints()[joint].name
+    }
+
+    /// The index of the joint with this name, or an error that lists the nearest.
+    pub fn joint(&self, name: &str) -> Result<usize> {
+        let known = || self.bones().map(|joint| self.name(joint));
+        self.skeleton().find(name).ok_or_else(|| Error::unknown_among_many("joint", name, known()))
+    }
+
+    /// The clip with this name, or an error that lists the nearest.
+    pub fn clip(&self, name: &str) -> Result<&Clip> {
+        let known = || self.library.clips().iter().map(|clip| clip.name.as_str());
+        let found = self.library.clips().iter().find(|clip| clip.name == name);
+        found.ok_or_else(|| Error::unknown_among_many("clip", name, known()))
+    }
+
+    /// The bone that is named like a pelvis, or else the first at which the skeleton branches.
+    pub fn pelvis(&self) -> usize {
+        let is_named = |joint: &usize| {
+            let name = self.name(*joint).to_lowercase();
+            name.ends_with("hips") || name.ends_with("pelvis") || name == "hip"
+        };
+        let children = |joint| self.bones().filter(move |&it| self.parent(it) == Some(joint));
+        let branches = || self.bones().find(|&joint| children(joint).count() > 1);
+        self.bones().find(is_named).or_else(branches).or(self.bones().next()).unwrap_or(0)
+    }
+
+    /// The joint that a joint hangs from.
+    pub fn parent(&self, joint: usize) -> Option<usize> {
+        self.skeleton().joints()[joint].parent
+    }
+
+    /// The corners of a box round its bones.
+    pub fn bounds(&self, world: &[Transform]) -> (Vec3, Vec3) {
+        let points =
+            self.bones().skip(usize::from(self.is_mannequin())).map(|it| world[it].position);
+        let bounds = points.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        bounds.unwrap_or((world[0].position, world[0].position))
+    }
+
+    /// Each bone that hangs from another, and that other.
+    pub fn links(&self) -> impl Iterator<Item = (usize, usize)> {
+        let hanging = self.bones().filter_map(|joint| Some((joint, self.parent(joint)?)));
+        hanging.filter(|&(_, parent)| parent > 0 && self.is_bone[parent])
+    }
+
+    /// How many bones a joint hangs below.
+    pub fn depth(&self, joint: usize) -> usize {
+        self.skeleton().lineage(joint).skip(1).filter(|&above| self.is_bone[above]).count()
+    }
+
+    /// Its meshes, bent to joints that are at `world`. A capture has none.
+    pub fn skins(&self, world: &[Transform]) -> Vec<Skin> {
+        let world: Arc<[Transform]> = world.into();
+        self.parts.iter().map(|part| Skin { part: part.clone(), world: world.clone() }).collect()
+    }
+}

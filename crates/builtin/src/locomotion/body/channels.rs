@@ -1,0 +1,71 @@
+use quarterstep_mechanics::collision::{Collision, Filter};
+
+use super::hands::palm_offset;
+use super::{Posed, State, Wearer};
+use quarterstep_sdk::Context;
+use quarterstep_sdk::Tick;
+use quarterstep_sdk::character::mannequin::{PELVIS, SIDES, SOLE};
+
+/// How far above and below a heel or a toe the ground is looked for.
+const PROBE: f32 = 0.5;
+
+pub(in crate::locomotion) fn record(
+    state: &State,
+    posed: &Posed,
+    wearer: &Wearer,
+    tick: &Tick,
+    cx: &mut Context,
+) {
+    let (world, up) = (wearer.figure().world(&posed.pose), wearer.character.up());
+    cx.position("pelvis", world[PELVIS].position).doc("The figure's pelvis.");
+    cx.channel("pelvis_drop", state.stance.drop)
+        .unit("m")
+        .doc("How far it is lowered for the lower foot.");
+    for (index, side) in SIDES.iter().enumerate() {
+        let (ankle, wrist) = (world[side.leg[2]], world[side.arm[2]]);
+        let gaps = SOLE.map(|end| {
+            let hit = tick.world.ray(ankle.point(end) + up * PROBE, -up, 2.0 * PROBE, Filter::All);
+            hit.map_or(PROBE, |hit| (hit.distance - PROBE) * hit.face_normal.dot(up))
+        });
+        let palm = wrist.point(palm_offset(*side));
+        let [foot, hand] = [["foot_l", "foot_r"], ["hand_l", "hand_r"]].map(|names| names[index]);
+        cx.position(&format!("{foot}.ankle"), ankle.position).doc("The ankle.");
+        cx.channel(&format!("{foot}.gap"), gaps[0].min(gaps[1]))
+            .unit("m")
+            .doc("From the ground up to the lower of heel and toe.");
+        cx.channel(&format!("{foot}.residual"), posed.legs[index].residual)
+            .unit("m")
+            .doc("How far the ankle is from its goal.");
+        cx.channel(&format!("{foot}.tilt"), posed.legs[index].tilt)
+            .unit("deg")
+            .doc("How far the ankle's limit keeps the sole from lying flat.");
+        cx.position(&format!("{hand}.palm"), palm).doc("The middle of the palm.");
+        let slip = if state.grip >= 1.0 { palm.distance(wearer.grip(index)) } else { 0.0 };
+        cx.channel(&format!("{hand}.slip"), slip)
+            .unit("m")
+            .doc("How far that is from its grip, once the tool is up.");
+        cx.channel(&format!("{hand}.push"), posed.pushes[index].map_or(0.0, |it| it.length()))
+            .unit("m/s^2")
+            .doc("Its push on debris.");
+    }
+    if !state.debris.is_empty() {
+        cx.channel("debris_bump", posed.is_bumped).doc("1 while a piece is against the torso.");
+    }
+    for (index, piece) in state.debris.iter().enumerate() {
+        cx.position(&format!("debris{index}.position"), piece.position)
+            .doc("The middle of the piece.");
+    }
+    if !wearer.helmet {
+        let points = &state.hair.points;
+        let stray = points.iter().map(|it| it.position.distance(it.guide)).fold(0.0, f32::max);
+        let tip = points.last().map_or(world[PELVIS].position, |tip| tip.position);
+        let pushed = points.iter().map(|point| point.pushed.length()).fold(0.0, f32::max);
+        cx.position("hair.tip", tip).doc("The end of the strand.");
+        cx.channel("hair.stray", stray)
+            .unit("m")
+            .doc("The furthest that it is from its place over the shoulder.");
+        cx.channel("hair.pushed", pushed)
+            .unit("m")
+            .doc("The furthest that the body pushed it in this tick.");
+    }
+}

@@ -1,0 +1,243 @@
+//! Turns the magboots' events into steps and shapes.
+
+use glam::Vec3;
+use quarterstep_mechanics::locomotion::magboots::{Event, Rejection, Vote};
+use quarterstep_mechanics::math::angle_between;
+
+use super::slide::{describe_hit, wire};
+use crate::locomotion::layers::{MISSES, PROBE, REJECTED, SUM, VOTES, WALLS};
+use crate::locomotion::step_ids;
+use quarterstep_sdk::explain::Emphasis::{Faint, Normal, Strong, Trace};
+use quarterstep_sdk::explain::{Explanation, Shape, StepBuilder, Tone};
+
+/// How long the sum is drawn, in metres, if every normal agrees.
+const SUM_LENGTH: f32 = 2.0;
+
+/// Holds what drawing one vote needs to know of the whole tick.
+#[derive(Default)]
+pub(super) struct UpExplainer {
+    center: Vec3,
+    total_weight: f32,
+    heaviest: f32,
+    seen: usize,
+    counted: usize,
+}
+
+impl UpExplainer {
+    pub fn new<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
+        let mut explainer = Self { heaviest: f32::MIN_POSITIVE, ..Self::default() };
+        for event in events {
+            match event {
+                Event::Probe { center, .. } => explainer.center = *center,
+                Event::Averaged { weight, .. } => {
+                    explainer.total_weight = weight.max(f32::MIN_POSITIVE)
+                }
+                Event::Cast { outcome: Ok(vote), .. } | Event::Patch { outcome: Ok(vote), .. } => {
+                    explainer.heaviest = explainer.heaviest.max(vote.weight);
+                }
+                _ => {}
+            }
+        }
+        explainer
+    }
+
+    pub fn explain(&mut self, event: &Event, out: &mut Explanation) {
+        match *event {
+            Event::Probe { center, range, .. } => {
+                if let Some(mut stage) = out.stage() {
+                    stage.point("probe", center).number("range", range, "m");
+                    stage.draw(PROBE, Tone::Grey, Faint, Shape::Sphere(center, range));
+                }
+            }
+            Event::Cast { .. } => self.cast(event, out),
+            Event::Patch { .. } => self.patch(event, out),
+            Event::FanBuried { origin, hit, .. } => {
+                let mut step = out.step("Fan");
+                step.summary(Tone::Red, "rejected: behind a surface").point("origin", origin);
+                describe_hit(&mut step, hit);
+                step.draw(REJECTED, Tone::Red, Normal, Shape::Line(self.center, origin));
+                step.draw(REJECTED, Tone::Red, Normal, Shape::Point(origin));
+            }
+            Event::Averaged { sum, weight, estimate, .. } => {
+                if let Some(mut stage) = out.stage() {
+                    stage.summary(Tone::Orange, format!("{} of {} count", self.counted, self.seen));
+                }
+                let mut step = out.step("Average");
+                step.id(step_ids::AVERAGE);
+                let (tone, verdict) = if estimate.held {
+                    (Tone::Red, "too low: up is held")
+                } else {
+                    (Tone::Orange, "")
+                };
+                step.summary(
+                    tone,
+                    format!("confidence {:.2} {verdict}", estimate.confidence).trim_end(),
+                );
+                step.vector("sum", sum)
+                    .number("total weight", weight, "")
+                    .vector("estimate", estimate.up);
+                step.draw(SUM, tone, Strong, Shape::Arrow(self.center, self.drawn(sum)));
+                let label = if estimate.held { "no agreement: up is held" } else { "new up" };
+                step.draw(
+                    SUM,
+                    tone,
+                    Strong,
+                    Shape::Label(self.center + self.drawn(sum), label.into()),
+                );
+            }
+            Event::Turned { capsule, from, target, to, rate_limited, blocked_by, .. } => {
+                let turned = angle_between(from, to).to_degrees();
+                let mut step = out.step("Turn towards it");
+                match (blocked_by, rate_limited) {
+                    (Some(_), _) => step.summary(Tone::Pink, format!("{turned:.2}°, head blocked")),
+                    (None, true) => {
+                        step.summary(Tone::Yellow, format!("{turned:.2}°, at the rate limit"))
+                    }
+                    (None, false) => step.summary(Tone::White, format!("{turned:.2}°")),
+                };
+                step.vector("up before", from).vector("up after", to);
+                step.number("still to turn", angle_between(to, target).to_degrees(), "deg");
+                step.detail(SUM, Tone::Grey, wire(capsule));
+                for (tone, up, label) in [(Tone::Grey, from, "before"), (Tone::White, to, "after")]
+                {
+                    step.detail(SUM, tone, Shape::Arrow(capsule.a, up * 1.7));
+                    step.detail(SUM, tone, Shape::Label(capsule.a + up * 1.7, label.into()));
+                }
+                if let Some(contact) = blocked_by {
+                    step.draw(
+                        WALLS,
+                        Tone::Pink,
+                        Normal,
+                        Shape::Arrow(contact.point, contact.normal * 0.3),
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn cast(&mut self, event: &Event, out: &mut Explanation) {
+        let Event::Cast {
+            origin,
+            direction,
+            length,
+            radius,
+            hit,
+            nearness,
+            alignment,
+            outcome,
+            ..
+        } = *event
+        else {
+            return;
+        };
+        self.seen += 1;
+        let mut step = out.step(format!("Cast {}", self.seen));
+        let end = origin + direction * hit.map_or(length, |hit| hit.distance);
+        let (layer, tone) = match outcome {
+            Ok(vote) => (VOTES, self.vote(&mut step, vote, hit.map_or(end, |hit| hit.point))),
+            Err(reason) => reject(&mut step, reason),
+        };
+        step.vector("direction", direction);
+        if outcome == Err(Rejection::PointsInward) {
+            step.draw(layer, tone, Trace, Shape::Line(origin, origin + direction * 0.04));
+            return;
+        }
+        let emphasis = if hit.is_some() { Faint } else { Trace };
+        step.draw(layer, tone, emphasis, Shape::Line(origin, end)).detail(
+            layer,
+            tone,
+            Shape::Sphere(end, radius),
+        );
+        if let Some(hit) = hit {
+            step.number("nearness", nearness, "").number("alignment", alignment, "");
+            describe_hit(&mut step, hit);
+            step.draw(layer, tone, Faint, Shape::Line(end, hit.point));
+            step.draw(layer, tone, Normal, Shape::Point(hit.point));
+        }
+    }
+
+    fn patch(&mut self, event: &Event, out: &mut Explanation) {
+        let Event::Patch { surface, outlines, area, outcome, .. } = event else { return };
+        self.seen += 1;
+        let mut step = out.step(format!("Triangle {}", surface.triangle));
+        let (layer, tone, emphasis) = match *outcome {
+            Ok(vote) => {
+                (VOTES, self.vote(&mut step, vote, middle(outlines).unwrap_or(self.center)), Normal)
+            }
+            Err(reason) => (REJECTED, reject(&mut step, reason).1, Faint),
+        };
+        step.number("area that counts", *area, "m²");
+        for outline in outlines {
+            step.draw(layer, tone, emphasis, Shape::Polygon(outline.clone()));
+        }
+    }
+
+    /// Draws a normal where it was found, and again as the next link of the sum.
+    fn vote(&mut self, step: &mut StepBuilder, vote: Vote, found_at: Vec3) -> Tone {
+        self.counted += 1;
+        let (relative, share) =
+            (vote.weight / self.heaviest, 100.0 * vote.weight / self.total_weight);
+        let tone = Tone::Scale(relative);
+        step.summary(tone, format!("weight {share:.1}%"));
+        step.number("weight", vote.weight, "")
+            .vector("normal", vote.normal)
+            .vector("sum so far", vote.sum);
+        step.draw(
+            VOTES,
+            tone,
+            Normal,
+            Shape::Arrow(found_at, vote.normal * (0.1 + 0.3 * relative + 0.004 * share)),
+        );
+
+        let tip = self.center + self.drawn(vote.sum);
+        step.draw(SUM, tone, Strong, Shape::Line(tip - self.drawn(vote.normal * vote.weight), tip));
+        step.detail(SUM, Tone::Orange, Shape::Arrow(self.center, self.drawn(vote.sum)));
+        step.detail(SUM, Tone::Orange, Shape::Label(tip, "sum so far".into()));
+        tone
+    }
+
+    fn drawn(&self, sum: Vec3) -> Vec3 {
+        sum / self.total_weight * SUM_LENGTH
+    }
+}
+
+fn reject(step: &mut StepBuilder, reason: Rejection) -> (&'static str, Tone) {
+    let (layer, summary, why) = match reason {
+        Rejection::Missed => (MISSES, "missed", "It met nothing within its length."),
+        Rejection::PointsInward => (
+            MISSES,
+            "filtered: points inward",
+            "It points back through the shell, where another fan covers it, so it was not cast.",
+        ),
+        Rejection::OutOfRange => {
+            (REJECTED, "rejected: out of reach", "It lies outside the boots' reach.")
+        }
+        Rejection::EdgeOn => {
+            (REJECTED, "rejected: edge-on", "The surface does not face the probe.")
+        }
+        Rejection::Hidden => {
+            (REJECTED, "rejected: hidden", "Other triangles stand between it and the feet.")
+        }
+        _ => (REJECTED, "rejected", ""),
+    };
+    let tone = if layer == MISSES { Tone::Grey } else { Tone::Red };
+    step.summary(tone, summary).text("why", why);
+    (layer, tone)
+}
+
+/// The centre of area of the largest outline.
+fn middle(outlines: &[Vec<Vec3>]) -> Option<Vec3> {
+    let area_and_moment = |outline: &Vec<Vec3>| {
+        let fan = outline.windows(2).map(|edge| (edge[0] - outline[0], edge[1] - outline[0]));
+        let (area, moment) = fan.fold((0.0, Vec3::ZERO), |(area, moment), (a, b)| {
+            (area + a.cross(b).length(), moment + (a + b) / 3.0 * a.cross(b).length())
+        });
+        (area, outline[0] + moment / f32::max(area, 1e-12))
+    };
+    outlines
+        .iter()
+        .map(area_and_moment)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, middle)| middle)
+}

@@ -1,0 +1,50 @@
+//! A joint's limit as shapes.
+
+use std::f32::consts::TAU;
+
+use quarterstep_mechanics::ik::{Bone, Limit};
+use quarterstep_mechanics::math::{across, turn_about};
+
+use super::sector;
+use quarterstep_sdk::explain::{Emphasis, Shape};
+
+const SIDES: u8 = 24;
+
+/// Whether the joint is within a tenth of a degree of where it must stop.
+pub(super) fn is_against(bone: &Bone) -> bool {
+    match bone.limit {
+        Limit::Hinge { axis, .. } => [-0.002, 0.002]
+            .iter()
+            .any(|&by| bone.limit.excess(turn_about(axis, by) * bone.turn) > 1e-4),
+        limit => limit.excess(bone.turn) > -0.002,
+    }
+}
+
+/// Where the bone may point.
+pub(super) fn shapes(bone: &Bone) -> Vec<(Emphasis, Shape)> {
+    let Bone { pivot, frame, reach, .. } = *bone;
+    match bone.limit {
+        _ if reach.length() < 1e-4 => Vec::new(),
+        Limit::Hinge { axis, range: [least, greatest] } => {
+            let first = frame * turn_about(axis, least) * across(reach, axis) * 0.5;
+            vec![(Emphasis::Normal, sector(pivot, first, frame * axis * (greatest - least)))]
+        }
+        Limit::Socket { axis, middle, swing, .. } => {
+            let rim = |side: u8| {
+                let round = turn_about(axis, TAU * f32::from(side) / f32::from(SIDES));
+                let swung = turn_about(round * axis.any_orthonormal_vector(), swing) * axis;
+                pivot + frame * middle * swung * 0.5 * reach.length()
+            };
+            let sides = (0..SIDES).flat_map(|side| {
+                let (from, to) = (rim(side), rim(side + 1));
+                let spoke = (side % 3 == 0).then_some((Emphasis::Faint, Shape::Line(pivot, from)));
+                let skin = Shape::Tile([pivot, from, to, pivot]);
+                [(Emphasis::Normal, Shape::Line(from, to)), (Emphasis::Normal, skin)]
+                    .into_iter()
+                    .chain(spoke)
+            });
+            sides.collect()
+        }
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,102 @@
+//! The other side of the SDK: what `quarterstep-sim` runs a system through.
+//!
+//! Systems have no use for it. It is not part of the public API, and may change in any release.
+
+mod input;
+mod running;
+
+use std::cell::Cell;
+use std::path::Path;
+
+use glam::{DVec3, Vec3};
+use quarterstep_assets::{Result, Rig};
+use quarterstep_mechanics::collision::{Capsule, World};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub use crate::context::{Entry, Recorder, Sample};
+use crate::description::Description;
+use crate::explain::Explanation;
+use crate::start::Start;
+use crate::tick::Tick;
+pub use input::{Held, InputInfo, InputKind};
+pub use running::RustSystem;
+
+/// A kind of system, with its types erased.
+pub trait Factory: Send + Sync {
+    fn describe(&self) -> Description;
+    /// `params` has each set of parameters with the tick from which it holds, the first at tick 0.
+    fn begin(&self, params: &[(usize, Value)], start: &Start) -> Result<Box<dyn Runner>>;
+    fn capsule(&self, params: &Value) -> Result<Capsule>;
+    fn scene_for_rig(&self, file: &str, rig: &Rig) -> Option<String>;
+}
+
+/// A system's state at one tick, with its parameters attached.
+pub trait Runner: Send + Sync {
+    fn fork(&self) -> Box<dyn Runner>;
+    fn step(
+        &mut self,
+        tick: &Tick,
+        held: Held,
+        recorder: Option<&mut dyn Recorder>,
+        explanation: Option<&mut Explanation>,
+    ) -> Result<()>;
+    fn record(&self, tick: &Tick, recorder: &mut dyn Recorder);
+    fn draw(&self, tick: &Tick, explanation: &mut Explanation);
+    /// `None` if the system saves no state, and otherwise the state or why it cannot be saved.
+    fn save(&self) -> Option<Result<Value, String>>;
+}
+
+/// The parts of a description that come from a system's types.
+pub struct Declared<'a> {
+    pub name: &'static str,
+    pub params: &'a Value,
+    pub input: &'a Value,
+    pub setup: &'a Value,
+}
+
+pub fn declared(description: &Description) -> Declared<'_> {
+    let Description { name, params, input, setup, .. } = description;
+    Declared { name, params, input, setup }
+}
+
+/// The step that arrives at tick `index` of a take whose clock began at `first`.
+pub fn tick(index: usize, first: usize, rate: u32, seed: u32, world: World<'_>) -> Tick<'_> {
+    let clock = first + index;
+    let time = clock as f64 / f64::from(rate);
+    Tick { dt: 1.0 / rate as f32, time, seed, world, index, clock }
+}
+
+/// What a scene says of the start.
+pub struct Scene<'a> {
+    pub folder: &'a Path,
+    pub setup: &'a Value,
+    /// `setup.position` or its default, if there is such a key.
+    pub position: &'a Value,
+    /// Null unless it starts from a saved state.
+    pub saved: &'a Value,
+}
+
+pub fn start<'a>(
+    description: &Description,
+    scene: Scene<'a>,
+    origin: DVec3,
+    tick: &'a Tick<'a>,
+) -> Start<'a> {
+    let position = DVec3::deserialize(scene.position);
+    Start {
+        position: position.map_or(Vec3::ZERO, |position| (position - origin).as_vec3()),
+        origin,
+        tick,
+        folder: scene.folder,
+        setup: scene.setup,
+        setup_type: description.setup_type,
+        saved: scene.saved,
+        saved_was_read: Cell::new(false),
+    }
+}
+
+/// An empty explanation, for a level with this origin and with this actor in focus.
+pub fn explanation(origin: DVec3, focus: usize) -> Explanation {
+    Explanation::new(origin, focus)
+}

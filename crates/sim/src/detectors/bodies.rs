@@ -1,0 +1,87 @@
+//! Finds the channels that a description names. One that is not there is an error, never a body
+//! that goes unwatched.
+
+use quarterstep_sdk::Watched;
+
+use crate::history::{History, Query};
+use crate::{ChannelKind, Error, Result, SystemInfo};
+
+/// A watched body, by the indices of its channels.
+#[derive(Clone, Debug)]
+pub(super) struct Body {
+    pub position: usize,
+    pub directions: Vec<usize>,
+    pub solid: Option<f64>,
+    pub jumps: Option<Query>,
+    /// The name of its stick, and when that should move it.
+    pub steered: Option<(&'static str, Query)>,
+}
+
+pub(super) fn bind(system: &SystemInfo, history: &History, tick_rate: u32) -> Result<Vec<Body>> {
+    find(history, system.trail, ChannelKind::Position).map_err(|error| error.at_key("trail"))?;
+    // With fixed channels, what is not there now never will be.
+    if system.capabilities().channels_are_fixed {
+        let limits = history.channels.iter().filter_map(|channel| channel.limit.as_deref());
+        let mut shown = system.bands.iter().chain(system.plots).copied().chain(limits);
+        if let Some(name) = shown.find(|name| history.channel(name).is_none()) {
+            return Err(
+                Error::unknown("channel", name, history.names()).at_key("bands, plots or a limit")
+            );
+        }
+    }
+    let mut bodies = Vec::new();
+    for (index, watched) in system.description.watched.iter().enumerate() {
+        let own = bodies_of(watched, history, tick_rate);
+        bodies.extend(own.map_err(|error| error.at_key(format!("watched.{index}")))?);
+    }
+    Ok(bodies)
+}
+
+fn find(history: &History, name: &str, kind: ChannelKind) -> Result<usize> {
+    let call = if kind == ChannelKind::Position { "cx.position" } else { "cx.channel" };
+    let Some(index) = history.index_of(name) else {
+        let cause = format!(
+            "the first step wrote no channel `{name}`; write it with `{call}` on every tick"
+        );
+        return Err(Error::new(cause).or_suggest(name, history.names()));
+    };
+    if history.channels[index].kind != kind {
+        return Err(Error::new(format!(
+            "the channel `{name}` must be a `Vec3` that is written with `{call}`"
+        )));
+    }
+    Ok(index)
+}
+
+fn bodies_of(watched: &Watched, history: &History, tick_rate: u32) -> Result<Vec<Body>> {
+    let condition = |text: &str| {
+        Query::parse(text, &history.channels, tick_rate).map_err(|misread| {
+            let mut error = misread.error;
+            error.message = format!("in the condition `{text}`: {}", error.message);
+            error
+        })
+    };
+    let directions = watched.directions.iter().map(|name| find(history, name, ChannelKind::Vector));
+    let like = Body {
+        position: 0,
+        directions: directions.collect::<Result<_>>()?,
+        solid: watched.solid,
+        jumps: watched.jumps.map(condition).transpose()?,
+        steered: watched
+            .steered
+            .map(|(stick, text)| condition(text).map(|query| (stick, query)))
+            .transpose()?,
+    };
+    let Some((start, end)) = watched.position.split_once('*') else {
+        return Ok(vec![Body {
+            position: find(history, watched.position, ChannelKind::Position)?,
+            ..like
+        }]);
+    };
+    let matching = history.channels.iter().enumerate().filter(|(_, channel)| {
+        channel.kind == ChannelKind::Position
+            && channel.name.starts_with(start)
+            && channel.name.ends_with(end)
+    });
+    Ok(matching.map(|(position, _)| Body { position, ..like.clone() }).collect())
+}

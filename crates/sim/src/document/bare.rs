@@ -1,0 +1,64 @@
+//! A scene for a level, a rig or a capture that was opened by itself.
+
+use std::path::Path;
+
+use quarterstep_assets::load_rig;
+
+use crate::format::FORMAT;
+use crate::level::LevelCache;
+use crate::system::system_for_bare_levels;
+use crate::text::{Source, inline};
+use crate::{Error, Result, Scene, SystemInfo, systems};
+
+const ABOUT: &str = "\
+Your level. Press Drive to play it yourself.
+
+If it is the wrong size or lies on its side, set the mesh's scale and up axis under Scene, \
+then drag the start position onto a floor.";
+
+pub(super) fn header(system: &SystemInfo) -> String {
+    format!("format = {FORMAT}\nsystem = \"{}\"\n", system.name)
+}
+
+/// The text of a scene beside the file at `path`.
+pub(super) fn scene_for_model(path: &Path, levels: &LevelCache) -> Result<String> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let model = levels.model(path)?;
+    if model.is_rig() {
+        return scene_for_rig(&name, folder);
+    }
+    model.check_is_level(path)?;
+
+    // The scene is made without a start first, so that its level can be searched for one.
+    let system = system_for_bare_levels();
+    let (about, rest) = system.description.bare_level.unwrap_or((ABOUT, ""));
+    let file = inline(&name.into());
+    let about = inline(&about.into());
+    let mut text = header(system);
+    text += &format!("title = {file}\nabout = {about}\n\n[[level.mesh]]\npath = {file}\n");
+    let source = Source { name: path.display().to_string(), text: text.clone() };
+    let scene = Scene::parse(source, folder, levels.clone())?;
+    let level =
+        scene.level().map_err(|error| Error::new(error.message).in_source(path.display()))?;
+
+    levels.loading.report("Finding a floor", 0.9);
+    text += "\n[setup]\n";
+    for (key, vector) in scene.start_on_floor_of(&level)? {
+        text += &format!("{key} = {:?}\n", vector.to_array());
+    }
+    Ok(text + rest)
+}
+
+/// This program's own systems come last in the list, and are asked first.
+fn scene_for_rig(name: &str, folder: &Path) -> Result<String> {
+    let rig = load_rig(folder, name)?;
+    for system in systems().iter().rev() {
+        if let Some(text) =
+            system.guard(|| system.factory.scene_for_rig(name, &rig)).map_err(Error::new)?
+        {
+            return Ok(header(system) + &text);
+        }
+    }
+    Err(Error::new("no system can show a rig by itself").in_source(name))
+}

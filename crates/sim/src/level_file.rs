@@ -1,0 +1,80 @@
+//! Brings a level file into a scene: its unit, its up axis, and somewhere to stand.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+use quarterstep_assets::import::{self, Model};
+use serde_json::json;
+
+use crate::level::{Level, UpAxis, in_metres};
+use crate::{Edit, Result, Scene};
+
+/// A level that would be taller or longer than this in metres is probably in a smaller unit.
+const TALLEST: f64 = 200.0;
+const LONGEST: f64 = 3000.0;
+
+/// A level file that has been read, and not yet put into a scene.
+#[derive(Debug)]
+pub struct LevelFile {
+    path: PathBuf,
+    model: Model,
+}
+
+/// How to read a level file's numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Fit {
+    /// Metres in one unit of the file.
+    pub scale: f64,
+    /// Whether its +Z is up, and not its +Y.
+    pub z_is_up: bool,
+}
+
+impl Fit {
+    fn up(self) -> UpAxis {
+        if self.z_is_up { UpAxis::Z } else { UpAxis::Y }
+    }
+}
+
+impl LevelFile {
+    /// Reads an OBJ, glTF or GLB file.
+    pub fn open(path: &Path) -> Result<Self> {
+        let model = import::load(path)?;
+        model.check_is_level(path)?;
+        Ok(Self { path: path.to_owned(), model })
+    }
+
+    /// Up is the axis that most of the surface faces along, with the benefit of the doubt for Y.
+    /// The unit is the first of metres, centimetres and millimetres that gives a believable size.
+    pub fn guess(&self) -> Fit {
+        let facing = self.model.triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).abs());
+        let (area, size) = (facing.sum::<DVec3>(), self.size(Fit { scale: 1.0, z_is_up: false }));
+        let z_is_up = area.z > 1.2 * area.y && size.z < size.y;
+        let size = self.size(Fit { scale: 1.0, z_is_up });
+        let is_believable =
+            |scale: &f64| size.y * scale <= TALLEST && size.max_element() * scale <= LONGEST;
+        Fit { scale: [1.0, 0.01].into_iter().find(is_believable).unwrap_or(0.001), z_is_up }
+    }
+
+    /// Its width, height and depth in metres.
+    pub fn size(&self, fit: Fit) -> DVec3 {
+        let size = self.model.bounds().map_or(DVec3::ZERO, |(least, greatest)| greatest - least);
+        fit.scale * if fit.z_is_up { DVec3::new(size.x, size.z, size.y) } else { size }
+    }
+
+    /// The edit that adds it to a scene. If it `replaces` the level, the start moves onto its floor.
+    pub fn edit(&self, scene: &Scene, fit: Fit, replaces: bool) -> Result<Edit> {
+        let mesh =
+            json!({ "path": scene.name_for(&self.path), "scale": fit.scale, "up": fit.up() });
+        if !replaces {
+            return Ok(Edit::append("level.mesh", [mesh]));
+        }
+        let level = Level::of_triangles(in_metres(&self.model, fit.scale, fit.up()))?;
+        let start = scene
+            .start_on_floor_of(&level)?
+            .into_iter()
+            .map(|(name, vector)| Edit::set(&format!("setup.{name}"), vector.to_array().to_vec()));
+        let cleared = ["level", "start", "view.target"].map(Edit::remove);
+        Ok(Edit::all(cleared.into_iter().chain([Edit::append("level.mesh", [mesh])]).chain(start)))
+    }
+}

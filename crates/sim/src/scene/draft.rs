@@ -1,0 +1,62 @@
+//! A scene with unsaved edits, in a file that outlives a crash.
+
+use std::path::{Path, PathBuf};
+
+use quarterstep_assets::files::read_text;
+use serde::{Deserialize, Serialize};
+
+use super::files::absolute;
+use super::{Scene, pack};
+use crate::level::LevelCache;
+use crate::text::Source;
+use crate::{Error, Result, write_atomically};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Draft {
+    name: String,
+    folder: PathBuf,
+    /// The document's own file.
+    pub path: Option<PathBuf>,
+    pack: Option<PathBuf>,
+    text: String,
+}
+
+impl Draft {
+    pub fn of(scene: &Scene, path: Option<&Path>) -> Self {
+        Self {
+            name: scene.source.name.clone(),
+            folder: absolute(&scene.folder),
+            path: path.map(absolute),
+            pack: scene.unpacked.as_ref().map(|_| absolute(Path::new(&scene.source.name))),
+            text: scene.source.text.clone(),
+        }
+    }
+
+    pub fn write(&self, file: &Path) -> Result<()> {
+        let bytes = serde_json::to_vec(self).map_err(std::io::Error::other);
+        let written = bytes.and_then(|bytes| write_atomically(file, &bytes));
+        written.map_err(|error| {
+            Error::new(format!("cannot autosave: {error}")).in_source(file.display())
+        })
+    }
+
+    pub fn read(file: &Path) -> Result<Self> {
+        let draft = read_text(file).and_then(|text| {
+            serde_json::from_str(&text).map_err(|error| Error::new(format!("not a draft: {error}")))
+        });
+        draft.map_err(|error| error.in_source(file.display()))
+    }
+
+    /// A pack that it came from is unpacked again, since its first folder went with the crash.
+    pub fn scene(&self) -> Result<Scene> {
+        let unpacked = self
+            .pack
+            .as_ref()
+            .and_then(|file| pack::unpack(file, LevelCache::default()).ok()?.unpacked);
+        let folder = unpacked.as_ref().map_or(&*self.folder, |unpacked| unpacked.path());
+        let source = Source { name: self.name.clone(), text: self.text.clone() };
+        let mut scene = Scene::parse(source, folder, LevelCache::default())?;
+        scene.unpacked = unpacked;
+        Ok(scene)
+    }
+}

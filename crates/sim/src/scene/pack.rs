@@ -1,0 +1,171 @@
+//! A pack: a zip file with `scene.toml`, and under `files/` all that it refers to.
+
+use std::io::{Cursor, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use quarterstep_assets::files::{read_bytes, read_text};
+use quarterstep_assets::import;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::Scene;
+use super::edit::Edit;
+use super::files::Files;
+use crate::level::LevelCache;
+use crate::text::Source;
+use crate::{Error, Result, write_atomically};
+
+const SCENE: &str = "scene.toml";
+const FILES: &str = "files";
+const MOST_ENTRIES: usize = 4096;
+const MOST_BYTES: u64 = 4 << 30;
+
+pub(crate) fn is_pack(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("qstep"))
+}
+
+/// Whether a name can only mean something under `files/`, on any system.
+fn is_inside(name: &str) -> bool {
+    let is_plain = |part: &str| {
+        !part.is_empty() && !part.ends_with(['.', ' ']) && !part.contains(['\\', ':', '\0'])
+    };
+    name.starts_with(&format!("{FILES}/")) && name.split('/').all(is_plain)
+}
+
+/// `name` as it is reached from the folder `from`, with no `..` left in it.
+fn reached(from: &str, name: &str) -> String {
+    let mut parts: Vec<_> = from.split('/').collect();
+    for part in name.split('/').filter(|part| !["", "."].contains(part)) {
+        if part == ".." {
+            parts.pop();
+        } else {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}
+
+pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::new(format!("cannot pack: {cause}")).in_source(path.display())
+    };
+    if !is_pack(path) {
+        return Err(failed(&"a pack's name ends in .qstep"));
+    }
+    let (mut entries, mut edits, mut packed) =
+        (Vec::<(String, PathBuf)>::new(), Vec::new(), Vec::new());
+    for (key, file) in Files::of(scene).named() {
+        let source = scene.folder.join(file);
+        if packed.iter().all(|(other, _)| *other != source) {
+            let sidecars = import::sidecars(&source)?;
+            // It sits deep enough for its sidecars' own `..` to stay inside.
+            let depth = sidecars.iter().map(|name| name.matches("..").count()).max().unwrap_or(0);
+            let folder = format!("{FILES}/{}{}", packed.len(), "/_".repeat(depth));
+            let own = source.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            for name in sidecars.iter().chain([&own]) {
+                entries.push((reached(&folder, name), source.with_file_name(name)));
+            }
+            packed.push((source.clone(), reached(&folder, &own)));
+        }
+        let name = packed.iter().find(|(other, _)| *other == source).map(|(_, name)| name.as_str());
+        edits.push(Edit::set_path(&key, name));
+    }
+    entries.sort();
+    entries.dedup_by(|a, b| a.0 == b.0);
+
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut add = |name: &str, bytes: &[u8]| {
+        zip.start_file(name, SimpleFileOptions::default()).map_err(|error| failed(&error))?;
+        zip.write_all(bytes).map_err(|error| failed(&error))
+    };
+    add(SCENE, Edit::all(edits).applied_to(scene)?.text.as_bytes())?;
+    for (name, source) in entries {
+        if !is_inside(&name) {
+            return Err(failed(&format!(
+                "rename `{}`, whose name is not valid on every system",
+                source.display()
+            )));
+        }
+        add(&name, &read_bytes(&source).map_err(|error| error.in_source(source.display()))?)?;
+    }
+    let bytes = zip.finish().map_err(|error| failed(&error))?.into_inner();
+    write_atomically(path, &bytes).map_err(|error| failed(&error))
+}
+
+/// Unpacks into a temporary folder, which lasts as long as any scene that uses it.
+pub(crate) fn unpack(path: &Path, levels: LevelCache) -> Result<Scene> {
+    let broken = |cause: &dyn std::fmt::Display| {
+        Error::new(format!("not a valid pack: {cause}")).in_source(path.display())
+    };
+    let bytes = read_bytes(path).map_err(|error| error.in_source(path.display()))?;
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| broken(&error))?;
+    if zip.len() > MOST_ENTRIES {
+        return Err(broken(&format!("it has over {MOST_ENTRIES} files")));
+    }
+    let (folder, mut room) = (tempfile::tempdir().map_err(|error| broken(&error))?, MOST_BYTES);
+    for index in 0..zip.len() {
+        let mut entry = zip.by_index(index).map_err(|error| broken(&error))?;
+        let (name, size) = (entry.name().to_owned(), entry.size());
+        if entry.is_dir() {
+            continue;
+        } else if name != SCENE && !is_inside(&name) {
+            return Err(broken(&format!(
+                "it holds `{}`, which is outside its own folder",
+                name.escape_debug()
+            )));
+        }
+        room = room.checked_sub(size).ok_or_else(|| broken(&"it unpacks to over 4 GiB"))?;
+        // Only plain files are made, so no link can lead a later one elsewhere.
+        let target = folder.path().join(&name);
+        let file = std::fs::create_dir_all(target.parent().unwrap_or(&target))
+            .and_then(|()| std::fs::File::create_new(&target));
+        let written =
+            file.and_then(|mut file| std::io::copy(&mut entry.by_ref().take(size + 1), &mut file));
+        if written.map_err(|error| broken(&error))? != size {
+            return Err(broken(&format!("`{name}` is not the size that it says")));
+        }
+    }
+    let text = read_text(&folder.path().join(SCENE))
+        .map_err(|error| broken(&format!("{SCENE}: {error}")))?;
+    let mut scene =
+        Scene::parse(Source { name: path.display().to_string(), text }, folder.path(), levels)?;
+    let is_outside = |file: &Path| {
+        !is_inside(&file.to_string_lossy())
+            || file.components().any(|it| !matches!(it, Component::Normal(_)))
+    };
+    if let Some((_, file)) =
+        Files::of(&scene).named().into_iter().find(|(_, file)| is_outside(file))
+    {
+        return Err(broken(&format!(
+            "its scene refers to `{}`, which is outside it",
+            file.display()
+        )));
+    }
+    scene.unpacked = Some(Arc::new(folder));
+    Ok(scene)
+}
+
+/// Copies a pack's files into a new folder beside `path`, and returns that folder.
+pub(crate) fn keep_files(unpacked: &Path, path: &Path) -> std::io::Result<PathBuf> {
+    fn copy(from: &Path, to: &Path) -> std::io::Result<()> {
+        std::fs::create_dir(to)?;
+        for entry in std::fs::read_dir(from)? {
+            let (from, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
+            if from.is_dir() {
+                copy(&from, &to.join(name))?;
+            } else {
+                std::fs::copy(&from, to.join(name))?;
+            }
+        }
+        Ok(())
+    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let mut names = (1_u32..).map(|number| path.with_file_name(format!("{stem}_pack{number}")));
+    let folder = names.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
+    if unpacked.join(FILES).is_dir() {
+        std::fs::create_dir(&folder)?;
+        copy(&unpacked.join(FILES), &folder.join(FILES))?;
+    }
+    Ok(folder)
+}

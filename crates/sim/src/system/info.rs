@@ -1,0 +1,151 @@
+use std::fmt;
+use std::sync::Arc;
+
+use quarterstep_sdk::findings::{
+    CRASH, ITERATION_CAP, NON_FINITE, NOT_REACHED, OSCILLATION, PENETRATION, POP, STUCK, TUNNELLING,
+};
+use quarterstep_sdk::host::{self, Factory};
+use quarterstep_sdk::{Capabilities, Description, Watched};
+
+use super::guard::{catch_panic, our_bug};
+use super::{declaration, inputs, starter};
+use crate::fields::Field;
+use crate::format::scene_schema;
+use crate::{Error, InputInfo, Layer, Result, intern};
+
+const SHARED_FINDINGS: [&str; 9] = [
+    PENETRATION,
+    TUNNELLING,
+    OSCILLATION,
+    POP,
+    STUCK,
+    ITERATION_CAP,
+    NOT_REACHED,
+    NON_FINITE,
+    CRASH,
+];
+
+/// A system, as data.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct SystemInfo {
+    /// As written after `system =`.
+    pub name: &'static str,
+    /// As shown to people.
+    pub title: &'static str,
+    /// What an `[[input]]` entry can set.
+    pub inputs: &'static [InputInfo],
+    /// The layers that its shapes are on.
+    pub layers: &'static [Layer],
+    /// The position channel that the viewport draws on the layer [`Layer::TRAIL`].
+    pub trail: &'static str,
+    /// The channels of states that the timeline draws as bands: the first always, and the others
+    /// in a take where they change. If it names none, see [`Take::bands`](crate::Take::bands).
+    pub bands: &'static [&'static str],
+    /// The channels to plot where a scene names none. If it names none either, see
+    /// [`Take::plots`](crate::Take::plots).
+    pub plots: &'static [&'static str],
+    /// The kinds of finding that are its own. See also [`Self::kinds_of_finding`].
+    pub findings: &'static [&'static str],
+    /// The fields of a whole scene file for it.
+    pub schema: Field,
+    pub(crate) description: Description,
+    pub(crate) factory: Arc<dyn Factory>,
+    pub(crate) is_built_in: bool,
+}
+
+impl SystemInfo {
+    /// An error is a mistake in the system's declaration, and names the key at fault.
+    pub(super) fn new(factory: Arc<dyn Factory>, is_built_in: bool) -> Result<Self> {
+        let described = catch_panic(|| factory.describe());
+        let mut description =
+            described.map_err(|cause| Error::new(format!("`describe` crashed: {cause}")))?;
+        if description.layers.iter().all(|layer| layer.name != Layer::TRAIL.name) {
+            description.layers.push(Layer::TRAIL);
+        }
+        if description.watched.is_empty() {
+            description.watched.push(Watched::at(description.trail));
+        }
+
+        let declared = host::declared(&description);
+        let params = Field::table_from("params", declared.params)?;
+        let setup = Field::table_from("setup", declared.setup)?;
+        let inputs =
+            inputs::of(&Field::table_from("input", declared.input)?, &description.controls)?;
+        let schema = scene_schema(setup, params, &inputs)?;
+        declaration::check(&description, &schema, &inputs, &SHARED_FINDINGS)?;
+        Ok(Self {
+            name: declared.name,
+            title: if description.title.is_empty() {
+                title_of(declared.name)
+            } else {
+                description.title
+            },
+            inputs: inputs.leak(),
+            layers: description.layers.clone().leak(),
+            trail: description.trail,
+            bands: intern::names(&description.bands),
+            plots: intern::names(&description.plots),
+            findings: intern::names(&description.findings),
+            schema,
+            description,
+            factory,
+            is_built_in,
+        })
+    }
+
+    /// The table of its parameters.
+    pub fn params(&self) -> &Field {
+        self.schema.field("params").unwrap_or(&self.schema)
+    }
+
+    /// Every kind of finding that its takes can have.
+    pub fn kinds_of_finding(&self) -> impl Iterator<Item = &'static str> {
+        SHARED_FINDINGS.into_iter().chain(self.findings.iter().copied())
+    }
+
+    /// Whether it comes with Quarterstep, and was not [registered](crate::register) by this program.
+    pub fn is_built_in(&self) -> bool {
+        self.is_built_in
+    }
+
+    pub(crate) fn capabilities(&self) -> Capabilities {
+        self.description.capabilities
+    }
+
+    /// What a new scene has after `format` and `system`.
+    pub(crate) fn starter(&self) -> String {
+        self.description
+            .starter
+            .map_or_else(|| starter::yard(self.title, self.inputs), str::to_owned)
+    }
+
+    /// Runs the system's own code, or says in a sentence that it crashed. What that code was
+    /// changing must then be dropped.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
+        catch_panic(work).map_err(|cause| {
+            if self.is_built_in {
+                return our_bug(&format!("The system `{}`", self.name), &cause);
+            }
+            format!("The system `{}` crashed: {cause}.", self.name)
+        })
+    }
+
+    /// The same, for work that has no tick to report a crash on.
+    pub(crate) fn guard_or_error<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.guard(work).map_err(Error::new)?
+    }
+}
+
+/// `wall_run` as "Wall run".
+fn title_of(name: &str) -> &'static str {
+    let mut words = name.replace('_', " ");
+    words[..1].make_ascii_uppercase();
+    intern::text(&words)
+}
+
+impl fmt::Debug for SystemInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SystemInfo").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,23 @@
+use serde_json::{Value, json};
+
+use super::info::SystemInfo;
+use crate::fields::describe;
+use crate::format::FORMAT;
+
+/// A JSON Schema (draft 7) for scene files of these systems.
+pub fn json_schema(systems: &[&SystemInfo]) -> Value {
+    let rule = |system: &&SystemInfo| {
+        let applies =
+            json!({ "properties": { "system": { "const": system.name } }, "required": ["system"] });
+        json!({ "if": applies, "then": describe(&system.schema) })
+    };
+    let names: Value = systems.iter().map(|system| system.name).collect();
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Quarterstep scene",
+        "type": "object",
+        "required": ["format", "system"],
+        "properties": { "format": { "const": FORMAT }, "system": { "enum": names } },
+        "allOf": systems.iter().map(rule).collect::<Value>(),
+    })
+}

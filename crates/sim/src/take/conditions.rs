@@ -1,0 +1,90 @@
+use std::sync::Arc;
+
+use quarterstep_sdk::Tick;
+use quarterstep_sdk::explain::Explanation;
+use quarterstep_sdk::host::{self, Recorder, Runner};
+
+use crate::scene::InputTrack;
+use crate::{Level, Result, Scene};
+
+/// All that a take is a function of. Every tick, played or replayed, is made from these.
+#[derive(Clone)]
+pub(crate) struct Conditions {
+    pub scene: Arc<Scene>,
+    pub level: Arc<Level>,
+    pub input: InputTrack,
+}
+
+impl Conditions {
+    pub fn new(scene: &Arc<Scene>, level: Arc<Level>) -> Self {
+        Self { scene: scene.clone(), level, input: InputTrack::of(scene) }
+    }
+
+    /// The system's state at tick 0.
+    pub fn begin(&self) -> Result<Box<dyn Runner>> {
+        let scene = &self.scene;
+        let system = scene.system();
+        let given = host::Scene {
+            folder: &scene.folder,
+            setup: &scene.table("setup"),
+            position: scene.value("setup.position"),
+            saved: &scene.common.start.state,
+        };
+        let tick = self.tick(0);
+        let start = host::start(&system.description, given, self.level.origin(), &tick);
+        system.guard_or_error(|| {
+            let runner = system.factory.begin(&scene.params_by_tick(), &start);
+            runner.map_err(|error| scene.source.locate(error))
+        })
+    }
+
+    /// How long the level's clock had been running at tick 0, in ticks.
+    fn head_start(&self) -> usize {
+        self.scene.tick_at(self.scene.common.start.time)
+    }
+
+    pub fn level_time(&self, tick: usize) -> f64 {
+        (self.head_start() + tick) as f64 / f64::from(self.scene.tick_rate())
+    }
+
+    /// The clock and the level for the step that arrives at `tick`.
+    pub fn tick(&self, tick: usize) -> Tick<'_> {
+        let world =
+            self.level.world(self.level_time(tick.saturating_sub(1)), self.level_time(tick));
+        host::tick(tick, self.head_start(), self.scene.tick_rate(), self.scene.common.seed, world)
+    }
+
+    /// Takes `runner` from the tick before `tick` to it, and has it record there if there is a
+    /// `recorder`. Tick 0 has no step. An error is a sentence, after which `runner` must be dropped.
+    pub fn advance(
+        &self,
+        runner: &mut dyn Runner,
+        tick: usize,
+        mut recorder: Option<&mut dyn Recorder>,
+        explanation: Option<&mut Explanation>,
+    ) -> Result<(), String> {
+        let now = self.tick(tick);
+        let made = self.scene.system().guard(|| {
+            if tick > 0 {
+                let recorder = recorder.as_mut().map(|it| &mut **it as &mut dyn Recorder);
+                runner.step(&now, self.input.held(tick - 1), recorder, explanation)?;
+            }
+            if let Some(recorder) = recorder {
+                runner.record(&now, recorder);
+            }
+            Ok(())
+        });
+        made?.map_err(|error: crate::Error| {
+            format!("The system `{}` failed: {error}.", self.scene.system().name)
+        })
+    }
+
+    /// A copy of a state. Cloning is the system's own code too.
+    pub fn fork(&self, runner: &dyn Runner) -> Result<Box<dyn Runner>, String> {
+        self.scene.system().guard(|| runner.fork())
+    }
+
+    pub fn empty_explanation(&self, focus: usize) -> Explanation {
+        host::explanation(self.level.origin(), focus)
+    }
+}
