@@ -60,7 +60,10 @@ impl Sample {
 
 /// Opens a file or, if there is no such file, the sample with that name.
 pub fn open_file_or_sample(name: &Path, loading: &Loading) -> Result<Document> {
-    if name.is_file() || !is_bare_word(name) {
+    // A program is often named for its system, and so for that system's sample.
+    let real = |path: &Path| std::fs::canonicalize(path).ok();
+    let is_this_program = || real(name) == std::env::current_exe().ok().and_then(|own| real(&own));
+    if name.is_file() && !is_this_program() || !is_bare_word(name) {
         return Document::open_watched(name, loading);
     }
     let name = name.to_string_lossy();

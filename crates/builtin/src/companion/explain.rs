@@ -11,7 +11,8 @@ pub(super) fn why(cause: DropCause) -> &'static str {
     match cause {
         DropCause::Behind => "it was behind",
         DropCause::Cleared => "a trigger cleared it",
-        _ => "the player respawned",
+        DropCause::Respawned => "the player respawned",
+        _ => "of an unknown cause",
     }
 }
 

@@ -148,10 +148,11 @@ impl System for Companion {
         let (player, mut events) =
             (Player::new(state.player.center(&params.player), respawned), Vec::new());
         state.companion.step(&params.companion, course, player, tick.dt, &mut events);
-        state.dropped.extend(events.iter().filter_map(|event| match *event {
-            Event::Dropped(event, cause) => Some((event, cause)),
-            _ => None,
-        }));
+        for event in &events {
+            if let Event::Dropped(event, cause) = *event {
+                state.dropped.push((event, cause));
+            }
+        }
         self.seconds = (self.seconds + tick.dt) % 60.0;
         if let Some(explanation) = explanation {
             explain::explain(&events, &self.layout, &state.companion, explanation);

@@ -146,7 +146,8 @@ fn bug(position: Vec3, status: Status, seconds: f32, out: &mut Explanation) {
         Activity::Checkpoint => (Tone::Green, 0.0),
         Activity::Wander | Activity::Hover | Activity::Perch => (Tone::Pink, 6.0),
         Activity::Wait => (Tone::Yellow, 3.0),
-        _ => (Tone::Yellow, 8.0),
+        Activity::Travel | Activity::Return => (Tone::Yellow, 8.0),
+        _ => (Tone::Grey, 8.0),
     };
     let rotation = facing(Vec3::Y, status.facing);
     let at = |x, y, z| position + rotation * vec3(x, y, z);

@@ -68,6 +68,8 @@ impl Focus<'_> {
                         .vector("wanted", wanted)
                         .vector("velocity", velocity);
                 }
+                // These are told with the orders.
+                Event::Tree(_) => {}
                 _ => {}
             }
         }
@@ -107,11 +109,10 @@ impl Focus<'_> {
         // The leaves are values and not steps, so that the steps after them keep their places.
         let mut outcomes = BTreeMap::<_, String>::new();
         for event in events {
+            let Event::Tree(event) = event else { continue };
             let (outcome, node) = match *event {
-                Event::Tree(behaviour::Event::Started(node)) => ("started", node),
-                Event::Tree(behaviour::Event::Ticked(node, how)) => {
-                    (tree_view::status(how).1, node)
-                }
+                behaviour::Event::Started(node) => ("started", node),
+                behaviour::Event::Ticked(node, how) => (tree_view::status(how).1, node),
                 _ => continue,
             };
             let title = &self.layout.titles[node];

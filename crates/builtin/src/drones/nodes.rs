@@ -84,6 +84,12 @@ pub(super) fn action_index(task: Task) -> Option<usize> {
         Task::Flee(_) => 5,
         Task::FindWay => 6,
         Task::Wait(_) => 7,
+        Task::Selector
+        | Task::Sequence
+        | Task::Parallel
+        | Task::SeesShip(..)
+        | Task::IsStuck
+        | Task::WasHit => return None,
         _ => return None,
     })
 }

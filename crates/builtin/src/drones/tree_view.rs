@@ -20,7 +20,8 @@ pub(super) fn status(status: Status) -> (Option<Tone>, &'static str) {
         Status::Success => (Some(Tone::Green), "success"),
         Status::Failure => (Some(Tone::Red), "failure"),
         Status::Halted => (Some(Tone::Pink), "halted"),
-        _ => (None, "not reached"),
+        Status::Idle => (None, "not reached"),
+        _ => (None, "unknown"),
     }
 }
 
@@ -31,7 +32,8 @@ fn caption(layout: &Layout, node: usize) -> String {
         Role::Sequence => format!("{title}: all"),
         Role::Parallel => format!("{title}: at once"),
         Role::Action => title,
-        _ => format!("{title}?"),
+        Role::Condition | Role::Trigger => format!("{title}?"),
+        _ => title.to_owned(),
     }
 }
 

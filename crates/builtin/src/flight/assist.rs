@@ -68,9 +68,10 @@ pub(super) fn explain(advice: &Advice, radius: f32, out: &mut Explanation) {
         Verdict::Nudging => {
             (Tone::Orange, format!("nudges by {:.0}%", 100.0 * advice.nudge.length()))
         }
-        _ => {
+        Verdict::NoneSafe => {
             (Tone::Red, format!("no path is safe; nudges by {:.0}%", 100.0 * advice.nudge.length()))
         }
+        _ => (Tone::Grey, String::new()),
     };
     out.open("Assist").summary(tone, summary.clone());
     intent(advice, radius, out);

@@ -207,7 +207,10 @@ fn chain(rig: &Rig, links: Vec<(usize, Limit)>, names: &[String]) -> Result<Chai
             names[at],
             names[at - 1]
         )),
-        _ => Error::new("a chain needs at least two joints: one that turns, and its tip"),
+        Break::TooShort => {
+            Error::new("a chain needs at least two joints: one that turns, and its tip")
+        }
+        _ => Error::new("these joints make no chain"),
     })
 }
 

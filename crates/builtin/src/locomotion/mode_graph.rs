@@ -17,7 +17,8 @@ fn place(mode: Mode) -> Vec2 {
         Mode::Magboots => vec2(100.0, 29.0),
         Mode::ZeroG => vec2(204.0, 10.0),
         Mode::Blowtorch => vec2(204.0, 48.0),
-        _ => vec2(20.0, 29.0),
+        Mode::Walk => vec2(20.0, 29.0),
+        _ => Vec2::ZERO,
     }
 }
 

@@ -41,11 +41,9 @@ pub(super) fn explain(
     });
     let player = player.unwrap_or_default();
     // With one force, the total would only be the same arrow again.
-    let parts = events.iter().map(|event| match event {
-        Event::Influenced { influence, .. } => {
-            influence.direct.len() + usize::from(influence.summed != Vec3::ZERO)
-        }
-        _ => 0,
+    let parts = events.iter().map(|event| {
+        let Event::Influenced { influence, .. } = event else { return 0 };
+        influence.direct.len() + usize::from(influence.summed != Vec3::ZERO)
     });
     let has_parts = parts.sum::<usize>() > 1;
 
@@ -105,21 +103,7 @@ pub(super) fn explain(
                     step.detail(TOTAL, Tone::Orange, Shape::Arrow(player, drawn));
                 }
             }
-            Event::Slide(slide::Event::Iteration {
-                capsule, wanted, ref planes, moved, ..
-            }) => {
-                let mut step = out.step("Slide");
-                step.id(SLIDE_STEP);
-                step.summary(
-                    Tone::Grey,
-                    format!("{} touching, {:.0} mm", planes.len(), moved.length() * 1e3),
-                );
-                step.vector("wanted", wanted).vector("moved", moved).detail(
-                    TOTAL,
-                    Tone::Grey,
-                    Shape::Capsule(capsule.a, capsule.b, capsule.radius),
-                );
-            }
+            Event::Slide(ref event) => slide_step(event, out),
             _ => {}
         }
     }
@@ -201,4 +185,25 @@ fn magnet(
         );
     }
     out.close();
+}
+
+fn slide_step(event: &slide::Event, out: &mut Explanation) {
+    match *event {
+        slide::Event::Iteration { capsule, wanted, ref planes, moved, .. } => {
+            let mut step = out.step("Slide");
+            step.id(SLIDE_STEP);
+            step.summary(
+                Tone::Grey,
+                format!("{} touching, {:.0} mm", planes.len(), moved.length() * 1e3),
+            );
+            step.vector("wanted", wanted).vector("moved", moved).detail(
+                TOTAL,
+                Tone::Grey,
+                Shape::Capsule(capsule.a, capsule.b, capsule.radius),
+            );
+        }
+        // The slide has its own system to be seen in, so only its rounds are listed here.
+        slide::Event::PushedOut { .. } | slide::Event::Dropped { .. } => {}
+        _ => {}
+    }
 }

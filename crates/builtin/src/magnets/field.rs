@@ -26,7 +26,7 @@ pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Ex
     let polarity = match state.polarity {
         Polarity::Neutral if slice.repel => Polarity::Repel,
         Polarity::Neutral => Polarity::Attract,
-        active => active,
+        Polarity::Attract | Polarity::Repel => state.polarity,
     };
 
     let force_at = |position: Vec3| {

@@ -132,7 +132,8 @@ impl Solve<'_> {
         let kind = match turn.bone.limit {
             Limit::Hinge { .. } => "hinge",
             Limit::Socket { .. } => "socket",
-            _ => "free",
+            Limit::Free => "free",
+            _ => "unknown",
         };
         let (mut step, pivot) = (out.step(self.joint(link)), turn.bone.pivot);
         step.summary(tone, words)

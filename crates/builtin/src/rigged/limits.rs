@@ -12,12 +12,11 @@ const SIDES: u8 = 24;
 
 /// Whether the joint is within a tenth of a degree of where it must stop.
 pub(super) fn is_against(bone: &Bone) -> bool {
-    match bone.limit {
-        Limit::Hinge { axis, .. } => [-0.002, 0.002]
-            .iter()
-            .any(|&by| bone.limit.excess(turn_about(axis, by) * bone.turn) > 1e-4),
-        limit => limit.excess(bone.turn) > -0.002,
+    if let Limit::Hinge { axis, .. } = bone.limit {
+        let is_past = |by: f32| bone.limit.excess(turn_about(axis, by) * bone.turn) > 1e-4;
+        return is_past(-0.002) || is_past(0.002);
     }
+    bone.limit.excess(bone.turn) > -0.002
 }
 
 /// Where the bone may point.
@@ -45,6 +44,7 @@ pub(super) fn shapes(bone: &Bone) -> Vec<(Emphasis, Shape)> {
             });
             sides.collect()
         }
+        Limit::Free => Vec::new(),
         _ => Vec::new(),
     }
 }

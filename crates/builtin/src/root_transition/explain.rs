@@ -40,7 +40,7 @@ pub(super) fn explain(
     let (actor, method) = (now.hand_over.actor, params.transition.method);
     let words = match method {
         Method::PlainBlend => "a plain blend leaves it at the origin".to_owned(),
-        _ => format!("{:.0}% of the way", 100.0 * now.weight),
+        Method::Baked | Method::Dynamic => format!("{:.0}% of the way", 100.0 * now.weight),
     };
     let mut step = out.step("Move the actor");
     step.summary(Tone::Orange, words).choice("method", &method).point("actor", actor.position);
@@ -97,7 +97,8 @@ fn target(now: &Instant, events: &[Event], out: &mut Explanation) {
     let (tone, words) = match now.target.floor {
         Floor::UnderHip => (Tone::Green, "on the floor under the hip"),
         Floor::UnderActor => (Tone::Yellow, "the hip's down missed, so along the actor's"),
-        _ => (Tone::Red, "no floor, so on the capture's own plane"),
+        Floor::Assumed => (Tone::Red, "no floor, so on the capture's own plane"),
+        _ => (Tone::Grey, "on an unknown kind of floor"),
     };
     out.open("Find the target").id(FIND_TARGET).summary(tone, words);
     for event in events {

@@ -62,21 +62,24 @@ pub(super) fn flight(
                     .number("throttle", controls.throttle, "")
                     .vector("acceleration", *change / dt);
             }
-            &Event::Forcefield(forcefield::Event::Swept { from, to, .. }) => {
-                out.step("Sweep")
-                    .summary(Tone::Grey, format!("{:.2} m of open space", from.distance(to)))
-                    .detail(
-                        PROBES.name,
-                        Tone::Blue,
-                        Shape::Capsule(from, to, params.outer_radius()),
-                    );
-            }
-            Event::Forcefield(forcefield::Event::Pressed { probes, dents, seconds, .. }) => {
-                casts += 1;
-                cast(casts, probes, Some(index) == last_cast, *seconds, out);
-                dents.iter().for_each(|dent| self::dent(dent, *seconds, out));
-                out.close();
-            }
+            Event::Forcefield(event) => match event {
+                &forcefield::Event::Swept { from, to, .. } => {
+                    out.step("Sweep")
+                        .summary(Tone::Grey, format!("{:.2} m of open space", from.distance(to)))
+                        .detail(
+                            PROBES.name,
+                            Tone::Blue,
+                            Shape::Capsule(from, to, params.outer_radius()),
+                        );
+                }
+                forcefield::Event::Pressed { probes, dents, seconds, .. } => {
+                    casts += 1;
+                    cast(casts, probes, Some(index) == last_cast, *seconds, out);
+                    dents.iter().for_each(|dent| self::dent(dent, *seconds, out));
+                    out.close();
+                }
+                _ => {}
+            },
             &Event::Stopped { point, change, .. } => {
                 out.step("Backstop")
                     .summary(Tone::Red, format!("the hull hit at {:.1} m/s", change.length()))

@@ -30,7 +30,8 @@ pub(super) fn reason(reach: Reach) -> &'static str {
         Reach::InsideRise => "nearer the pitch axis than the barrel is",
         Reach::BehindMuzzle => "behind the muzzle",
         Reach::YawLimit => "beyond the yaw limit",
-        _ => "beyond the pitch limit",
+        Reach::PitchLimit => "beyond the pitch limit",
+        _ => "out of reach",
     }
 }
 

@@ -8,8 +8,7 @@ use quarterstep_mechanics::turret::{Params, Path, Practice, Status};
 use quarterstep_sdk::findings::NOT_REACHED;
 use quarterstep_sdk::prelude::*;
 
-/// How fast the input carries the target, in metres a second.
-const CARRY_SPEED: f32 = 3.0;
+use crate::carry;
 
 /// The target. The turret's base is at the origin.
 #[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -44,8 +43,7 @@ impl System for Turret {
     fn describe(it: &mut Description) {
         it.set_setup::<Setup>();
         it.starter = Some(include_str!("starter.toml"));
-        it.controls
-            .insert("move", crate::carry::keys(["target sideways", "target away", "target up"]));
+        it.controls.insert("move", carry::keys(["target sideways", "target away", "target up"]));
         it.layers = layers::ALL.to_vec();
         it.trail = "target";
         it.bands = vec!["status"];
@@ -64,9 +62,8 @@ impl System for Turret {
     }
 
     fn step(&mut self, params: &Params, input: &Input, cx: &mut Context) {
-        let carry = crate::carry::direction(input.r#move) * CARRY_SPEED;
         let mut events = Vec::new();
-        self.state.step(params, &self.path, carry, cx.dt, &mut events);
+        self.state.step(params, &self.path, carry::direction(input.r#move), cx.dt, &mut events);
         if let Some(out) = cx.explanation() {
             explain::explain(self, params, &events, out);
         }

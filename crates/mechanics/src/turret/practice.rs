@@ -11,6 +11,8 @@ use crate::math::turn_about;
 
 /// A shot that passes nearer than this, in metres, is on target.
 const HIT: f32 = 0.001;
+/// How fast a full stick carries the target, in metres a second.
+const CARRY_SPEED: f32 = 3.0;
 
 /// How the target moves by itself.
 #[derive(Clone, Copy, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -90,12 +92,12 @@ impl Practice {
         Self { target, ..Self::default() }
     }
 
-    /// Moves the target along its path and at the velocity `carry`, and turns the motors after it.
+    /// Moves the target along its path and the way that `stick` points, and turns the motors after it.
     pub fn step(
         &mut self,
         params: &Params,
         path: &Path,
-        carry: Vec3,
+        stick: Vec3,
         dt: f32,
         observer: &mut impl Observer<Event>,
     ) {
@@ -106,7 +108,7 @@ impl Practice {
         let next = self.ticks.saturating_add(1);
         let orbited = turn_about(Vec3::Y, (path.orbit * dt).to_radians()) * self.target;
         let travelled = Vec3::from(path.travel) * (along(next) - along(self.ticks));
-        self.target = orbited + travelled + carry * dt;
+        self.target = orbited + travelled + stick * CARRY_SPEED * dt;
         self.ticks = next;
 
         self.settled = self.angles.step(params, self.target, dt, observer);

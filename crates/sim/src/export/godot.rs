@@ -1,19 +1,30 @@
 //! A Resource script for Godot 4, and a `.tres` file of it for each set.
 
 use super::text::{literal, pascal, quoted};
-use super::{Export, Files, Parameter, Set};
+use super::{Export, Files, Parameter, Set, names};
+use crate::Result;
+
+/// The keywords of GDScript, and what the class has already.
+const TAKEN: &str = "title script resource_name resource_path and as assert await break breakpoint class \
+    class_name const continue elif else enum extends false for func if in is match namespace not null \
+    or pass preload return self signal static super trait true var void when while yield";
+
+fn literal_of(parameter: &Parameter, value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| literal(value, parameter.is_whole()), quoted)
+}
 
 fn name(parameter: &Parameter) -> String {
     parameter.key.replace('.', "_")
 }
 
-pub(super) fn files(export: &Export) -> Files {
+pub(super) fn files(export: &Export) -> Result<Files> {
+    names::check(export, name, TAKEN)?;
     let (class, script) =
         (format!("{}Params", pascal(export.system)), format!("{}_params.gd", export.system));
     let resource = |set: &Set| {
         let lines: String = export
             .of(set)
-            .map(|(it, value)| format!("{} = {}\n", name(it), literal(value, it.is_whole())))
+            .map(|(it, value)| format!("{} = {}\n", name(it), literal_of(it, value)))
             .collect();
         let text = format!(
             "[gd_resource type=\"Resource\" script_class=\"{class}\" load_steps=2 format=3]\n\n\
@@ -25,6 +36,7 @@ pub(super) fn files(export: &Export) -> Files {
     let member = |(parameter, value): (&Parameter, &serde_json::Value)| {
         let choices: Vec<_> = parameter.choices().into_iter().map(quoted).collect();
         let (annotation, kind) = match value {
+            _ if parameter.is_text() => ("@export".to_owned(), "String"),
             _ if value.is_string() => (format!("@export_enum({})", choices.join(", ")), "String"),
             _ if value.is_boolean() => ("@export".to_owned(), "bool"),
             _ => ("@export".to_owned(), if parameter.is_whole() { "int" } else { "float" }),
@@ -33,7 +45,7 @@ pub(super) fn files(export: &Export) -> Files {
             "## {}\n{annotation} var {}: {kind} = {}\n",
             parameter.doc(),
             name(parameter),
-            literal(value, parameter.is_whole())
+            literal_of(parameter, value)
         )
     };
     let members: String = export.of(&export.sets[0]).map(member).collect();
@@ -41,5 +53,5 @@ pub(super) fn files(export: &Export) -> Files {
         "# {}\nclass_name {class}\nextends Resource\n\n@export var title: String = \"\"\n{members}",
         export.heading()
     );
-    export.sets.iter().map(resource).chain([(script.clone(), source)]).collect()
+    Ok(export.sets.iter().map(resource).chain([(script.clone(), source)]).collect())
 }

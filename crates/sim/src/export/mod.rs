@@ -2,6 +2,7 @@
 
 mod engine;
 mod godot;
+mod names;
 mod ron;
 mod text;
 mod trace;
@@ -10,10 +11,11 @@ mod unreal;
 
 use std::path::{Path, PathBuf};
 
-use glam::Quat;
+use glam::{DVec3, Quat};
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::fields::{Field, Kind};
+use crate::fields::{Field, Kind, Role};
 use crate::outcome::Outcome;
 use crate::{Error, Result, Scene, write_atomically};
 pub use engine::Engine;
@@ -23,6 +25,8 @@ pub(crate) use trace::{Log, Logged, read_log};
 struct Parameter {
     key: String,
     field: &'static Field,
+    /// Which number of a vector it is, in an engine that is given each by itself.
+    component: Option<usize>,
     unit: String,
 }
 
@@ -51,7 +55,52 @@ impl Parameter {
     }
 
     fn is_whole(&self) -> bool {
-        matches!(self.field.kind, Kind::Number(range) if range.whole)
+        matches!(self.field.kind, Kind::Number(range) | Kind::Vector { range, .. } if range.whole)
+    }
+
+    fn is_text(&self) -> bool {
+        self.field.kind == Kind::Text
+    }
+
+    /// One for a single value. A vector is one for each of its numbers, unless the engine reads it
+    /// back into the very type that declared it.
+    fn all_of(key: String, field: &'static Field, engine: Engine) -> Vec<Self> {
+        let parameter =
+            |key, component| Self { key, field, component, unit: engine.unit(&field.unit) };
+        match field.kind {
+            Kind::Vector { len, .. } if engine != Engine::Bevy => {
+                let name = |axis: usize| {
+                    if len <= 3 { ["x", "y", "z"][axis].to_owned() } else { axis.to_string() }
+                };
+                (0..len)
+                    .map(|axis| parameter(format!("{key}.{}", name(axis)), Some(axis)))
+                    .collect()
+            }
+            _ => vec![parameter(key, None)],
+        }
+    }
+
+    /// Its value in a scene, in the engine's units and axes.
+    fn value_in(&self, scene: &Scene, engine: Engine) -> Value {
+        let number = |number: f64| {
+            if self.is_whole() {
+                (number as i64).into()
+            } else {
+                text::rounded(number * engine.scale(&self.field.unit)).into()
+            }
+        };
+        let Some(component) = self.component else {
+            let value = scene.value(&format!("params.{}", self.key));
+            return value.as_f64().map_or(value.clone(), number);
+        };
+        let (vector_key, _) = self.key.rsplit_once('.').unwrap_or_default();
+        let vector = scene.value(&format!("params.{vector_key}"));
+        // Only a role says that three numbers are in space, and are not a colour or three gains.
+        let is_in_space = self.field.is_place() || self.field.role == Some(Role::Direction);
+        match DVec3::deserialize(vector) {
+            Ok(vector) if is_in_space => number((engine.axes() * vector)[component]),
+            _ => number(vector[component].as_f64().unwrap_or(0.0)),
+        }
     }
 
     fn doc(&self) -> String {
@@ -66,14 +115,10 @@ impl Parameter {
 impl Export {
     fn new(scene: &Scene, engine: Engine) -> Result<Self> {
         let leaves = scene.system().params().leaves().into_iter();
-        let parameter = |(key, field): (String, &'static Field)| Parameter {
-            key,
-            field,
-            unit: engine.unit(&field.unit),
-        };
+        let parameters = leaves.flat_map(|(key, field)| Parameter::all_of(key, field, engine));
         let mut export = Self {
             system: scene.system().name,
-            parameters: leaves.map(parameter).collect(),
+            parameters: parameters.collect(),
             sets: Vec::new(),
         };
         export.add("default", scene.title(), scene, engine);
@@ -88,13 +133,6 @@ impl Export {
     }
 
     fn add(&mut self, name: &str, title: &str, scene: &Scene, engine: Engine) {
-        let value = |parameter: &Parameter| match scene.value(&format!("params.{}", parameter.key))
-        {
-            value if parameter.is_whole() => value.clone(),
-            value => value.as_f64().map_or(value.clone(), |it| {
-                text::rounded(it * engine.scale(&parameter.field.unit)).into()
-            }),
-        };
         let base = text::identifier(name);
         let mut stems =
             [base.clone()].into_iter().chain((2..).map(|number| format!("{base}_{number}")));
@@ -103,7 +141,7 @@ impl Export {
         self.sets.push(Set {
             stem,
             title: title.to_owned(),
-            values: self.parameters.iter().map(value).collect(),
+            values: self.parameters.iter().map(|it| it.value_in(scene, engine)).collect(),
         });
     }
 
@@ -127,9 +165,9 @@ pub(crate) fn write(
 ) -> Result<Vec<PathBuf>> {
     let export = Export::new(outcome.scene, engine)?;
     let mut files = match engine {
-        Engine::Unreal => unreal::files(&export),
-        Engine::Unity => unity::files(&export),
-        Engine::Godot => godot::files(&export),
+        Engine::Unreal => unreal::files(&export)?,
+        Engine::Unity => unity::files(&export)?,
+        Engine::Godot => godot::files(&export)?,
         Engine::Bevy => ron::files(&export),
     };
     files.push((format!("{}_trace.csv", export.system), trace::write(outcome, rotations, engine)));

@@ -1,5 +1,7 @@
 //! RON, in the shape that the mechanics' own `Params` types have.
 
+use serde_json::Value;
+
 use super::text::literal;
 use super::{Export, Files, Set};
 
@@ -18,8 +20,15 @@ pub(super) fn files(export: &Export) -> Files {
                 text += &format!("{}{group}: (\n", indent(open.len()));
                 open.push(*group);
             }
-            let value =
-                value.as_str().map_or_else(|| literal(value, parameter.is_whole()), str::to_owned);
+            let number = |value: &Value| literal(value, parameter.is_whole());
+            let value = match value {
+                Value::String(text) if parameter.is_text() => format!("{text:?}"),
+                Value::String(choice) => choice.clone(),
+                Value::Array(numbers) => {
+                    format!("({})", numbers.iter().map(number).collect::<Vec<_>>().join(", "))
+                }
+                _ => number(value),
+            };
             text += &format!("{}{name}: {value},\n", indent(open.len()));
         }
         text.extend((0..open.len()).rev().map(|depth| format!("{}),\n", indent(depth))));

@@ -3,14 +3,24 @@
 use serde_json::Value;
 
 use super::text::{literal, pascal, quoted};
-use super::{Export, Files, Parameter, Set};
+use super::{Export, Files, Parameter, Set, names};
+use crate::Result;
+
+/// The keywords of C#, and what the class has already.
+const TAKEN: &str = "title name hideFlags abstract as base bool break byte case catch char checked class \
+    const continue decimal default delegate do double else enum event explicit extern false finally \
+    fixed float for foreach goto if implicit in int interface internal is lock long namespace new null \
+    object operator out override params private protected public readonly ref return sbyte sealed \
+    short sizeof stackalloc static string struct switch this throw true try typeof uint ulong \
+    unchecked unsafe ushort using virtual void volatile while";
 
 fn name(parameter: &Parameter) -> String {
     let name = pascal(&parameter.key);
     name[..1].to_lowercase() + &name[1..]
 }
 
-pub(super) fn files(export: &Export) -> Files {
+pub(super) fn files(export: &Export) -> Result<Files> {
+    names::check(export, name, TAKEN)?;
     let class = format!("{}Params", pascal(export.system));
     // `JsonUtility` has an enum as its number.
     let member = |(parameter, value): (&Parameter, &Value)| {
@@ -23,7 +33,12 @@ pub(super) fn files(export: &Export) -> Files {
             .chain(export.of(set).map(member));
         (format!("{class}.{}.json", set.stem), format!("{:#}\n", members.collect::<Value>()))
     };
-    export.sets.iter().map(json).chain([(format!("{class}.cs"), source(export, &class))]).collect()
+    Ok(export
+        .sets
+        .iter()
+        .map(json)
+        .chain([(format!("{class}.cs"), source(export, &class))])
+        .collect())
 }
 
 fn source(export: &Export, class: &str) -> String {
@@ -31,6 +46,7 @@ fn source(export: &Export, class: &str) -> String {
     for (parameter, value) in export.of(&export.sets[0]) {
         members.push('\n');
         let (kind, default) = match value.as_str() {
+            Some(text) if parameter.is_text() => ("string".to_owned(), quoted(text)),
             Some(choice) => {
                 let (kind, choices) =
                     (pascal(&parameter.key), parameter.choices().into_iter().map(pascal));

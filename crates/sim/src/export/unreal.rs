@@ -2,9 +2,13 @@
 
 use serde_json::Value;
 
-use super::text::{cell, literal, pascal};
-use super::{Export, Files, Parameter, Set};
+use super::text::{cell, literal, pascal, quoted};
+use super::{Export, Files, Parameter, Set, names};
+use crate::Result;
 use crate::fields::Kind;
+
+/// A row's own columns.
+const TAKEN: &str = "Name Title";
 
 fn name(parameter: &Parameter) -> String {
     format!(
@@ -19,14 +23,17 @@ fn row(export: &Export, set: &Set) -> serde_json::Map<String, Value> {
         ("Name".to_owned(), pascal(&set.stem).into()),
         ("Title".to_owned(), set.title.as_str().into()),
     ];
-    let value =
-        |value: &Value| value.as_str().map_or(value.clone(), |choice| pascal(choice).into());
+    let value = |parameter: &Parameter, value: &Value| match value.as_str() {
+        Some(choice) if !parameter.is_text() => pascal(choice).into(),
+        _ => value.clone(),
+    };
     own.into_iter()
-        .chain(export.of(set).map(|(parameter, given)| (name(parameter), value(given))))
+        .chain(export.of(set).map(|(parameter, given)| (name(parameter), value(parameter, given))))
         .collect()
 }
 
-pub(super) fn files(export: &Export) -> Files {
+pub(super) fn files(export: &Export) -> Result<Files> {
+    names::check(export, name, TAKEN)?;
     let (stem, rows) = (
         format!("{}Params", pascal(export.system)),
         export.sets.iter().map(|set| row(export, set)),
@@ -37,17 +44,20 @@ pub(super) fn files(export: &Export) -> Files {
     let csv =
         rows[0].keys().cloned().collect::<Vec<_>>().join(",") + "\n" + &lines.collect::<String>();
     let json = format!("{:#}\n", Value::from(rows));
-    vec![
+    Ok(vec![
         (format!("{stem}.json"), json),
         (format!("{stem}.csv"), csv),
         (format!("{stem}.h"), header(export, &stem)),
-    ]
+    ])
 }
 
 fn header(export: &Export, stem: &str) -> String {
     let (mut enums, mut members) = (String::new(), String::new());
     for (parameter, value) in export.of(&export.sets[0]) {
         let (kind, default) = match value.as_str() {
+            Some(text) if parameter.is_text() => {
+                ("FString".to_owned(), format!("TEXT({})", quoted(text)))
+            }
             Some(choice) => {
                 let kind = format!("E{}{}", pascal(export.system), pascal(&parameter.key));
                 let choices: String =
@@ -65,7 +75,8 @@ fn header(export: &Export, stem: &str) -> String {
             pascal(parameter.key.rsplit_once('.').map_or(export.system, |(group, _)| group));
         members += &format!(
             "\n\t/** {} */\n\tUPROPERTY(EditAnywhere, BlueprintReadOnly, Category = \"{category}\")\n\t{kind} {} = {default};\n",
-            parameter.doc(),
+            // A doc comment must not end the comment that it is put in, or begin another.
+            parameter.doc().replace("*/", "* /").replace("/*", "/ *"),
             name(parameter),
         );
     }

@@ -140,7 +140,9 @@ impl SystemInfo {
 /// `wall_run` as "Wall run".
 fn title_of(name: &str) -> &'static str {
     let mut words = name.replace('_', " ");
-    words[..1].make_ascii_uppercase();
+    if let Some(initial) = words.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
     intern::text(&words)
 }
 

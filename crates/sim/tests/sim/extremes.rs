@@ -58,29 +58,43 @@ fn shortened(document: &Document, ticks: u32, tick_rate: u32) -> Arc<Scene> {
     document.scene().with(Edit::all(edits.chain(clock))).unwrap()
 }
 
-/// What is wrong with a take. One that is refused with a cause, or stops at a number that is not
-/// finite, is allowed to `falter`.
-fn fault(scene: &Arc<Scene>, may_falter: bool) -> Option<String> {
+/// What a take may do, short of running to its end.
+#[derive(Clone, Copy, PartialEq)]
+enum Leeway {
+    None,
+    /// It may stop at a number that is not finite.
+    Overflow,
+    /// It may also be refused, with an error that names a key of the setup.
+    RefusedSetup,
+}
+
+/// What is wrong with a take.
+fn fault(scene: &Arc<Scene>, leeway: Leeway) -> Option<String> {
     let take = match Take::simulate(scene) {
-        Err(error) if may_falter && !error.message.contains("crashed") => return None,
+        Err(error)
+            if leeway == Leeway::RefusedSetup
+                && error.key.as_ref().is_some_and(|key| key.starts_with("setup.")) =>
+        {
+            return None;
+        }
         Err(error) => return Some(error.to_string()),
         Ok(take) => take,
     };
     let sound = 0..take.ticks() + usize::from(take.stopped_by().is_none());
     let is_finite = take.columns().all(|it| sound.clone().all(|tick| it.at(tick).is_finite()));
-    let stop = take.stopped_by().filter(|stop| !may_falter || stop.kind != "non_finite");
+    let stop = take.stopped_by().filter(|stop| leeway == Leeway::None || stop.kind != "non_finite");
     let steps = [0, 1, take.ticks() / 2, take.ticks()].map(|tick| take.explain(tick).steps);
-    let crash = steps.into_iter().flatten().find(|step| step.label == "Crash");
+    let crash = steps.into_iter().flatten().find(|step| step.id == "crash");
     (stop.map(|stop| format!("tick {}: {}", stop.tick, stop.message)))
         .or(crash.map(|step| step.summary))
         .or((!is_finite).then(|| "a number is not finite, and the take went on".into()))
 }
 
 /// Runs each case of each sample, and reports every one that fails.
-fn for_every_sample(cases: impl Fn(&Document) -> Vec<(Arc<Scene>, bool)> + Sync) {
+fn for_every_sample(cases: impl Fn(&Document) -> Vec<(Arc<Scene>, Leeway)> + Sync) {
     let faults_of = |document: &Document| {
-        let found = cases(document).into_iter().filter_map(|(scene, may_falter)| {
-            let fault = fault(&scene, may_falter)?;
+        let found = cases(document).into_iter().filter_map(|(scene, leeway)| {
+            let fault = fault(&scene, leeway)?;
             let changes = document.scene().differences(&scene).into_iter();
             let changes: Vec<_> = changes.map(|it| format!("{}={}", it.key, it.theirs)).collect();
             Some(format!("{}: {fault}\n  {}", scene.name(), changes.join(" ")))
@@ -114,7 +128,7 @@ fn each_parameter_alone_is_sound_at_both_its_ends() {
             };
             values.into_iter().map(move |value| Edit::set(&format!("params.{key}"), value))
         });
-        edits.map(|edit| (scene.with(edit).unwrap(), false)).collect()
+        edits.map(|edit| (scene.with(edit).unwrap(), Leeway::None)).collect()
     });
 }
 
@@ -132,7 +146,7 @@ fn all_parameters_together_are_sound_at_their_ends_and_between() {
                 let value = legal(field, rng, ends).filter(|_| rng.random_bool(share));
                 edits.extend(value.map(|value| Edit::set(&format!("params.{key}"), value)));
             }
-            (scene.with(Edit::all(edits)).unwrap(), true)
+            (scene.with(Edit::all(edits)).unwrap(), Leeway::Overflow)
         };
         rounds(3).map(case).collect()
     });
@@ -157,7 +171,7 @@ fn actors_may_start_inside_walls_and_in_empty_levels() {
         );
         let places = walls.into_iter().chain([Edit::remove("level")]);
         let edits = places.map(|place| Edit::all([place, wild_input(&scene, rng)]));
-        edits.map(|edit| (scene.with(edit).unwrap(), false)).collect()
+        edits.map(|edit| (scene.with(edit).unwrap(), Leeway::None)).collect()
     });
 }
 
@@ -193,7 +207,7 @@ fn a_setup_with_values_at_their_ends_or_on_one_spot_is_run_or_refused() {
                 };
                 Some(Edit::set(key, value))
             });
-            Some((scene.with(Edit::all(edits)).ok()?, true))
+            Some((scene.with(Edit::all(edits)).ok()?, Leeway::RefusedSetup))
         };
         rounds(4).filter_map(case).collect()
     });

@@ -36,8 +36,12 @@ fn the_assist_removes_most_contacts_of_fifty_new_pilots_without_taking_over() {
         "contacts {} -> {}, mean nudge {nudge:.3}, time {time:.3}",
         alone.contacts, helped.contacts
     );
-    assert!(alone.contacts >= 100.0 && helped.contacts <= 0.3 * alone.contacts);
-    assert!(nudge < 0.15 && time <= 1.1);
+    // The README's two figures, as it rounds them.
+    let removed = 1.0 - helped.contacts / alone.contacts;
+    assert!(alone.contacts >= 100.0, "{}", alone.contacts);
+    assert_eq!((100.0 * removed).round(), 93.0);
+    assert_eq!((100.0 * nudge).round(), 7.0);
+    assert!(time <= 1.0, "{time}");
 }
 
 fn flight(body: &str) -> Take {

@@ -185,12 +185,10 @@ fn every_parameter_is_documented_and_survives_its_extremes() {
         ];
         document.apply(Edit::all(edits.chain(setup))).unwrap();
         let take = simulate(&document);
-        assert!(
-            take.findings().iter().all(|finding| finding.kind != "non_finite"),
-            "{}",
-            document.text()
-        );
-        assert!(!take.explain(30).steps.is_empty());
+        assert_eq!(take.stopped_by(), None, "{}", document.text());
+        let steps = take.explain(30).steps;
+        assert!(!steps.is_empty(), "{}", document.text());
+        assert_eq!(steps.iter().find(|step| step.id == "crash"), None, "{}", document.text());
     }
 }
 

@@ -55,7 +55,10 @@ fn wanted(wearer: &Wearer) -> (&'static str, Vec3) {
         AnimationSet::TurnToMove => {
             ("turn_to_move", vec3(gait.lean.x / FULL_LEAN, 0.0, velocity.y))
         }
-        _ => ("magboots", velocity.extend(0.0)),
+        AnimationSet::Magboots | AnimationSet::ZeroG | AnimationSet::Blowtorch => {
+            ("magboots", velocity.extend(0.0))
+        }
+        _ => ("idle", Vec3::ZERO),
     }
 }
 

@@ -13,6 +13,10 @@ use crate::locomotion::step_ids;
 use quarterstep_sdk::explain::Emphasis::{Faint, Normal, Strong};
 use quarterstep_sdk::explain::{Explanation, Shape, StepBuilder, Tone};
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "the caller lists every event, and hands on only these"
+)]
 pub(super) fn explain(event: &Event, out: &mut Explanation) {
     match *event {
         Event::Decided(decision) => {

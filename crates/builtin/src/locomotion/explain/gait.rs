@@ -12,6 +12,10 @@ use quarterstep_sdk::explain::{Explanation, Shape, Tone};
 /// How far along the aim the torch's tip is.
 const TORCH_LENGTH: f32 = 0.6;
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "the caller lists every event, and hands on only these"
+)]
 pub(super) fn explain(event: &Event, state: &State, out: &mut Explanation) {
     let overhead = state.feet + state.up() * 2.0;
     match *event {

@@ -8,6 +8,10 @@ use crate::locomotion::layers::{FLOOR, LEDGE, MOVE};
 use quarterstep_sdk::explain::Emphasis::{Faint, Normal, Strong};
 use quarterstep_sdk::explain::{Explanation, Shape, Tone};
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "the caller lists every event, and hands on only these"
+)]
 pub(super) fn stride(event: &Event, style: MoveStyle, out: &mut Explanation) {
     match *event {
         Event::Proposed { capsule, motion, .. } => {
@@ -28,7 +32,8 @@ pub(super) fn stride(event: &Event, style: MoveStyle, out: &mut Explanation) {
                 Footing::Floor => (Tone::Blue, "floor"),
                 Footing::Step => (Tone::Blue, "a step's edge"),
                 Footing::TooSteep => (Tone::Pink, "too steep"),
-                _ => (Tone::Grey, "nothing"),
+                Footing::Nothing => (Tone::Grey, "nothing"),
+                _ => (Tone::Grey, "unknown"),
             };
             let mut step = out.step("Floor sweep");
             step.summary(tone, format!("{found} after {}", millimetres(moved))).number(
@@ -69,6 +74,10 @@ pub(super) fn stride(event: &Event, style: MoveStyle, out: &mut Explanation) {
     }
 }
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "the caller lists every event, and hands on only these"
+)]
 pub(super) fn ledge(event: &Event, out: &mut Explanation) {
     match *event {
         Event::Foothold { feet, ref patches, inwards, .. } => {

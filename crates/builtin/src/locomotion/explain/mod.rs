@@ -24,10 +24,10 @@ pub(super) fn explain(
 ) {
     let outcome = system.last_tick.as_ref();
     let mut sweep = sweep::SweepExplainer::new(outcome.and_then(|outcome| outcome.reference));
-    let mut up = up::UpExplainer::new(events.iter().filter_map(|event| match event {
-        Event::Magboots(event) => Some(event),
-        _ => None,
-    }));
+    let of_magboots = events
+        .iter()
+        .filter_map(|event| if let Event::Magboots(event) = event { Some(event) } else { None });
+    let mut up = up::UpExplainer::new(of_magboots);
     let (mut stages, mut fans, mut round) = (Vec::new(), 0, 0);
     for (index, event) in events.iter().enumerate() {
         let is_trial = stages.contains(&Stage::StepUp)
@@ -46,13 +46,25 @@ pub(super) fn explain(
             Event::Magboots(event) => up.explain(event, out),
             Event::Sweep(event) => sweep.explain(event, out),
             Event::Slide(event) => slide::explain(event, &mut round, style, out),
-            // Each of these takes the events that are its own, and passes over the rest.
-            _ => {
-                ground::stride(event, style, out);
-                ground::ledge(event, out);
-                flight::explain(event, out);
-                gait::explain(event, &system.state.character, out);
+            Event::Proposed { .. }
+            | Event::Lifted { .. }
+            | Event::FloorSweep { .. }
+            | Event::TreadRay { .. }
+            | Event::StepChosen { .. } => ground::stride(event, style, out),
+            Event::Foothold { .. }
+            | Event::LedgeWall { .. }
+            | Event::Settled { .. }
+            | Event::Refused { .. } => ground::ledge(event, out),
+            Event::Decided(_)
+            | Event::Launching { .. }
+            | Event::Steered { .. }
+            | Event::PushedOff { .. }
+            | Event::Forecast { .. }
+            | Event::Landing { .. } => flight::explain(event, out),
+            Event::TorchRay { .. } | Event::Faced { .. } | Event::FedBack { .. } => {
+                gait::explain(event, &system.state.character, out)
             }
+            _ => {}
         }
         if !matches!(event, Event::Slide(_)) {
             round = 0;

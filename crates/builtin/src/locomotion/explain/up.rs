@@ -35,6 +35,10 @@ impl UpExplainer {
                 Event::Cast { outcome: Ok(vote), .. } | Event::Patch { outcome: Ok(vote), .. } => {
                     explainer.heaviest = explainer.heaviest.max(vote.weight);
                 }
+                Event::Cast { .. }
+                | Event::Patch { .. }
+                | Event::FanBuried { .. }
+                | Event::Turned { .. } => {}
                 _ => {}
             }
         }
