@@ -1,5 +1,4 @@
 //! A ball on a spring, which chases a target that you steer.
-
 use quarterstep::prelude::*;
 
 #[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -47,11 +46,12 @@ impl System for Follower {
         let slide = cx.slide(Capsule::sphere(self.position, 0.22), wanted);
         self.velocity = (slide.capsule.a - self.position) / cx.dt;
         self.position = slide.capsule.a;
-
         cx.draw(Tone::Orange, Shape::Arrow(self.position, self.target - self.position));
         cx.position("position", self.position);
         cx.channel("lag", stretch.length()).unit("m");
-        cx.channel("speed", self.velocity.length()).unit("m/s");
+        if stretch.length() > 3.0 {
+            cx.finding("not_reached", "lag", "The ball is left more than 3 m behind.");
+        }
     }
 }
 

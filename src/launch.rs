@@ -69,3 +69,8 @@ impl App {
         samples::add_own(self.samples)
     }
 }
+
+/// The manual's code, which `cargo test` compiles.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/your-own-mechanic.md")]
+struct Manual;

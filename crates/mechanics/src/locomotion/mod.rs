@@ -4,20 +4,18 @@
 //! leaving. The modes that have a floor share one grounded base.
 
 mod bodies;
-mod event;
+mod data;
 pub mod gait;
 mod ground;
 pub mod magboots;
 pub mod modes;
-mod params;
-mod state;
 
 use crate::Observer;
 use crate::collision::Collision;
-pub use event::{Event, Footing, Stage};
-pub use modes::Mode;
-pub use params::{CapsuleParams, LedgeGuardParams, Params, WalkParams};
-pub use state::{Buttons, Floor, Input, Report, State};
+pub use data::event::{Event, Footing, Stage};
+pub use data::modes::Mode;
+pub use data::params::{CapsuleParams, LedgeGuardParams, Params, WalkParams};
+pub use data::state::{Buttons, Floor, Input, Report, State};
 
 /// Advances `state` by one tick of `dt` seconds.
 pub fn step<W: Collision + ?Sized>(

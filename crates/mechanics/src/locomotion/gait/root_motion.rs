@@ -1,10 +1,6 @@
 //! Root motion, and the feedback that stops a character walking on the spot against a wall.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
-
-use super::{AnimationSet, Gait};
+use super::{AnimationSet, Gait, RootMotionParams, SpeedCurve};
 use crate::math::approach;
 use crate::skeleton::Clip;
 
@@ -12,52 +8,6 @@ use crate::skeleton::Clip;
 const WALK: f32 = 1.2;
 /// The speed at which the cycle length is given.
 const JOG: f32 = 3.0;
-
-/// Letting the animation drive the movement.
-#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct RootMotionParams {
-    /// Take the speed from the animation's curve and rate. Off, the speed is constant, and the
-    /// legs walk on the spot against a wall.
-    pub enabled: bool,
-    /// The lowest that a wall can turn the animation's rate. Too much shuffles visibly; at 0 the
-    /// character can never walk away.
-    #[default = 0.05]
-    #[schemars(range(min = 0.0, max = 1.0))]
-    pub min_rate: f32,
-    /// Time for the rate to go from 1 to 0 or back. Too little freezes in mid-step; too much
-    /// walks on the spot, and is slow to leave.
-    #[default = 0.3]
-    #[schemars(range(min = 0.0, max = 2.0), extend("unit" = "s"))]
-    pub response_time: f32,
-    /// Distance covered in two steps at 3 m/s. Too little scurries; too much glides.
-    #[default = 1.9]
-    #[schemars(range(min = 0.4, max = 5.0), extend("unit" = "m"))]
-    pub cycle_length: f32,
-    /// The speed curves. They come from clips, so they are not saved with the parameters.
-    #[serde(skip)]
-    pub curves: SpeedCurves,
-}
-
-/// The root's speed over one step, as evenly spaced shares of its mean. It loops.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SpeedCurve(pub Vec<f32>);
-
-/// A speed curve for each animation set that walks.
-#[derive(Clone, Debug, PartialEq, SmartDefault)]
-#[non_exhaustive]
-pub struct SpeedCurves {
-    /// A light pulse at each push-off.
-    #[default(SpeedCurve(vec![0.92, 1.0, 1.08, 1.0]))]
-    pub strafe: SpeedCurve,
-    /// A relaxed walk, nearly even.
-    #[default(SpeedCurve(vec![0.95, 1.0, 1.05, 1.0]))]
-    pub turn_to_move: SpeedCurve,
-    /// A drag as each boot is peeled off, and a lunge to the next hold.
-    #[default(SpeedCurve(vec![1.15, 1.25, 1.0, 0.6, 0.85, 1.15]))]
-    pub magboots: SpeedCurve,
-}
 
 impl SpeedCurve {
     /// Measures the first step of a clip of two. One that plays in place gives an even speed.

@@ -3,67 +3,10 @@
 use std::f32::consts::{FRAC_PI_4, PI, TAU};
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
 
+use super::{Start, StartDirection, Style};
 use crate::locomotion::{Params, State};
 use crate::math::{smooth_step, turn_about};
-
-/// How the stick steers a walk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Style {
-    /// The body faces where the player looks, and steps any way.
-    #[default]
-    Strafe,
-    /// The body turns to face where it goes, and the look is free.
-    TurnToMove,
-}
-
-/// Facing the direction of travel.
-#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TurnToMoveParams {
-    /// How fast the body turns while walking. Too little swings wide; too much pivots like a doll.
-    #[default = 240.0]
-    #[schemars(range(min = 30.0, max = 1080.0), extend("unit" = "deg/s"))]
-    pub turn_rate: f32,
-    /// Length of a sideways start; a forward one takes half, and a backward one half as long
-    /// again. Too little pops; too much feels clunky and slow.
-    #[default = 0.35]
-    #[schemars(range(min = 0.0, max = 1.5), extend("unit" = "s"))]
-    pub start_time: f32,
-    /// Lean into a turn at full rate and speed. Too much looks like skating.
-    #[default = 14.0]
-    #[schemars(range(min = 0.0, max = 40.0), extend("unit" = "deg"))]
-    pub lean: f32,
-}
-
-/// A start from standing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Start {
-    /// Which clip was picked.
-    pub direction: StartDirection,
-    /// From 0 to 1.
-    pub progress: f32,
-}
-
-/// Where a start steps off to, from the way that the body faced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum StartDirection {
-    Forward,
-    Left,
-    Right,
-    BackLeft,
-    BackRight,
-}
 
 impl StartDirection {
     /// `angle` is to the right, in radians.

@@ -1,33 +1,18 @@
 //! Finds up as a weighted average of the nearby normals, and turns the body to it.
 
 mod enclosed;
-mod event;
 mod fans;
-mod params;
 mod turn;
 mod visibility;
 
 use glam::Vec3;
 
+pub use super::data::magboots_event::{Estimate, Event, Rejection, Vote};
+pub use super::data::magboots_params::{Estimator, NormalSource, Params};
 use super::{Stage, State};
 use crate::Observer;
 use crate::collision::Collision;
-pub use event::{Event, Rejection, Vote};
-pub use params::{Estimator, NormalSource, Params};
 pub(super) use turn::turn_towards;
-
-/// What the nearby surfaces say that up should be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The average normal, or the body's present up if `held`.
-    pub up: Vec3,
-    /// Length of the weighted sum over the total weight: 1 when the normals agree, 0 when they
-    /// cancel or there are none.
-    pub confidence: f32,
-    /// Whether the confidence was too low to trust.
-    pub held: bool,
-}
 
 /// Averages the normals round the character with the chosen [`Estimator`].
 pub fn estimate_up<W: Collision + ?Sized>(

@@ -1,37 +1,11 @@
 //! Braced against a surface, aiming a torch at it.
 
 use glam::Vec2;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
 
 use super::{Mode, Refusal, walking};
 use crate::Observer;
 use crate::collision::{Collision, Filter, Hit};
 use crate::locomotion::{Event, State, Tick};
-
-/// Working with the torch.
-#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct BlowtorchParams {
-    /// How far from the chest the flame reaches. Too little has to stand against the wall.
-    #[default = 1.6]
-    #[schemars(range(min = 0.5, max = 4.0), extend("unit" = "m"))]
-    pub reach: f32,
-    /// How far the aim can turn from the body's forward. Too much twists the arm.
-    #[default = 45.0]
-    #[schemars(range(min = 5.0, max = 80.0), extend("unit" = "deg"))]
-    pub aim_limit: f32,
-    /// How fast the aim moves at full stick. Too much cannot follow a seam.
-    #[default = 40.0]
-    #[schemars(range(min = 5.0, max = 180.0), extend("unit" = "deg/s"))]
-    pub aim_rate: f32,
-    /// How fast the feet can shuffle. Too much stops it feeling braced.
-    #[default = 0.5]
-    #[schemars(range(min = 0.0, max = 3.0), extend("unit" = "m/s"))]
-    pub speed: f32,
-}
 
 pub(super) fn light<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,

@@ -1,11 +1,8 @@
 //! From zero-G to magboots.
 
-use glam::{Quat, Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
+use glam::{Vec2, Vec3};
 
-use super::{Cause, Flight, Mode, Refusal, Transition, zero_g};
+use super::{Cause, Flight, HeadingSource, Landing, Mode, Refusal, Transition, zero_g};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Filter};
 use crate::locomotion::{Event, Floor, State, Tick};
@@ -21,52 +18,6 @@ const NEAR_ENOUGH: (f32, f32) = (0.1, 0.35);
 const OVERTIME: f32 = 2.0;
 /// Keeps a turn that was held up from snapping round once it is free, in radians a second.
 const MAX_TURN_RATE: f32 = 16.0;
-
-/// Arriving on a surface.
-#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct LandingParams {
-    /// Length of the turn onto the feet. Too little whips the body round; too much starts far out.
-    #[default = 0.6]
-    #[schemars(range(min = 0.2, max = 2.0), extend("unit" = "s"))]
-    pub time: f32,
-    /// How near a surface must be to land on it; a fast approach starts further out. Too little
-    /// has no room to turn; too much grabs at walls that were only being passed.
-    #[default = 1.3]
-    #[schemars(range(min = 0.2, max = 5.0), extend("unit" = "m"))]
-    pub reach: f32,
-    /// Within this angle of facing the surface, the heading comes from up and not from forward.
-    /// Too little lets a slight tilt decide which way the character ends up facing.
-    #[default = 25.0]
-    #[schemars(range(min = 1.0, max = 80.0), extend("unit" = "deg"))]
-    pub head_on_angle: f32,
-}
-
-/// The pose in which a flight would end on a surface.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Landing {
-    /// Where the boots would take hold. Its normal is the new up.
-    pub floor: Floor,
-    /// The body's rotation there.
-    pub rotation: Quat,
-    /// What was projected onto the surface to give the heading.
-    pub heading_from: HeadingSource,
-    /// Whether the capsule has room there.
-    pub fits: bool,
-}
-
-/// An axis of the flying body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum HeadingSource {
-    /// Its forward.
-    Forward,
-    /// Its up, because forward points at the surface or straight away from it.
-    Up,
-}
 
 impl Landing {
     /// The capsule in this pose.

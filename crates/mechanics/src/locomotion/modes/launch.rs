@@ -1,9 +1,6 @@
 //! From magboots to zero-G.
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
 
 use super::{Cause, Flight, Mode, Refusal, Transition, schemes};
 use crate::Observer;
@@ -14,21 +11,6 @@ use crate::math::{rotation_vector, smooth_step};
 
 /// The sine of how far into the floor the look may point. A level look on uneven ground must pass.
 const INTO_FLOOR: f32 = 0.1;
-
-/// Leaving a surface.
-#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct LaunchParams {
-    /// Speed along the look when the boots let go. Too much arrives before the player has aimed.
-    #[default = 3.5]
-    #[schemars(range(min = 0.0, max = 20.0), extend("unit" = "m/s"))]
-    pub speed: f32,
-    /// Length of the crouch before it. Too little has no weight; too much feels late.
-    #[default = 0.35]
-    #[schemars(range(min = 0.0, max = 2.0), extend("unit" = "s"))]
-    pub time: f32,
-}
 
 pub(super) fn begin(state: &mut State) -> Result<(), Refusal> {
     let floor = state.floor.ok_or(Refusal::NoFloor)?;

@@ -10,88 +10,16 @@ mod schemes;
 mod walking;
 mod zero_g;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
+pub use super::data::mode_params::{
+    BlowtorchParams, LandingParams, LaunchParams, Scheme, ZeroGParams,
+};
+pub use super::data::modes::{
+    Cause, Decision, Flight, HeadingSource, Landing, Mode, Refusal, Transition,
+};
 use super::gait::{AnimationSet, Style};
 use super::{Event, Params, State, Tick};
 use crate::Observer;
 use crate::collision::Collision;
-pub use blowtorch::BlowtorchParams;
-pub use landing::{HeadingSource, Landing, LandingParams};
-pub use launch::LaunchParams;
-pub use schemes::Scheme;
-pub use zero_g::{Flight, ZeroGParams};
-
-/// How the character gets about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Mode {
-    /// Up is fixed, and steep slopes are walls.
-    #[default]
-    Walk,
-    /// Up follows the nearby surfaces, so walls and ceilings are floors.
-    Magboots,
-    /// Free flight, turning about the body's middle.
-    ZeroG,
-    /// Braced in magboots, aiming a torch.
-    Blowtorch,
-}
-
-/// A timed change of mode. The mode itself changes when it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Transition {
-    /// From 0 to 1. A landing that is held up may run over.
-    pub progress: f32,
-    /// Where a landing ends; `None` for a launch.
-    pub landing: Option<Landing>,
-}
-
-/// A change of mode that was considered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The mode at the time.
-    pub from: Mode,
-    /// The mode asked for.
-    pub to: Mode,
-    /// Why it was taken, or why not.
-    pub outcome: Result<Cause, Refusal>,
-}
-
-/// Why a change of mode was taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Cause {
-    /// The player asked for it.
-    Pressed,
-    /// The flight is about to reach a surface.
-    Approaching,
-    /// Its transition has played to the end.
-    Finished,
-}
-
-/// Why a change of mode was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Refusal {
-    /// The one mode does not lead to the other.
-    NoRoute,
-    /// A transition is under way.
-    Busy,
-    /// There is no floor to push off from or to brace on.
-    NoFloor,
-    /// The look points into the floor.
-    LookingIntoFloor,
-    /// No surface is near enough.
-    NothingInReach,
-    /// The capsule would not fit there.
-    NoRoom,
-    /// Something got in the way of the landing, which was given up.
-    Obstructed,
-}
 
 impl Mode {
     /// The modes that this one leads to.

@@ -1,9 +1,8 @@
 //! The seven control schemes: each turns the sticks into a velocity and a spin.
 
 use glam::{Vec3, vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
+use super::Scheme;
 use crate::collision::{Collision, Filter};
 use crate::locomotion::{Input, State, Tick};
 use crate::math::turn_by;
@@ -12,28 +11,6 @@ use crate::math::turn_by;
 const CLICK_RANGE: f32 = 40.0;
 /// A stick past this asks for a stepped turn.
 const STEP_THRESHOLD: f32 = 0.5;
-
-/// What the controls do in flight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Scheme {
-    /// Thrust along any axis, but turn only in steps.
-    SteppedTurns,
-    /// Thrust along any axis, and turn freely about any.
-    #[default]
-    SixDof,
-    /// No control at all after the launch.
-    StraightShot,
-    /// The launch decides, but pitch and yaw bend the course a little.
-    SteeredShot,
-    /// Turn to aim, and press launch to fly to what is looked at.
-    PointAndClick,
-    /// Always flies where it faces. Pulling back brakes to a stop.
-    AlwaysForward,
-    /// The same, but pulling back goes on into reverse.
-    AlwaysForwardReverse,
-}
 
 /// The part of the movement stick that a scheme treats as thrust.
 pub(super) fn thrust_stick(scheme: Scheme, input: Input) -> Vec3 {

@@ -1,11 +1,8 @@
 //! Free flight. The player sets the motion directly; thrusters are only inferred from it.
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use smart_default::SmartDefault;
 
-use super::{Scheme, landing, schemes};
+use super::{Flight, ZeroGParams, landing, schemes};
 use crate::Observer;
 use crate::collision::Collision;
 use crate::locomotion::{Event, Stage, State, Tick};
@@ -13,74 +10,6 @@ use crate::math::{approach, turn_by};
 use crate::rotation_sweep::{Swept, Turn};
 use crate::slide::{Mover, Plane, clip_velocity};
 use crate::thrusters::Motion;
-
-/// Flying.
-#[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ZeroGParams {
-    /// What the controls do in flight.
-    pub scheme: Scheme,
-    /// Land on a surface when about to reach it. Off, the body slides along it until told to land.
-    #[default = true]
-    pub auto_land: bool,
-    /// The fastest that the controls can make it go. Too much overshoots in a room.
-    #[default = 3.5]
-    #[schemars(range(min = 0.1, max = 20.0), extend("unit" = "m/s"))]
-    pub speed: f32,
-    /// How fast the controls change the velocity. Too little drifts into walls; too much stops
-    /// feeling weightless.
-    #[default = 5.0]
-    #[schemars(range(min = 0.1, max = 40.0), extend("unit" = "m/s^2"))]
-    pub acceleration: f32,
-    /// How fast it slows with the stick let go. At 0 it coasts; too much feels like water.
-    #[schemars(range(min = 0.0, max = 10.0), extend("unit" = "m/s^2"))]
-    #[schemars(extend("only_with" = {"scheme": ["stepped_turns", "six_dof"]}))]
-    pub drag: f32,
-    /// Rate of turn at full stick. Too much disorients.
-    #[default = 100.0]
-    #[schemars(range(min = 5.0, max = 1080.0), extend("unit" = "deg/s"))]
-    pub turn_rate: f32,
-    /// How fast a turn builds up and stops. Too little overshoots the aim.
-    #[default = 400.0]
-    #[schemars(range(min = 20.0, max = 10000.0), extend("unit" = "deg/s^2"))]
-    pub turn_acceleration: f32,
-    /// The size of one stepped turn. Too little needs many presses; too much loses the bearings.
-    #[default = 45.0]
-    #[schemars(range(min = 5.0, max = 90.0), extend("unit" = "deg", "only_with" = {"scheme": ["stepped_turns"]}))]
-    pub turn_step: f32,
-    /// How fast a shot can be bent. Too much takes the risk out of missing.
-    #[default = 15.0]
-    #[schemars(range(min = 0.0, max = 90.0), extend("unit" = "deg/s", "only_with" = {"scheme": ["steered_shot"]}))]
-    pub steer_rate: f32,
-    /// Speed when backing up. Too much backs into what cannot be seen.
-    #[default = 1.5]
-    #[schemars(range(min = 0.0, max = 10.0), extend("unit" = "m/s", "only_with" = {"scheme": ["always_forward_reverse"]}))]
-    pub reverse_speed: f32,
-    /// Lean into the motion at full speed. Too much puts the head outside the capsule.
-    #[default = 25.0]
-    #[schemars(range(min = 0.0, max = 70.0), extend("unit" = "deg"))]
-    pub lean: f32,
-}
-
-/// The motion of a character in zero-G.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Flight {
-    /// Of the body's middle, in the world.
-    pub velocity: Vec3,
-    /// The player's turn, in the body's frame, in radians a second.
-    pub spin: Vec3,
-    /// What is left of a turn that plays by itself: a step, or the turn to the look after a launch.
-    pub pending_turn: Vec3,
-    /// How fast that turn is going, in radians a second.
-    pub pending_speed: f32,
-    /// The whole turn of the last tick, in the world, in radians a second.
-    pub angular_velocity: Vec3,
-    /// Where a point-and-click flight is going.
-    pub destination: Option<Vec3>,
-}
 
 pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,

@@ -1,7 +1,8 @@
 use glam::{Quat, Vec3};
 
 use super::gait::Start;
-use super::magboots;
+use super::magboots_event;
+use super::magboots_params::Estimator;
 use super::modes::{Decision, Landing};
 use crate::collision::{BodyId, Capsule, Hit};
 use crate::{rotation_sweep, slide};
@@ -17,7 +18,7 @@ pub enum Event {
     /// Part of a slide.
     Slide(slide::Event),
     /// Part of finding up or turning to it.
-    Magboots(magboots::Event),
+    Magboots(magboots_event::Event),
     /// Part of checking a turn against the level.
     Sweep(rotation_sweep::Event),
     /// A change of mode was taken or refused.
@@ -215,7 +216,7 @@ pub enum Stage {
     /// Being pushed by a moving body.
     Shove(BodyId),
     /// Averaging the nearby normals.
-    FindUp(magboots::Estimator),
+    FindUp(Estimator),
     /// One fan of casts, from this point.
     Fan(Vec3),
     /// A move along the ground. A long one is made in several.
@@ -250,8 +251,8 @@ impl From<slide::Event> for Event {
     }
 }
 
-impl From<magboots::Event> for Event {
-    fn from(event: magboots::Event) -> Self {
+impl From<magboots_event::Event> for Event {
+    fn from(event: magboots_event::Event) -> Self {
         Self::Magboots(event)
     }
 }

@@ -76,7 +76,7 @@ pub struct Params {
 
 impl Params {
     /// The weight of a surface, given its nearness and its alignment, each from 0 to 1.
-    pub(super) fn weight(&self, nearness: f64, alignment: f64) -> f64 {
+    pub(in crate::locomotion) fn weight(&self, nearness: f64, alignment: f64) -> f64 {
         let power = |base: f64, exponent: u32| (0..exponent).fold(1.0, |product, _| product * base);
         power(nearness, self.nearness_power) * power(alignment, self.alignment_power)
     }

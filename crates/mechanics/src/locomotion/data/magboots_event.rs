@@ -1,6 +1,5 @@
 use glam::Vec3;
 
-use super::Estimate;
 use crate::collision::{Capsule, Contact, Hit, Surface};
 
 /// What the magboots do, in order.
@@ -109,4 +108,17 @@ pub enum Rejection {
     EdgeOn,
     /// Other triangles cover all of it.
     Hidden,
+}
+
+/// What the nearby surfaces say that up should be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The average normal, or the body's present up if `held`.
+    pub up: Vec3,
+    /// Length of the weighted sum over the total weight: 1 when the normals agree, 0 when they
+    /// cancel or there are none.
+    pub confidence: f32,
+    /// Whether the confidence was too low to trust.
+    pub held: bool,
 }

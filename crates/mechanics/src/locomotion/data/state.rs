@@ -2,9 +2,10 @@ use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::gait::Gait;
-use super::magboots::Estimate;
+use super::magboots_event::Estimate;
+use super::modes::Mode;
 use super::modes::{Decision, Flight, Landing, Transition};
-use super::{CapsuleParams, Mode};
+use super::params::CapsuleParams;
 use crate::collision::{BodyId, Capsule, Hit};
 use crate::math::{facing, turn_about, turn_by};
 use crate::rotation_sweep::Swept;
@@ -82,7 +83,7 @@ impl State {
     }
 
     /// Makes the free part of a turn.
-    pub(super) fn make_turn(&mut self, swept: &Swept) {
+    pub(in crate::locomotion) fn make_turn(&mut self, swept: &Swept) {
         let turn = turn_about(swept.wanted.axis, swept.angle);
         let (up, lever) = (self.up(), self.feet.distance(swept.wanted.pivot));
         self.rotation = (turn * self.rotation).normalize();
@@ -120,7 +121,7 @@ impl Input {
         Self { movement, turn, buttons: Buttons::default() }
     }
 
-    pub(super) fn clamped(self) -> Self {
+    pub(in crate::locomotion) fn clamped(self) -> Self {
         let turn = self.turn.clamp(Vec3::NEG_ONE, Vec3::ONE);
         Self { movement: self.movement.clamp(Vec3::NEG_ONE, Vec3::ONE), turn, ..self }
     }
@@ -140,7 +141,7 @@ pub struct Buttons {
 }
 
 impl Buttons {
-    pub(super) fn pressed_since(self, before: Self) -> Self {
+    pub(in crate::locomotion) fn pressed_since(self, before: Self) -> Self {
         Self {
             launch: self.launch && !before.launch,
             land: self.land && !before.land,
@@ -180,7 +181,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(super) fn count(&mut self, slide: &crate::slide::Slide) {
+    pub(in crate::locomotion) fn count(&mut self, slide: &crate::slide::Slide) {
         self.slide_iterations = self.slide_iterations.max(slide.iterations);
         self.dropped_motion |= slide.dropped;
     }

@@ -3,8 +3,8 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::gait::{RootMotionParams, Style, TurnToMoveParams};
-use super::magboots;
-use super::modes::{BlowtorchParams, LandingParams, LaunchParams, ZeroGParams};
+use super::magboots_params;
+use super::mode_params::{BlowtorchParams, LandingParams, LaunchParams, ZeroGParams};
 use crate::{rotation_sweep, slide};
 
 /// Everything that tunes the character.
@@ -14,7 +14,7 @@ use crate::{rotation_sweep, slide};
 #[non_exhaustive]
 pub struct Params {
     /// How up is found and followed.
-    pub magboots: magboots::Params,
+    pub magboots: magboots_params::Params,
     /// Moving over the ground, with or without magboots.
     pub walk: WalkParams,
     /// Flying.
