@@ -17,7 +17,6 @@
 //! # Ok::<(), quarterstep_sim::Error>(())
 //! ```
 
-mod atomic;
 mod detectors;
 mod document;
 mod expect;
@@ -31,12 +30,12 @@ pub mod lab;
 mod level;
 mod level_file;
 mod outcome;
+pub mod output;
 mod scene;
 mod system;
 mod take;
 mod text;
 
-pub use atomic::write_atomically;
 pub use document::Document;
 pub use expect::Verdict;
 pub use finding::Finding;
@@ -44,6 +43,7 @@ pub use format::{Bookmark, Freedom, StopView, Variant, View};
 pub use history::{Channel, ChannelKind, Column};
 pub use level::{Body, Level};
 pub use level_file::{Fit, LevelFile};
+pub use output::write_atomically;
 pub use quarterstep_assets::{Error, Loading, Result};
 pub use quarterstep_sdk::host::{InputInfo, InputKind};
 pub use quarterstep_sdk::{Control, Layer, Mouse, explain};

@@ -7,9 +7,10 @@ use quarterstep_assets::files::read_text;
 use quarterstep_assets::import;
 
 use crate::level::LevelCache;
-use crate::scene::{Draft, Files, is_pack, keep_files, unpack};
+use crate::output::{Content, Destination, is_pack};
+use crate::scene::{Draft, Files, folder_of, keep_files, unpack};
 use crate::text::Source;
-use crate::{Edit, Error, Loading, Result, Scene, SystemInfo, write_atomically};
+use crate::{Edit, Error, Loading, Result, Scene, SystemInfo};
 
 const MAX_UNDO_STEPS: usize = 500;
 
@@ -32,17 +33,26 @@ impl Document {
 
     /// The same. This and every later load of its level report to `loading`.
     pub fn open_watched(path: &Path, loading: &Loading) -> Result<Self> {
-        let (levels, folder) = (LevelCache::reporting_to(loading), path.parent());
+        let levels = LevelCache::reporting_to(loading);
         if is_pack(path) {
             Ok(Self::of(&Arc::new(unpack(path, levels)?)))
         } else if import::is_model(path) {
             let text = bare::scene_for_model(path, &levels);
             loading.finish();
-            Self::new(Source { name: path.display().to_string(), text: text? }, folder, levels)
+            Self::new(
+                Source { name: path.display().to_string(), text: text? },
+                path.parent(),
+                levels,
+            )
         } else {
-            let document = Self::new(Source::read(path)?, folder, levels)?;
-            Ok(Self { path: Some(path.to_owned()), ..document })
+            Self::read(path, levels)
         }
+    }
+
+    fn read(path: &Path, levels: LevelCache) -> Result<Self> {
+        let mut scene = Scene::parse(Source::read(path)?, &folder_of(path), levels)?;
+        scene.file = Some(path.to_owned());
+        Ok(Self { path: Some(path.to_owned()), ..Self::of(&Arc::new(scene)) })
     }
 
     /// A new scene: a floor, and just enough of the system to see it work.
@@ -77,12 +87,20 @@ impl Document {
         Ok(Self::of(&Arc::new(scene)))
     }
 
-    /// Opens a draft as the document that it was of, with its edits still unsaved.
+    /// Writes all that [`Self::recover`] needs.
+    pub fn save_draft(&self, draft_file: &Path) -> Result<()> {
+        Draft::of(&self.scene, self.path(), &self.saved_text).write(draft_file)
+    }
+
+    /// Opens a draft as the document that it was of, with its edits still unsaved. If its file has
+    /// been changed since those began, [`Self::has_changed_on_disk`] says so.
     pub fn recover(draft_file: &Path) -> Result<Self> {
         let draft = Draft::read(draft_file)?;
         let document = Self::of(&Arc::new(draft.scene()?));
-        let saved = draft.path.as_deref().and_then(|path| read_text(path).ok());
-        Ok(Self { path: draft.path, saved_text: saved.unwrap_or_default(), ..document })
+        // With no file to go back to, all of it is unsaved.
+        let has_file = draft.path.as_deref().is_some_and(Path::is_file);
+        let saved_text = if has_file { draft.based_on } else { String::new() };
+        Ok(Self { path: draft.path, saved_text, ..document })
     }
 
     /// Writes the scene to `path`, whole or not at all. Its relative paths follow it to a new folder.
@@ -96,18 +114,22 @@ impl Document {
         if is_pack(path) {
             return Err(failed(&"that is the name of a pack; a scene file ends in .toml"));
         }
+        // Its own file is none of its meshes, which need not be read to know that.
+        let is_own = self.path() == Some(path);
+        let inputs = if is_own { Vec::new() } else { Files::of(&self.scene).with_sidecars() };
+        let destination = Destination::new(path, Content::Scene, &inputs)?;
         let mut saved = self.clone();
         // A pack's own folder is temporary.
         let kept = self.scene.unpacked.as_ref().map(|folder| keep_files(folder.path(), path));
         let kept = kept.transpose().map_err(|error| failed(&error))?;
-        if self.path() != Some(path) {
+        if !is_own {
             for scene in saved.undo.iter_mut().chain(&mut saved.redo).chain([&mut saved.scene]) {
                 *scene = Arc::new(
                     Files::of(scene).moved_to(kept.as_deref().unwrap_or(&scene.folder), path)?,
                 );
             }
         }
-        write_atomically(path, saved.text().as_bytes()).map_err(|error| failed(&error))?;
+        destination.write(saved.text().as_bytes())?;
         (saved.path, saved.saved_text) = (Some(path.to_owned()), saved.text().to_owned());
         saved.end_gesture();
         *self = saved;
@@ -123,7 +145,7 @@ impl Document {
     /// Takes what its file now says, as one undo step. If that is invalid, nothing changes.
     pub fn reload(&mut self) -> Result<()> {
         let Some(path) = self.path() else { return Ok(()) };
-        let fresh = Self::new(Source::read(path)?, path.parent(), self.scene.levels.clone())?;
+        let fresh = Self::read(path, self.scene.levels.clone())?;
         self.end_gesture();
         self.advance(fresh.scene);
         self.end_gesture();

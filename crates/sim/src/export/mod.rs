@@ -17,7 +17,8 @@ use serde_json::Value;
 
 use crate::fields::{Field, Kind, Role};
 use crate::outcome::Outcome;
-use crate::{Error, Result, Scene, write_atomically};
+use crate::output::{Content, Destination};
+use crate::{Error, Result, Scene};
 pub use engine::Engine;
 pub(crate) use trace::{Log, Logged, read_log};
 
@@ -156,6 +157,33 @@ impl Export {
     }
 }
 
+/// Each file of an export but for its trace, and the trace's name.
+fn files(scene: &Scene, engine: Engine) -> Result<(Files, String)> {
+    let export = Export::new(scene, engine)?;
+    let files = match engine {
+        Engine::Unreal => unreal::files(&export)?,
+        Engine::Unity => unity::files(&export)?,
+        Engine::Godot => godot::files(&export)?,
+        Engine::Bevy => ron::files(&export),
+    };
+    Ok((files, format!("{}_trace.csv", export.system)))
+}
+
+/// Fails as [`Take::export`](crate::Take::export) would, without simulating or writing anything.
+/// `also_read` are the files, besides the scene's own inputs, that it must not replace.
+pub fn check(scene: &Scene, engine: Engine, folder: &Path, also_read: &[PathBuf]) -> Result<()> {
+    let (files, trace) = files(scene, engine)?;
+    Destination::check_folder(folder)?;
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let inputs = [&scene.inputs(), also_read].concat();
+    let mut names = files.iter().map(|(name, _)| name).chain([&trace]);
+    names.try_for_each(|name| {
+        Destination::new(&folder.join(name), Content::Other, &inputs).map(drop)
+    })
+}
+
 /// `rotations` is how the actor is turned at each tick.
 pub(crate) fn write(
     outcome: Outcome,
@@ -163,22 +191,18 @@ pub(crate) fn write(
     engine: Engine,
     folder: &Path,
 ) -> Result<Vec<PathBuf>> {
-    let export = Export::new(outcome.scene, engine)?;
-    let mut files = match engine {
-        Engine::Unreal => unreal::files(&export)?,
-        Engine::Unity => unity::files(&export)?,
-        Engine::Godot => godot::files(&export)?,
-        Engine::Bevy => ron::files(&export),
-    };
-    files.push((format!("{}_trace.csv", export.system), trace::write(outcome, rotations, engine)));
-    let failed =
-        |path: &Path, error| Error::new(format!("cannot write: {error}")).in_source(path.display());
-    std::fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
-    let write = |(name, text): (String, String)| {
-        let path = folder.join(name);
-        write_atomically(&path, text.as_bytes())
-            .map_err(|error| failed(&path, error))
-            .map(|()| path)
-    };
-    files.into_iter().map(write).collect()
+    let (mut files, trace) = files(outcome.scene, engine)?;
+    files.push((trace, trace::write(outcome, rotations, engine)));
+    Destination::check_folder(folder)?;
+    std::fs::create_dir_all(folder).map_err(|error| {
+        Error::new(format!("cannot write: {error}")).in_source(folder.display())
+    })?;
+    let inputs = outcome.scene.inputs();
+    let destinations =
+        files.iter().map(|(name, _)| Destination::new(&folder.join(name), Content::Other, &inputs));
+    let destinations = destinations.collect::<Result<Vec<_>>>()?;
+    Destination::write_together(
+        destinations.iter().zip(files.iter().map(|(_, text)| text.as_bytes())),
+    )?;
+    Ok(destinations.iter().map(|destination| destination.path().to_owned()).collect())
 }

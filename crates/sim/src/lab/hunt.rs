@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::{Bench, Progress};
+use crate::output::Destination;
 use crate::{Document, Edit, Error, Finding, InputInfo, InputKind, Result, Scene, Take};
 
 const MOST_RUNS: usize = 100_000;
@@ -209,6 +210,7 @@ impl Catch {
         let failed = |error| {
             Error::new(format!("cannot make the folder: {error}")).in_source(folder.display())
         };
+        Destination::check_folder(folder)?;
         std::fs::create_dir_all(folder).map_err(failed)?;
         let mut names =
             (1_u32..).map(|number| folder.join(format!("{}_{number:03}.toml", self.finding.kind)));

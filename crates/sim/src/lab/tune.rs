@@ -68,7 +68,7 @@ impl Tuned {
     /// Writes them as a preset, whole or not at all.
     pub fn save_preset(&self, path: &std::path::Path) -> Result<()> {
         let values = self.values.iter().map(|(key, value)| (key.as_str(), value));
-        write_preset(path, self.system, &assignment_lines(values))
+        write_preset(path, self.system, &assignment_lines(values), &[])
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{Error, Loading, Result};
 /// The origin moves in steps this large, so a level near its file's origin keeps that one.
 const ORIGIN_STEP: f64 = 256.0;
 /// `f32` has 8 mm steps this far from the origin, which is most of a skin.
-const MAX_EXTENT: f64 = 100_000.0;
+pub(crate) const MAX_EXTENT: f64 = 100_000.0;
 
 /// All that a level depends on, but for the contents of its files.
 #[derive(Clone, Debug, PartialEq)]

@@ -13,7 +13,7 @@ use glam::{DVec3, Quat, Vec3};
 use quarterstep_mechanics::collision::{BodyId, BodyMotion, Mesh, Pose, Surface, World};
 use quarterstep_mechanics::math::turn_about;
 
-pub(crate) use build::{Recipe, in_metres};
+pub(crate) use build::{MAX_EXTENT, Recipe, in_metres};
 pub(crate) use cache::LevelCache;
 use pieces::Motion;
 pub(crate) use pieces::{Pieces, UpAxis};

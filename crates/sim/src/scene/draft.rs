@@ -19,16 +19,20 @@ pub(crate) struct Draft {
     pub path: Option<PathBuf>,
     pack: Option<PathBuf>,
     text: String,
+    /// What that file said when the edits began. Drafts that do not say are taken to be of another text.
+    #[serde(default)]
+    pub based_on: String,
 }
 
 impl Draft {
-    pub fn of(scene: &Scene, path: Option<&Path>) -> Self {
+    pub fn of(scene: &Scene, path: Option<&Path>, based_on: &str) -> Self {
         Self {
             name: scene.source.name.clone(),
             folder: absolute(&scene.folder),
             path: path.map(absolute),
             pack: scene.unpacked.as_ref().map(|_| absolute(Path::new(&scene.source.name))),
             text: scene.source.text.clone(),
+            based_on: based_on.to_owned(),
         }
     }
 
@@ -57,6 +61,7 @@ impl Draft {
         let source = Source { name: self.name.clone(), text: self.text.clone() };
         let mut scene = Scene::parse(source, folder, LevelCache::default())?;
         scene.unpacked = unpacked;
+        scene.file = self.path.clone().or(self.pack.clone());
         Ok(scene)
     }
 }

@@ -1,7 +1,9 @@
 //! The files that a scene names.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use quarterstep_assets::import;
 use serde_json::Value;
 
 use super::Scene;
@@ -23,6 +25,12 @@ pub(super) fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
 }
 
+/// What the paths in a scene file start from. For a link, that is the folder of the file itself.
+pub(crate) fn folder_of(scene_file: &Path) -> PathBuf {
+    let target = if scene_file.is_symlink() { real(scene_file) } else { None };
+    target.as_deref().unwrap_or(scene_file).parent().unwrap_or(Path::new("")).to_owned()
+}
+
 impl<'a> Files<'a> {
     pub fn of(scene: &'a Scene) -> Self {
         Self { scene }
@@ -35,6 +43,19 @@ impl<'a> Files<'a> {
         files
     }
 
+    /// Each where it is, and the buffers and the like that it needs.
+    pub fn with_sidecars(&self) -> Vec<PathBuf> {
+        let named: BTreeSet<_> = self.scene.files().into_iter().collect();
+        let mut all = Vec::new();
+        for file in named {
+            // A file that cannot be read is reported when the level is loaded.
+            let sidecars = import::sidecars(&file).unwrap_or_default();
+            all.extend(sidecars.iter().map(|name| file.with_file_name(name)));
+            all.push(file);
+        }
+        all
+    }
+
     pub fn name_for(&self, file: &Path) -> String {
         // A pack's own folder is temporary, so nothing is named relative to it.
         let folder = if self.scene.unpacked.is_some() { None } else { real(&self.scene.folder) };
@@ -45,7 +66,7 @@ impl<'a> Files<'a> {
 
     /// The scene as it must be written at `path`. `from` is the folder that its paths start from now.
     pub fn moved_to(&self, from: &Path, path: &Path) -> Result<Scene> {
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let folder = &folder_of(path);
         let mut edits = Vec::new();
         if let (Some(from), Some(to)) = (real(from), real(folder))
             && from != to
@@ -58,11 +79,13 @@ impl<'a> Files<'a> {
             }
         }
         let text = Edit::all(edits).applied_to(self.scene)?.text;
-        Scene::parse(
+        let mut moved = Scene::parse(
             Source { name: path.display().to_string(), text },
             folder,
             self.scene.levels.clone(),
-        )
+        )?;
+        moved.file = Some(path.to_owned());
+        Ok(moved)
     }
 }
 

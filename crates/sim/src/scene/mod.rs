@@ -26,17 +26,18 @@ use serde_json::Value;
 use crate::fields::{Field, Kind, Range, Role, lookup};
 use crate::format::{Common, MAX_SECONDS};
 use crate::level::{LevelCache, Recipe};
+use crate::output::TemporaryFolder;
 use crate::text::Source;
 use crate::{Bookmark, Error, Freedom, Level, Loading, Result, SystemInfo, Variant, View};
 pub use differences::Difference;
 pub(crate) use draft::Draft;
 pub use edit::Edit;
-pub(crate) use files::Files;
+pub(crate) use files::{Files, folder_of};
 pub use handles::Handle;
 pub(crate) use input::InputTrack;
 pub use objects::Object;
 use objects::ObjectTree;
-pub(crate) use pack::{is_pack, keep_files, unpack};
+pub(crate) use pack::{keep_files, unpack};
 use preset::Presets;
 pub(crate) use preset::{assignment_lines, write_preset};
 pub use rig::Outline;
@@ -51,7 +52,9 @@ pub struct Scene {
     /// What the paths in it are relative to.
     pub(crate) folder: PathBuf,
     /// That folder, if it is a pack's and must be kept until the scene is dropped.
-    pub(crate) unpacked: Option<Arc<tempfile::TempDir>>,
+    pub(crate) unpacked: Option<Arc<TemporaryFolder>>,
+    /// The scene file or the pack that it was read from.
+    pub(crate) file: Option<PathBuf>,
     pub(crate) levels: LevelCache,
     pub(crate) values: Value,
     pub(crate) common: Common,
@@ -66,7 +69,8 @@ impl Scene {
         let common =
             Common::deserialize(&values).map_err(|e| source.locate(Error::new(e.to_string())))?;
         let folder = folder.to_owned();
-        let scene = Self { source, folder, unpacked: None, levels, values, common, system };
+        let scene =
+            Self { source, folder, unpacked: None, file: None, levels, values, common, system };
         validate::references(&scene)?;
         Ok(scene)
     }
@@ -81,7 +85,9 @@ impl Scene {
             .applied_to(self)
             .and_then(|source| Self::parse(source, &self.folder, self.levels.clone()));
         edited
-            .map(|scene| Arc::new(Self { unpacked: self.unpacked.clone(), ..scene }))
+            .map(|scene| {
+                Arc::new(Self { unpacked: self.unpacked.clone(), file: self.file.clone(), ..scene })
+            })
             .map_err(without_place)
     }
 
@@ -269,6 +275,12 @@ impl Scene {
         Files::of(self).named().into_iter().map(|(_, file)| self.folder.join(file)).collect()
     }
 
+    /// Every file that it depends on: its own, those that it names, and those that they need. No
+    /// [output](crate::output) of work on it may replace one.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.file.iter().cloned().chain(Files::of(self).with_sidecars()).collect()
+    }
+
     /// How it should name a file: relative to itself, so that the two can be moved together.
     pub fn name_for(&self, file: &Path) -> String {
         Files::of(self).name_for(file)
@@ -291,9 +303,10 @@ impl Scene {
     }
 
     /// Writes all that [`Document::recover`](crate::Document::recover) needs. `path` is the
-    /// document's own file.
+    /// document's own file. Prefer [`Document::save_draft`](crate::Document::save_draft), which also
+    /// records what that file said.
     pub fn save_draft(&self, path: Option<&Path>, draft_file: &Path) -> Result<()> {
-        Draft::of(self, path).write(draft_file)
+        Draft::of(self, path, "").write(draft_file)
     }
 
     /// Whether its system has a choice of rig.

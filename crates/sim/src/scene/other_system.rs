@@ -60,6 +60,7 @@ fn played_by(scene: &Scene, name: &str) -> Result<Option<Scene>> {
     let source = Source { name: scene.source.name.clone(), text };
     let mut played = Scene::parse(source, &scene.folder, scene.levels.clone())?;
     played.unpacked.clone_from(&scene.unpacked);
+    played.file.clone_from(&scene.file);
     Ok(Some(played))
 }
 

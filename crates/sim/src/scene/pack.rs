@@ -13,17 +13,14 @@ use super::Scene;
 use super::edit::Edit;
 use super::files::Files;
 use crate::level::LevelCache;
+use crate::output::{Content, Destination, TemporaryFolder, is_pack};
 use crate::text::Source;
-use crate::{Error, Result, write_atomically};
+use crate::{Error, Result};
 
 const SCENE: &str = "scene.toml";
 const FILES: &str = "files";
 const MOST_ENTRIES: usize = 4096;
 const MOST_BYTES: u64 = 4 << 30;
-
-pub(crate) fn is_pack(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("qstep"))
-}
 
 /// Whether a name can only mean something under `files/`, on any system.
 fn is_inside(name: &str) -> bool {
@@ -53,6 +50,7 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
     if !is_pack(path) {
         return Err(failed(&"a pack's name ends in .qstep"));
     }
+    let destination = Destination::new(path, Content::Pack, &scene.inputs())?;
     let (mut entries, mut edits, mut packed) =
         (Vec::<(String, PathBuf)>::new(), Vec::new(), Vec::new());
     for (key, file) in Files::of(scene).named() {
@@ -90,7 +88,7 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
         add(&name, &read_bytes(&source).map_err(|error| error.in_source(source.display()))?)?;
     }
     let bytes = zip.finish().map_err(|error| failed(&error))?.into_inner();
-    write_atomically(path, &bytes).map_err(|error| failed(&error))
+    destination.write(&bytes)
 }
 
 /// Unpacks into a temporary folder, which lasts as long as any scene that uses it.
@@ -103,7 +101,7 @@ pub(crate) fn unpack(path: &Path, levels: LevelCache) -> Result<Scene> {
     if zip.len() > MOST_ENTRIES {
         return Err(broken(&format!("it has over {MOST_ENTRIES} files")));
     }
-    let (folder, mut room) = (tempfile::tempdir().map_err(|error| broken(&error))?, MOST_BYTES);
+    let (folder, mut room) = (TemporaryFolder::new().map_err(|error| broken(&error))?, MOST_BYTES);
     for index in 0..zip.len() {
         let mut entry = zip.by_index(index).map_err(|error| broken(&error))?;
         let (name, size) = (entry.name().to_owned(), entry.size());
@@ -142,6 +140,7 @@ pub(crate) fn unpack(path: &Path, levels: LevelCache) -> Result<Scene> {
             file.display()
         )));
     }
+    scene.file = Some(path.to_owned());
     scene.unpacked = Some(Arc::new(folder));
     Ok(scene)
 }

@@ -1,23 +1,28 @@
 //! Presets: parameters in a file of their own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::{Scene, validate};
 use crate::fields::{Field, is_same};
 use crate::format::FORMAT;
+use crate::output::{Content, Destination};
 use crate::text::{Source, inline};
-use crate::{Error, Result, write_atomically};
+use crate::{Error, Result};
 
 pub(crate) fn assignment_lines<'a>(values: impl Iterator<Item = (&'a str, &'a Value)>) -> String {
     values.map(|(key, value)| format!("{key} = {}\n", inline(value))).collect()
 }
 
-pub(crate) fn write_preset(path: &Path, system: &str, params: &str) -> Result<()> {
+pub(crate) fn write_preset(
+    path: &Path,
+    system: &str,
+    params: &str,
+    inputs: &[PathBuf],
+) -> Result<()> {
     let text = format!("format = {FORMAT}\nsystem = \"{system}\"\n\n[params]\n{params}");
-    let failed = |error| Error::new(format!("cannot save: {error}")).in_source(path.display());
-    write_atomically(path, text.as_bytes()).map_err(failed)
+    Destination::new(path, Content::Preset, inputs)?.write(text.as_bytes())
 }
 
 /// A scene's parameters, on their way to or from a preset.
@@ -48,7 +53,7 @@ impl<'a> Presets<'a> {
         };
         let params =
             format!("{}\n# These were at their defaults.\n{}", lines(&changed), lines(&rest));
-        write_preset(path, self.scene.system().name, &params)
+        write_preset(path, self.scene.system().name, &params, &self.scene.inputs())
     }
 
     pub fn read(&self, path: &Path) -> Result<Vec<(String, Value)>> {

@@ -22,6 +22,7 @@ use quarterstep_sdk::explain::Explanation;
 use crate::expect::Judge;
 use crate::export::{self, Engine};
 use crate::history::Misread;
+use crate::level::MAX_EXTENT;
 use crate::outcome::Outcome;
 use crate::system::{catch_panic, our_bug};
 use crate::{Channel, Column, Edit, Error, Finding, Level, Result, Scene, Verdict};
@@ -79,8 +80,27 @@ impl Take {
                 return Err(scene.error_at("view.plots", unknown));
             }
         }
+        take.check_start()?;
         take.check()?;
         Ok(take)
+    }
+
+    /// As far from the level as its own triangles may be, `f32` is too coarse for a mechanic.
+    fn check_start(&self) -> Result<()> {
+        let scene = self.scene();
+        // A saved state is wherever its take had got to.
+        let Some(trail) = self.outcome().trail().filter(|_| !scene.has_stored_start()) else {
+            return Ok(());
+        };
+        let distance = (trail.vector_at(0) - self.level().origin()).abs().max_element();
+        if !trail.has_value(self.ticks()) || !distance.is_finite() || distance <= MAX_EXTENT {
+            return Ok(());
+        }
+        let key = if scene.field("setup.position").is_ok() { "setup.position" } else { "setup" };
+        let cause = format!(
+            "the start is {distance:.0} m from the level's middle, and the limit is {MAX_EXTENT} m"
+        );
+        Err(scene.error_at(key, Error::new(cause)))
     }
 
     fn advance_to(&mut self, last_tick: usize) {

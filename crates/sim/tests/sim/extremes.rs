@@ -73,7 +73,7 @@ fn fault(scene: &Arc<Scene>, leeway: Leeway) -> Option<String> {
     let take = match Take::simulate(scene) {
         Err(error)
             if leeway == Leeway::RefusedSetup
-                && error.key.as_ref().is_some_and(|key| key.starts_with("setup.")) =>
+                && error.key.as_ref().is_some_and(|key| key.starts_with("setup")) =>
         {
             return None;
         }

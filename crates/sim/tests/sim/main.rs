@@ -18,6 +18,7 @@ mod limits;
 mod objects;
 #[path = "../../../mechanics/tests/mechanics/oracle.rs"]
 mod oracle;
+mod outputs;
 mod reach;
 mod rigs;
 mod rock;
