@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+/// What is shown for a tick on which a channel has no value.
+pub const NO_VALUE: &str = "–";
+
 /// To four figures, with no exponent unless it is tiny or huge.
 pub fn figure(number: f64) -> String {
     let rounded: f64 = format!("{number:.3e}").parse().unwrap_or(number) + 0.0;

@@ -3,21 +3,20 @@
 //!
 //! All of `quarterstep-sdk` is re-exported here, so this is the only dependency that you need.
 
-mod app;
-mod choose;
 mod cli;
 mod figures;
 mod film;
 mod home;
 mod launch;
+mod model;
 mod panels;
 mod samples;
 mod table;
 mod theme;
 mod viewport;
+mod widgets;
+mod window;
 
-#[doc(hidden)]
-pub use app::Headless;
 #[doc(hidden)]
 pub use cli::main;
 pub use launch::App;
@@ -28,3 +27,5 @@ pub use quarterstep_sdk::{
 };
 /// Scenes, takes and the lab, for testing a system with no window.
 pub use quarterstep_sim as sim;
+#[doc(hidden)]
+pub use window::Headless;

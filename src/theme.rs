@@ -1,6 +1,9 @@
 //! The one palette, and the look of the widgets. The viewport is always dark, and uses the
 //! constants. Panels follow the theme, through the functions.
 
+// A kind of tone that is added later must not be dropped here unseen.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 use std::cell::Cell;
 
 use eframe::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
@@ -33,6 +36,7 @@ pub fn verdict(passed: bool) -> (Tone, &'static str) {
 /// rises steadily in lightness, so that it reads without colour too.
 #[inline]
 pub fn color(tone: Tone) -> Color32 {
+    const GREY: Color32 = Color32::from_rgb(160, 168, 182);
     const SCALE: [Color32; 4] = [
         Color32::from_rgb(128, 104, 232),
         Color32::from_rgb(58, 160, 222),
@@ -61,7 +65,8 @@ pub fn color(tone: Tone) -> Color32 {
         }
         Tone::Paint([r, g, b]) => Color32::from_rgb(r, g, b),
         Tone::Shade(value) => WELL.lerp_to_gamma(DIM_TEXT, value.clamp(0.0, 1.0)),
-        _ => Color32::from_rgb(160, 168, 182),
+        Tone::Grey => GREY,
+        _ => GREY,
     }
 }
 

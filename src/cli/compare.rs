@@ -9,9 +9,8 @@ use quarterstep_sim::Take;
 use quarterstep_sim::export::Engine;
 use serde_json::{Value, json};
 
-use super::{Format, Overrides, print_json};
+use super::{Format, Overrides, open, print_json, take_of};
 use crate::figures::figure;
-use crate::samples;
 
 #[derive(Args)]
 pub struct CompareArgs {
@@ -37,12 +36,11 @@ fn takes(args: &CompareArgs) -> Result<(Take, Vec<(String, Take)>)> {
         |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
     if let Some(path) = args.other.as_ref().filter(is_trace) {
         // Nothing can be set in a trace, so the overrides are the scene's.
-        let baseline = Take::simulate(args.overrides.open(&args.scene)?.scene())?;
+        let baseline = take_of(args.overrides.open(&args.scene)?.scene())?;
         let trace = baseline.read_trace(path, args.engine)?;
         return Ok((baseline, vec![("trace".to_owned(), trace)]));
     }
-    let scene =
-        samples::open_file_or_sample(&args.scene, &super::loading::LOADING)?.scene().clone();
+    let scene = open(&args.scene)?.scene().clone();
     let other = args.overrides.open(args.other.as_ref().unwrap_or(&args.scene))?;
     let (ours, theirs) = (scene.system().name, other.scene().system().name);
     anyhow::ensure!(ours == theirs, "a `{ours}` scene cannot be compared with a `{theirs}` one");
@@ -51,12 +49,12 @@ fn takes(args: &CompareArgs) -> Result<(Take, Vec<(String, Take)>)> {
             scene
                 .variants()
                 .iter()
-                .map(|it| Ok((it.name.clone(), Take::simulate(&scene.varied(it)?)?)))
+                .map(|it| Ok((it.name.clone(), take_of(&scene.varied(it)?)?)))
                 .collect::<Result<_>>()?
         } else {
-            vec![("other".to_owned(), Take::simulate(other.scene())?)]
+            vec![("other".to_owned(), take_of(other.scene())?)]
         };
-    Ok((Take::simulate(&scene)?, others))
+    Ok((take_of(&scene)?, others))
 }
 
 pub fn compare(args: &CompareArgs, out: &mut impl Write) -> Result<()> {

@@ -1,9 +1,7 @@
 //! The commands that run many takes.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -11,6 +9,7 @@ use quarterstep_sim::Freedom;
 use quarterstep_sim::lab::{Axis, Hunt, Progress, Sweep, Tune, sensitivity};
 use serde_json::{Value, json};
 
+use super::progress::while_counting;
 use super::simulate::verdict_line;
 use super::{Format, Overrides, SceneArgs, print_json};
 use crate::figures::{figure, plain};
@@ -32,21 +31,7 @@ impl Cores {
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.threads.unwrap_or(0).into())
             .build()?;
-        let (progress, (running, ended)) = (&Progress::default(), channel::<()>());
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                let (is_watched, mut err) = (io::stderr().is_terminal(), io::stderr());
-                let pause = Duration::from_millis(if is_watched { 100 } else { 5000 });
-                while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
-                    let (done, total) = progress.count();
-                    write!(err, "{done} of {total} takes{}", if is_watched { '\r' } else { '\n' })
-                        .unwrap_or(());
-                }
-                write!(err, "{}", if is_watched { "\x1b[K" } else { "" }).unwrap_or(());
-            });
-            let _running = running;
-            Ok(pool.install(|| job(progress))?)
-        })
+        Ok(while_counting("takes", |progress| pool.install(|| job(progress)))?)
     }
 }
 

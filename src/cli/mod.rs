@@ -3,7 +3,7 @@
 mod compare;
 mod describe;
 mod lab;
-mod loading;
+mod progress;
 mod render;
 mod simulate;
 mod verify;
@@ -11,6 +11,7 @@ mod verify;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
@@ -18,6 +19,7 @@ use quarterstep_sim::export::Engine;
 use quarterstep_sim::{Document, Edit, Scene, Take};
 
 use crate::samples;
+use crate::window::NativeWindow;
 
 const EXPECTATION_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -174,13 +176,21 @@ enum Command {
     },
 }
 
+fn open(scene: &Path) -> Result<Document> {
+    Ok(progress::while_loading(|| samples::open_file_or_sample(scene, &progress::LOADING))?)
+}
+
+fn take_of(scene: &Arc<Scene>) -> Result<Take> {
+    Ok(progress::while_loading(|| Take::simulate(scene))?)
+}
+
 impl Overrides {
     fn is_empty(&self) -> bool {
         self.set.is_empty() && self.preset.is_empty()
     }
 
     fn open(&self, scene: &Path) -> Result<Document> {
-        let mut document = samples::open_file_or_sample(scene, &loading::LOADING)?;
+        let mut document = open(scene)?;
         for preset in &self.preset {
             document.apply(Edit::preset(document.scene(), preset)?)?;
         }
@@ -199,7 +209,7 @@ impl SceneArgs {
     }
 
     fn simulate(&self) -> Result<Take> {
-        Ok(Take::simulate(self.open()?.scene())?)
+        take_of(self.open()?.scene())
     }
 }
 
@@ -238,7 +248,8 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
                 .overrides
                 .open(cli.scene.as_deref().unwrap_or(Path::new(samples::welcome())))?;
             let tick = cli.tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
-            crate::app::run_window(document, tick, cli.scene.as_deref().filter(|it| it.is_file()))?;
+            let window = progress::while_loading(|| NativeWindow::load(document, tick))?;
+            window.run(cli.scene.as_deref().filter(|it| it.is_file()))?;
         }
         Some(Command::List(format)) => describe::list(format, out)?,
         Some(Command::Params { system, format }) => describe::params(&system, format, out)?,

@@ -1,12 +1,14 @@
-use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::{SceneArgs, existing_tick};
-use crate::app::Session;
-use crate::film::{Film, Format, MAX_SIDE, Order, Part};
+use super::{SceneArgs, existing_tick, progress};
+use crate::film::{Film, MAX_SIDE};
+use crate::model::Session;
+use crate::model::order::{Format, Order, Part};
 use crate::viewport;
 
 #[derive(Args)]
@@ -68,7 +70,8 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     }
     let tick = args.tick.unwrap_or(scene.view().tick.unwrap_or(ticks / 2).min(ticks));
     let tick = existing_tick(scene, tick)?;
-    let mut session = Session::open(document, Some(tick), || ())?;
+    let mut session =
+        progress::while_loading(|| Session::open(document, Some(tick), Arc::new(|| ())))?;
     session.wait_for_take()?;
     if let Some(step) = args.step {
         let count = session.explanation().steps.len();
@@ -80,12 +83,9 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     let order = Order { format, part, size: args.size, fps: args.fps, speed: args.speed };
     let mut film = Film::new(&order, &session, &args.out)?;
     viewport::with_studio(args.size, viewport::Viewport::new(&session), |studio| {
-        while !film.advance(studio, &mut session)? {
-            if let (done @ 1.., total) = film.progress()
-                && done % 50 == 0
-            {
-                writeln!(std::io::stderr(), "{done} of {total} frames").unwrap_or(());
-            }
+        let bar = progress::frames(film.progress().1);
+        while !film.advance(studio, &mut session, Duration::MAX)? {
+            bar.set_position(film.progress().0 as u64);
         }
         Ok(())
     })

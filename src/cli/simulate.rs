@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use quarterstep_sim::explain::{Explanation, Reading};
-use quarterstep_sim::{Document, Take, Verdict, write_atomically};
+use quarterstep_sim::{Document, Verdict, write_atomically};
 use serde_json::{Value, json};
 
-use super::{Format, Overrides, SceneArgs, existing_tick, print_json};
+use super::{Format, Overrides, SceneArgs, existing_tick, print_json, take_of};
 use crate::table;
 
 pub fn run(
@@ -83,11 +83,13 @@ pub fn explain(scene: &SceneArgs, tick: usize, format: Format, out: &mut impl Wr
     Ok(())
 }
 
+#[warn(clippy::wildcard_enum_match_arm)]
 fn steps_json(explanation: &Explanation, parent: Option<usize>) -> Value {
     let reading_json = |reading: &Reading| match reading {
         Reading::Number(number, _) => json!(number),
         Reading::Vector(vector) => json!(vector),
-        other => json!(other.to_string()),
+        Reading::Text(text) => json!(text),
+        _ => json!(reading.to_string()),
     };
     let span =
         parent.map_or(0..explanation.steps.len(), |parent| explanation.steps[parent].span.clone());
@@ -105,7 +107,7 @@ fn steps_json(explanation: &Explanation, parent: Option<usize>) -> Value {
 pub fn check(scenes: &[PathBuf], overrides: &Overrides, out: &mut impl Write) -> Result<bool> {
     let mut all_passed = true;
     for scene in scenes {
-        let take = Take::simulate(overrides.open(scene)?.scene())?;
+        let take = take_of(overrides.open(scene)?.scene())?;
         let verdicts = take.check()?;
         if let Some(stop) = take.stopped_by() {
             writeln!(out, "FAIL  {}: tick {}: {}", scene.display(), stop.tick, stop.message)?;

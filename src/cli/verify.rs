@@ -3,14 +3,17 @@
 use std::io::Write;
 
 use anyhow::Result;
-use quarterstep_sim::lab::{self, Mismatch, Progress, Verification};
+use quarterstep_sim::lab::{self, Mismatch, Verification};
 use serde_json::{Value, json};
 
+use super::progress::while_counting;
 use super::{Format, SceneArgs, print_json};
 
 /// Returns whether every tick of the scene was checked, and came out the same.
 pub fn verify(scene: &SceneArgs, format: Format, out: &mut impl Write) -> Result<bool> {
-    let verification = lab::verify(scene.open()?.scene(), &Progress::default())?;
+    let document = scene.open()?;
+    let verification =
+        while_counting("passes", |progress| lab::verify(document.scene(), progress))?;
     let passed = verification.first_mismatch().is_none() && verification.stop.is_none();
     if format.json {
         print_json(out, &as_json(&verification, passed))?;

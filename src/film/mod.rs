@@ -4,10 +4,12 @@ mod gif;
 mod mp4;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::app::Session;
+use crate::model::Session;
+use crate::model::order::{Format, Order, Part};
 use crate::viewport::Studio;
 use gif::Gif;
 use mp4::Mp4;
@@ -20,38 +22,6 @@ const PALETTE_FRAMES: usize = 5;
 /// A tour stays on a stop until its caption can have been read.
 const LETTERS_A_SECOND: f64 = 22.0;
 const LEAST_STAY: f64 = 2.5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Png,
-    Gif,
-    Mp4,
-}
-
-impl Format {
-    pub const ALL: [Self; 3] = [Self::Png, Self::Gif, Self::Mp4];
-
-    pub fn extension(self) -> &'static str {
-        ["png", "gif", "mp4"][self as usize]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    /// The tick and step that the session is at.
-    Playhead,
-    Range(usize, usize),
-    Tour,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Order {
-    pub format: Format,
-    pub part: Part,
-    pub size: [u32; 2],
-    pub fps: Option<u32>,
-    pub speed: f64,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 struct Frame {
@@ -77,6 +47,8 @@ pub struct Film {
     done: usize,
     /// A tour holds still on a frame, which need not be drawn again.
     last: Option<(Frame, Vec<u8>)>,
+    /// The stop of the tour that the studio has cut to.
+    stop: Option<usize>,
     sink: Sink,
 }
 
@@ -166,7 +138,18 @@ impl Film {
         let (samples, is_numbered) = (frames.len(), order.part != Part::Playhead);
         frames.extend(parts.concat());
         let (path, size) = (path.to_owned(), order.size);
-        Ok(Self { path, size, rate, is_numbered, frames, samples, done: 0, last: None, sink })
+        Ok(Self {
+            path,
+            size,
+            rate,
+            is_numbered,
+            frames,
+            samples,
+            done: 0,
+            last: None,
+            stop: None,
+            sink,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -182,15 +165,29 @@ impl Film {
         (self.done.saturating_sub(self.samples), self.frames.len() - self.samples)
     }
 
-    /// Draws one more frame. After the last, it writes the file and returns true.
-    pub fn advance(&mut self, studio: &mut Studio, session: &mut Session) -> Result<bool> {
+    /// Draws one more frame, unless its explanation takes longer than `patience`. After the last, it
+    /// writes the file and returns true.
+    pub fn advance(
+        &mut self,
+        studio: &mut Studio,
+        session: &mut Session,
+        patience: Duration,
+    ) -> Result<bool> {
         let Some(&frame) = self.frames.get(self.done) else { return Ok(true) };
-        let before = self.last.take();
-        if frame.stop.is_some() && before.as_ref().is_none_or(|(last, _)| last.stop != frame.stop) {
+        let is_new_stop = frame.stop.is_some() && frame.stop != self.stop;
+        if is_new_stop {
             session.go_to_stop(frame.stop);
-            studio.show_stop(session);
         }
         session.seek(frame.tick);
+        if !session.wait_for_explanation(patience) {
+            return Ok(false);
+        }
+        if is_new_stop {
+            studio.show_stop(session);
+            self.stop = frame.stop;
+        }
+
+        let before = self.last.take();
         let pixels = before
             .filter(|(last, _)| *last == frame)
             .map_or_else(|| studio.draw(session), |it| Ok(it.1))?;

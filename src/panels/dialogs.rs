@@ -2,9 +2,10 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::Error;
 
 use super::film::FilmForm;
-use super::scenes::SceneBrowser;
+use super::scenes::{SceneBrowser, own_systems_first};
 use super::shortcuts::shortcuts_ui;
-use crate::app::{Command, Session, Source};
+use crate::model::{Command, Session, Source};
+use crate::widgets::modal;
 
 pub enum Dialog {
     Error(&'static str, Error),
@@ -26,11 +27,6 @@ pub enum Answer {
     Yes,
     Discard,
     Do(Command),
-}
-
-pub fn modal(ctx: &egui::Context) -> egui::Modal {
-    egui::Modal::new(egui::Id::unique("dialog"))
-        .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16.0))
 }
 
 pub fn dialog_ui(
@@ -104,7 +100,7 @@ fn systems_ui(ui: &mut Ui) -> Option<Command> {
     ui.add_space(4.0);
     let list = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.y = 5.0;
-        quarterstep_sim::systems().iter().filter(|system| ui.button(system.title).clicked()).last()
+        own_systems_first().filter(|system| ui.button(system.title).clicked()).last()
     };
     let system = ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), list).inner?;
     Some(Command::Open(Source::New(system.name)))

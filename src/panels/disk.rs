@@ -4,7 +4,7 @@ use eframe::egui::Ui;
 use quarterstep_sim::Error;
 use quarterstep_sim::explain::Tone;
 
-use crate::app::Command;
+use crate::model::Command;
 use crate::theme;
 
 pub enum DiskNews {

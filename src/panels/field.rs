@@ -4,8 +4,8 @@ use eframe::egui::{self, Response, Ui, vec2};
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::schema::{Choice, Field, Kind, Range, Role, Value};
 
-use super::widgets::{Icon, icon_button, in_words};
 use crate::theme;
+use crate::widgets::{Icon, icon_button, in_words};
 
 const LABEL_WIDTH: f32 = 114.0;
 const VALUE_WIDTH: f32 = 72.0;
@@ -15,8 +15,8 @@ const WIDEST_SLIDER: f64 = 2000.0;
 
 pub enum Change {
     Set(Value),
-    /// A file was chosen.
-    File(std::path::PathBuf),
+    /// Ask for a file.
+    PickFile,
     Reset,
     /// Play every choice at once.
     Compare,
@@ -67,7 +67,7 @@ impl FieldRow<'_> {
             };
             let value = ui.horizontal(editor).inner;
             if self.field.is_path() && ui.button("…").on_hover_text("Choose a file").clicked() {
-                return crate::choose::file(crate::choose::MODELS, None).map(Change::File);
+                return Some(Change::PickFile);
             }
             if compares
                 && icon_button(
@@ -134,6 +134,11 @@ impl FieldRow<'_> {
             Kind::Choice(choices) => self.choice_ui(ui, choices, width, label),
             &Kind::Vector { len, range, .. } => self.vector_ui(ui, len, range, width, label),
             Kind::Text => self.text_ui(ui, width, label),
+            Kind::Table(_) | Kind::List(_) => {
+                let value = egui::Label::new(egui::RichText::new(self.value.to_string()).weak());
+                ui.add(value.truncate()).on_hover_text("Edit this in the scene's file");
+                None
+            }
             _ => None,
         }
     }

@@ -2,8 +2,9 @@
 
 use eframe::egui::{self, Ui};
 
-use crate::app::Session;
-use crate::film::{Format, Order, Part, has_ffmpeg};
+use crate::model::Session;
+use crate::model::order::{Format, Order, Part};
+use crate::widgets::modal;
 
 const SIZES: [[u32; 2]; 5] = [[640, 360], [800, 450], [1280, 720], [1920, 1080], [3840, 2160]];
 
@@ -13,10 +14,10 @@ pub struct FilmForm {
 }
 
 impl FilmForm {
-    pub fn new(session: &Session) -> Self {
+    pub fn new(session: &Session, has_ffmpeg: bool) -> Self {
         let part = Part::Range(0, session.last_tick());
         let order = Order { format: Format::Gif, part, size: SIZES[1], fps: None, speed: 1.0 };
-        Self { order, has_ffmpeg: has_ffmpeg() }
+        Self { order, has_ffmpeg }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &Session) {
@@ -97,7 +98,7 @@ fn row_ui(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 
 /// Returns whether the user stopped it.
 pub fn progress_ui(ctx: &egui::Context, (done, total): (usize, usize)) -> bool {
-    let modal = super::dialogs::modal(ctx).show(ctx, |ui| {
+    let modal = modal(ctx).show(ctx, |ui| {
         ui.set_width(320.0);
         ui.heading("Rendering");
         let bar = egui::ProgressBar::new(done as f32 / total.max(1) as f32);

@@ -6,8 +6,7 @@ use super::outliner::Outliner;
 use super::params::ParamsForm;
 use super::presets::Presets;
 use super::skeleton::SkeletonPanel;
-use crate::app::{Command, Session};
-use crate::home::Home;
+use crate::model::{Command, Preset, Session};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 enum Tab {
@@ -32,6 +31,10 @@ impl Inspector {
         self.tab == Tab::Scene
     }
 
+    pub fn shows_presets(&self) -> bool {
+        self.tab == Tab::Presets
+    }
+
     pub fn edit_scene(&mut self) {
         self.tab = Tab::Scene;
     }
@@ -45,7 +48,13 @@ impl Inspector {
         self.skeleton.pointed.as_deref().filter(|_| self.tab == Tab::Skeleton)
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, home: &Home, commands: &mut Vec<Command>) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        presets: &[Preset],
+        commands: &mut Vec<Command>,
+    ) {
         let has_rig = session.scene().has_rig();
         if self.tab == Tab::Skeleton && !has_rig {
             self.tab = Tab::Parameters;
@@ -62,7 +71,7 @@ impl Inspector {
                     .on_hover_text("The rig's joints, to find and to pick");
             }
         });
-        if self.tab == Tab::Parameters {
+        if self.tab == Tab::Parameters && !session.scene().system().params().fields().is_empty() {
             ui.horizontal(|ui| {
                 self.params.scope_ui(ui, session, commands);
                 self.params.search_ui(ui);
@@ -78,7 +87,7 @@ impl Inspector {
             .tab
         {
             Tab::Parameters | Tab::Scene => self.params.ui(ui, session, commands),
-            Tab::Presets => self.presets.ui(ui, session.scene(), home, commands),
+            Tab::Presets => self.presets.ui(ui, session.scene(), presets, commands),
             Tab::Skeleton => match session.scene().rig() {
                 Some(Ok(rig)) => self.skeleton.ui(ui, session.scene(), &rig, commands),
                 Some(Err(error)) => {

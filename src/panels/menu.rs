@@ -2,10 +2,10 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::export::Engine;
 use quarterstep_sim::{Edit, Loading};
 
-use super::widgets::in_words;
-use crate::app::{Command, Session, Source};
 use crate::home::Settings;
+use crate::model::{Command, Session, Source};
 use crate::theme::{self, Theme};
+use crate::widgets::in_words;
 
 #[derive(Clone, Copy)]
 pub struct Status<'a> {
@@ -20,7 +20,7 @@ pub fn menu_ui(ui: &mut Ui, session: &Session, status: Status, commands: &mut Ve
         ui.separator();
         super::lab::badges_ui(ui, session, commands);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            super::widgets::command_button(
+            crate::widgets::command_button(
                 ui,
                 Command::TogglePresent,
                 false,
@@ -107,8 +107,8 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
             item_ui(ui, command, session.selected_item().is_some(), commands);
         }
         ui.separator();
-        item_ui(ui, Command::AddInputKey(None), true, commands);
-        item_ui(ui, Command::StartFromHere, session.tick() > 0, commands);
+        refusable_item_ui(ui, Command::AddInputKey(None), session.why_no_input(), commands);
+        refusable_item_ui(ui, Command::StartFromHere, session.why_not_start_here(), commands);
         if ui.button("Clear the input").clicked() {
             commands.push(Command::Edit(Edit::remove("input")));
         }
@@ -149,9 +149,21 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
 }
 
 fn item_ui(ui: &mut Ui, command: Command, enabled: bool, commands: &mut Vec<Command>) {
+    ui.add_enabled_ui(enabled, |ui| refusable_item_ui(ui, command, None, commands));
+}
+
+/// With a refusal it is greyed out, and pointing at it gives the reason.
+fn refusable_item_ui(
+    ui: &mut Ui,
+    command: Command,
+    refusal: Option<&str>,
+    commands: &mut Vec<Command>,
+) {
     let Some((name, shortcut)) = command.describe() else { return };
     let button = egui::Button::new(name).shortcut_text(ui.ctx().format_shortcut(shortcut));
-    if ui.add_enabled(enabled, button).clicked() {
+    if let Some(reason) = refusal {
+        ui.add_enabled(false, button).on_disabled_hover_text(reason);
+    } else if ui.add(button).clicked() {
         commands.push(command);
     }
 }

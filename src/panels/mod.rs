@@ -1,6 +1,8 @@
-//! The parts of the window round the viewport.
+//! The parts of the window round the viewport. They only read state and emit commands.
 
-pub mod caption;
+// A kind of field or channel that is added later must not be dropped here unseen.
+#![warn(clippy::wildcard_enum_match_arm)]
+
 pub mod dialogs;
 pub mod disk;
 mod field;
@@ -19,4 +21,3 @@ mod shortcuts;
 mod skeleton;
 pub mod steps;
 pub mod timeline;
-pub mod widgets;

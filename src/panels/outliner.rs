@@ -5,8 +5,8 @@ use quarterstep_sim::schema::{Field, Kind};
 use quarterstep_sim::{Edit, Object, Scene};
 
 use super::scene_form::{object_ui, take_ui};
-use super::widgets::{command_button, heading, in_words, object_title};
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
+use crate::widgets::{command_button, heading, in_words, object_title};
 
 const ROW_HEIGHT: f32 = 18.0;
 const INDENT: f32 = 14.0;
@@ -17,8 +17,15 @@ pub struct Outliner {
     revealed: Option<String>,
 }
 
-fn is_within(key: &str, owner: &str) -> bool {
-    key.strip_prefix(owner).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+/// The key of an object, and those of all that it is part of.
+fn lineage(objects: &[Object], object: Option<&Object>) -> Vec<String> {
+    let mut keys = Vec::new();
+    let mut next = object;
+    while let Some(object) = next {
+        keys.push(object.key.clone());
+        next = objects.iter().find(|it| Some(&it.key) == object.parent.as_ref());
+    }
+    keys
 }
 
 impl Outliner {
@@ -27,9 +34,8 @@ impl Outliner {
         let mut objects = scene.objects();
         let selected = objects.iter().find(|it| Some(&*it.key) == selection).cloned();
         // Parts are listed while their owner, or one of them, is selected.
-        objects.retain(|it| {
-            it.parent.as_ref().is_none_or(|owner| is_within(selection.unwrap_or_default(), owner))
-        });
+        let open = lineage(&objects, selected.as_ref());
+        objects.retain(|it| it.parent.as_ref().is_none_or(|parent| open.contains(parent)));
         ui.horizontal(|ui| {
             ui.menu_button("Add…", |ui| add_ui(ui, scene, selected.as_ref(), commands));
             let is_item = session.selected_item().is_some();
@@ -115,16 +121,21 @@ fn lists<'a>(table: &'a Field, key: &str) -> Vec<(String, &'a Field)> {
 }
 
 fn add_ui(ui: &mut Ui, scene: &Scene, selected: Option<&Object>, commands: &mut Vec<Command>) {
-    let owner = selected.map(|it| it.parent.as_ref().unwrap_or(&it.key));
-    let owner = owner
-        .filter(|key| key.split('.').count() > 2)
-        .map(|key| (key.as_str(), "To the selection"));
-    for (key, title) in
-        owner.into_iter().chain([("setup", scene.system().title), ("level", "Level")])
-    {
-        for (index, (list, field)) in
-            scene.field(key).map(|it| lists(it, key)).into_iter().flatten().enumerate()
-        {
+    let lists_of = |key: &str| scene.field(key).map(|it| lists(it, key)).unwrap_or_default();
+    let mut sections = vec![
+        ("setup", scene.system().title, lists_of("setup")),
+        ("level", "Level", lists_of("level")),
+    ];
+    if let Some(object) = selected {
+        let key = object.parent.as_ref().unwrap_or(&object.key);
+        // Only an item of a list has lists that the setup and the level do not offer already.
+        let offered: Vec<_> = sections.iter().flat_map(|it| &it.2).map(|(list, _)| list).collect();
+        let mut own = lists_of(key);
+        own.retain(|(list, _)| !offered.contains(&list));
+        sections.insert(0, (key, "To the selection", own));
+    }
+    for (key, title, lists) in sections {
+        for (index, (list, field)) in lists.into_iter().enumerate() {
             if index == 0 {
                 heading(ui, title);
             }

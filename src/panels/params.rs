@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 
 use eframe::egui::{self, Ui};
-use quarterstep_sim::schema::{Field, Value};
+use quarterstep_sim::schema::{Field, Kind, Value};
 use quarterstep_sim::{Edit, Scene};
 
 use super::field::{Change, FieldRow};
-use super::widgets::{Icon, heading, icon_button, in_words, matches, search_box};
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
+use crate::widgets::{Icon, heading, icon_button, in_words, matches, search_box};
 
 #[derive(Default)]
 pub struct ParamsForm {
@@ -81,10 +81,15 @@ impl ParamsForm {
             }
             ui.separator();
         }
-        let all = scene.system().params().leaves();
-        for group in scene.system().params().fields() {
-            let leaves = all.iter().filter(|(key, _)| key.split('.').next() == Some(&group.name));
-            let shown: Vec<_> = leaves
+        let groups = scene.system().params().fields();
+        if groups.is_empty() {
+            ui.weak(
+                "This system has no parameters. Each field of its Params would be a slider here.",
+            );
+        }
+        for group in groups {
+            let shown: Vec<_> = members(group)
+                .into_iter()
                 .filter(|(key, field)| match self.query.trim() {
                     "" => !self.is_featured(scene, key) && has_effect(scene, key, field),
                     query => matches(query, &[key, &field.doc]),
@@ -174,9 +179,19 @@ impl ParamsForm {
             }
             Some(Change::Reset) => commands
                 .push(change_here.map_or(Command::Edit(Edit::remove(key)), |c| c.removal(changes))),
-            Some(Change::File(_)) | None => {}
+            Some(Change::PickFile) => commands.push(Command::PickFileFor(key.into())),
+            None => {}
         }
     }
+}
+
+/// A group's parameters, each with its key. A parameter that is in no group stands for itself.
+fn members(group: &Field) -> Vec<(String, &Field)> {
+    if !matches!(group.kind, Kind::Table(_)) {
+        return vec![(group.name.clone(), group)];
+    }
+    let leaves = group.leaves().into_iter();
+    leaves.map(|(key, field)| (format!("{}.{key}", group.name), field)).collect()
 }
 
 /// A parameter that belongs to another choice is left out, unless it is searched for.
@@ -193,9 +208,9 @@ pub fn has_effect(scene: &Scene, key: &str, field: &Field) -> bool {
 
 /// Away from its group, a row needs the group's name too if another group has a row like it.
 pub fn featured_name<'a>(scene: &Scene, key: &'a str, field: &'a Field) -> &'a str {
-    // An item of a list goes by its name.
-    if let [_, item, _] | [_, _, item, _] = key.split('.').collect::<Vec<_>>()[..] {
-        return key.rfind(&format!("{item}.")).map_or(key, |start| &key[start..]);
+    // What lies deeper than a group, such as in an item of a list, goes by its last two words.
+    if let Some((dot, _)) = key.rmatch_indices('.').nth(1) {
+        return &key[dot + 1..];
     }
     let groups = scene.system().params().fields().iter();
     let namesakes = groups.filter(|group| group.field(&field.name).is_some());

@@ -5,9 +5,9 @@ use quarterstep_sim::Edit;
 
 use super::field::{Change, FieldRow};
 use super::params::{featured_name, has_effect};
-use super::widgets::{Icon, command_button, command_icon, heading, in_words};
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
 use crate::theme;
+use crate::widgets::{Icon, command_button, command_icon, heading, in_words, refusable_button};
 
 pub fn transport_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     ui.add_space(4.0);
@@ -17,11 +17,12 @@ pub fn transport_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>)
         super::timeline::speed_ui(ui, session, commands);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             command_button(ui, Command::TogglePresent, true, "Bring the panels back.", commands);
-            command_button(
+            refusable_button(
                 ui,
                 Command::ToggleDrive,
                 session.is_driving(),
                 "Take the controls.",
+                session.why_no_input(),
                 commands,
             );
             ui.monospace(format!("{:5.1} s", session.scene().time_of(session.tick())));

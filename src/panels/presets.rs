@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use eframe::egui::{self, Ui};
 use quarterstep_sim::{Edit, Scene};
 
-use super::widgets::{Icon, heading, icon_button};
-use crate::app::{Command, PresetAction};
 use crate::figures::plain;
-use crate::home::Home;
+use crate::model::{Command, Preset, PresetAction};
+use crate::widgets::{Icon, heading, icon_button};
 
 #[derive(Default)]
 pub struct Presets {
@@ -18,11 +17,17 @@ pub struct Presets {
 }
 
 impl Presets {
-    pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, home: &Home, commands: &mut Vec<Command>) {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        presets: &[Preset],
+        commands: &mut Vec<Command>,
+    ) {
         let mut actions = Vec::new();
         heading(ui, "Your presets");
-        for path in home.presets(scene.system()) {
-            ui.horizontal(|ui| actions.extend(self.row_ui(ui, scene, path)));
+        for preset in presets {
+            ui.horizontal(|ui| actions.extend(self.row_ui(ui, preset)));
         }
         ui.horizontal(|ui| {
             let name =
@@ -46,9 +51,9 @@ impl Presets {
         changes_ui(ui, scene, commands);
     }
 
-    fn row_ui(&mut self, ui: &mut Ui, scene: &Scene, path: PathBuf) -> Option<PresetAction> {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        if self.doomed.as_ref() == Some(&path) {
+    fn row_ui(&mut self, ui: &mut Ui, preset: &Preset) -> Option<PresetAction> {
+        let Preset { path, name, changes } = preset;
+        if self.doomed.as_ref() == Some(path) {
             let (yes, no) =
                 (ui.button(format!("Delete {name} for good")).clicked(), ui.button("No").clicked());
             return self.doomed.take_if(|_| yes || no).filter(|_| yes).map(PresetAction::Delete);
@@ -57,18 +62,16 @@ impl Presets {
             self.doomed = Some(path.clone());
         }
         let compare = icon_button(ui, Icon::Compare, &format!("Play {name} as a ghost"));
-        let apply = ui.add(egui::Button::new(&name).truncate()).on_hover_ui(|ui| {
-            match scene.read_preset(&path) {
-                Ok(values) if values.is_empty() => _ = ui.label("The scene has these values."),
-                Ok(values) => values.iter().for_each(|(key, value)| {
-                    _ = ui.label(format!("{key} becomes {}", plain(value)))
-                }),
-                Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
-            }
+        let apply = ui.add(egui::Button::new(name).truncate()).on_hover_ui(|ui| match changes {
+            Ok(values) if values.is_empty() => _ = ui.label("The scene has these values."),
+            Ok(values) => values
+                .iter()
+                .for_each(|(key, value)| _ = ui.label(format!("{key} becomes {}", plain(value)))),
+            Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
         });
         match (apply.clicked(), compare.clicked()) {
-            (true, _) => Some(PresetAction::Apply(path)),
-            (_, compare) => compare.then_some(PresetAction::Compare(path)),
+            (true, _) => Some(PresetAction::Apply(path.clone())),
+            (_, compare) => compare.then(|| PresetAction::Compare(path.clone())),
         }
     }
 }

@@ -5,8 +5,8 @@ use quarterstep_sim::schema::{Field, Kind, Role};
 use quarterstep_sim::{Edit, Outline, Scene};
 
 use super::field::{Change, FieldRow};
-use super::widgets::{Icon, in_words};
-use crate::app::Command;
+use crate::model::Command;
+use crate::widgets::{Icon, in_words};
 
 const TAKE_KEYS: [&str; 5] = ["duration", "tick_rate", "seed", "title", "about"];
 
@@ -92,7 +92,7 @@ impl Form<'_> {
         let options = self.rig.as_ref().map_or_else(Vec::new, |rig| options(rig, row, self.scene));
         self.commands.extend(row.ui_among(ui, &options).map(|change| match change {
             Change::Set(value) => Command::Adjust(row.key.into(), Edit::set(row.key, value)),
-            Change::File(path) => Command::Edit(Edit::set(row.key, self.scene.name_for(&path))),
+            Change::PickFile => Command::PickFileFor(row.key.into()),
             Change::Reset => Command::Edit(Edit::remove(row.key)),
             Change::Compare => Command::CompareChoices(row.key.into()),
         }));

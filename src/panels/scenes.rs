@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use eframe::egui::{self, Align2, Rect, Sense, TextureHandle, Ui, Vec2, vec2};
-use quarterstep_sim::Scene;
+use eframe::egui::{self, Align2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, vec2};
+use quarterstep_sim::{Scene, SystemInfo};
 
-use super::widgets::{clipped_text, heading, matches, search_box};
-use crate::app::{Command, Session, Source};
+use crate::model::{Command, Session, Source};
+use crate::widgets::{clipped_text, heading, matches, search_box};
 use crate::{samples, theme};
 
 const ROW_PICTURE: Vec2 = vec2(53.0, 30.0);
@@ -25,6 +25,36 @@ pub struct SceneBrowser {
     query: String,
     /// The scene that the list has already scrolled to.
     revealed: String,
+}
+
+/// The program's own systems are what it was built to show.
+pub fn own_systems_first() -> impl Iterator<Item = &'static SystemInfo> {
+    let mut systems: Vec<_> = quarterstep_sim::systems().iter().collect();
+    systems.sort_by_key(|system| system.is_built_in());
+    systems.into_iter()
+}
+
+/// Stands in for a thumbnail: the initials of a title, over a floor.
+fn monogram_ui(ui: &Ui, rect: Rect, title: &str) {
+    let painter = ui.painter_at(rect);
+    let at = |x: f32, y: f32| rect.lerp_inside(vec2(x, y));
+    let line = Stroke::new(1.0, theme::LEVEL.gamma_multiply(0.55));
+    for y in [0.68, 0.77, 0.9] {
+        painter.line_segment([at(0.0, y), at(1.0, y)], line);
+    }
+    for x in [-0.45, -0.3, -0.15, 0.0, 0.15, 0.3, 0.45] {
+        painter.line_segment([at(0.5 + x, 0.68), at(0.5 + 2.2 * x, 1.0)], line);
+    }
+    let words = title.split_whitespace().take(2);
+    let initials: String = words.filter_map(|word| word.chars().next()).collect();
+    let font = egui::FontId::proportional((0.5 * rect.height()).round());
+    painter.text(
+        at(0.5, 0.36),
+        Align2::CENTER_CENTER,
+        initials.to_uppercase(),
+        font,
+        theme::ACCENT,
+    );
 }
 
 fn decode(bytes: &[u8]) -> Option<egui::ColorImage> {
@@ -49,10 +79,12 @@ impl Entry {
             ))
         };
         ui.painter().rect_filled(rect, 3.0, theme::SKY);
-        if let Some(texture) =
-            ui.is_rect_visible(rect).then(|| self.thumbnail.get_or_init(load).as_ref()).flatten()
-        {
-            egui::Image::new(texture).corner_radius(3.0).paint_at(ui, rect);
+        if !ui.is_rect_visible(rect) {
+            return;
+        }
+        match self.thumbnail.get_or_init(load) {
+            Some(texture) => egui::Image::new(texture).corner_radius(3.0).paint_at(ui, rect),
+            None => monogram_ui(ui, rect, self.scene.title()),
         }
     }
 
@@ -140,18 +172,14 @@ impl SceneBrowser {
 
     /// Those that the search finds, under the title of each system that has any.
     fn found(&self) -> Vec<(&'static str, Vec<&Entry>)> {
-        let of_system = |system: &'static quarterstep_sim::SystemInfo| {
+        let of_system = |system: &'static SystemInfo| {
             let found = self.entries.iter().filter(|Entry { scene, .. }| {
                 scene.system().name == system.name
                     && matches(&self.query, &[scene.name(), scene.title(), scene.about()])
             });
             (system.title, found.collect::<Vec<_>>())
         };
-        quarterstep_sim::systems()
-            .iter()
-            .map(of_system)
-            .filter(|(_, found)| !found.is_empty())
-            .collect()
+        own_systems_first().map(of_system).filter(|(_, found)| !found.is_empty()).collect()
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

@@ -2,8 +2,8 @@
 
 use eframe::egui::{self, Ui};
 
-use super::widgets::{heading, key_name};
-use crate::app::{Session, drive, keys};
+use crate::model::{Session, keys};
+use crate::widgets::{heading, key_name};
 
 /// By the name of the group of keys that they are listed with.
 const MOUSE: [(&str, &str, &str); 13] = [
@@ -47,7 +47,9 @@ pub fn shortcuts_ui(ui: &mut Ui, session: &Session) {
                 ui.add_space(10.0);
             }
         });
-        heading(ui, "While driving");
-        ui.label(format!("{}  ·  Escape stops", drive::key_help(session.scene().system())));
+        if session.why_no_input().is_none() {
+            heading(ui, "While driving");
+            ui.label(keys::key_help(session.scene().system()));
+        }
     });
 }

@@ -4,8 +4,8 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind, Role, Value};
 use quarterstep_sim::{Edit, Outline, Scene};
 
-use super::widgets::{in_words, matches, search_box};
-use crate::app::Command;
+use crate::model::Command;
+use crate::widgets::{in_words, matches, search_box};
 
 #[derive(Default)]
 pub struct SkeletonPanel {

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use eframe::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
 use quarterstep_sim::explain::{Explanation, Step};
 
-use super::widgets::{Icon, clipped_text, command_icon, heading};
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
 use crate::theme;
+use crate::widgets::{Icon, clipped_text, command_icon, heading};
 
 const ROW_HEIGHT: f32 = 18.0;
 const INDENT: f32 = 13.0;
@@ -28,7 +28,7 @@ impl StepTree {
         let (explanation, selected) = (session.explanation(), session.step());
         ui.add_space(5.0);
         ui.horizontal(|ui| {
-            heading(ui, &format!("Steps of tick {}", session.tick()));
+            heading(ui, &format!("Steps of tick {}", session.shown().tick));
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 command_icon(ui, Icon::Down, Command::NextStep, commands);
                 command_icon(ui, Icon::Up, Command::PreviousStep, commands);
@@ -40,7 +40,11 @@ impl StepTree {
             });
         });
         if explanation.steps.is_empty() {
-            ui.weak("This is the start state. Go on one tick to see the first steps.");
+            ui.weak(if session.shown().tick == 0 {
+                "This is the start state. Go on one tick to see the first steps."
+            } else {
+                "This tick has no steps. Each query and each cx.step of a system makes one."
+            });
         }
         let values_height =
             if selected.is_some() { (0.5 * ui.available_height()).min(176.0) } else { 0.0 };

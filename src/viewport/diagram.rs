@@ -7,7 +7,7 @@ use glam::Vec3;
 use quarterstep_sim::explain::{Diagram, Glyph};
 
 use super::map::{KEY_HEIGHT, TABS_HEIGHT, map_ui};
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
 use crate::theme;
 
 const MARGIN: f32 = 8.0;
@@ -74,9 +74,9 @@ fn steps_ui(
     session: &Session,
     commands: &mut Vec<Command>,
 ) {
-    let places = diagram.glyphs.iter().filter_map(|glyph| match *glyph {
-        Glyph::Step(at, step) => Some((area.min + vec2(at.x, at.y), step)),
-        _ => None,
+    let places = diagram.glyphs.iter().filter_map(|glyph| {
+        let Glyph::Step(at, step) = *glyph else { return None };
+        Some((area.min + vec2(at.x, at.y), step))
     });
     if places.clone().next().is_none() {
         return;
@@ -116,9 +116,9 @@ fn marker_ui(ui: &Ui, area: Rect, at: Pos2, name: &str, color: Color32, taken: &
 
 fn glyphs_ui(ui: &Ui, glyphs: &[Glyph], area: Rect) {
     let (painter, at) = (ui.painter(), |point: &glam::Vec2| area.min + vec2(point.x, point.y));
-    let ring = |glyph: &Glyph| match glyph {
-        Glyph::Marker(point, ..) => Some(Rect::from_center_size(at(point), Vec2::splat(12.0))),
-        _ => None,
+    let ring = |glyph: &Glyph| {
+        let Glyph::Marker(point, ..) = glyph else { return None };
+        Some(Rect::from_center_size(at(point), Vec2::splat(12.0)))
     };
     let mut taken: Vec<_> = glyphs.iter().filter_map(ring).collect();
     for glyph in glyphs {
@@ -167,6 +167,8 @@ fn glyphs_ui(ui: &Ui, glyphs: &[Glyph], area: Rect) {
                     theme::color(*tone),
                 );
             }
+            // `steps_ui` draws it.
+            Glyph::Step(..) => {}
             _ => {}
         }
     }

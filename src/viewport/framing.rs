@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 use super::camera::Camera;
 use super::legend::Legend;
 use super::{Viewport, gizmo};
-use crate::app::Session;
+use crate::model::Session;
 
 pub(super) fn own_camera(session: &Session) -> Camera {
-    let (view, origin) = (session.view(), session.take().level().origin());
+    let (view, origin) = (session.view(), session.shown().take.level().origin());
     let target = view
         .target
         .map_or(session.explanation().subject.center, |t| (DVec3::from(t) - origin).as_vec3());
@@ -37,22 +37,22 @@ impl Viewport {
     }
 
     pub fn frame_level(&mut self, session: &Session) {
-        let (least, greatest) = session.take().level().bounds();
+        let (least, greatest) = session.shown().take.level().bounds();
         self.camera.frame(least.midpoint(greatest), 0.5 * least.distance(greatest));
         (self.follows, self.game_camera) = (false, false);
     }
 
     /// Returns false if nothing that has a place is selected.
     pub fn frame_selection(&mut self, session: &Session) -> bool {
-        let (level, Some(key)) = (session.take().level(), session.selection()) else {
+        let (level, Some(key)) = (session.shown().take.level(), session.selection()) else {
             return false;
         };
         let handles = session.scene().handles(session.explanation()).into_iter();
-        let own = handles.filter(|it| {
-            it.object == key || it.key == it.object && it.key.starts_with(&format!("{key}."))
-        });
-        let outline =
-            level.outline(key, session.take().level_time(session.tick())).into_iter().flatten();
+        let own = handles.filter(|it| it.object == key || it.key == it.object && it.owner == key);
+        let outline = level
+            .outline(key, session.shown().take.level_time(session.shown().tick))
+            .into_iter()
+            .flatten();
         let points = own.map(|it| (it.position - level.origin()).as_vec3()).chain(outline);
         let bounds = points.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let Some((least, greatest)) = bounds else { return false };
@@ -64,14 +64,14 @@ impl Viewport {
     /// Where a new object goes: in view, on the grid, and clear of what the camera looks at.
     pub fn free_spot(&self, session: &Session) -> DVec3 {
         let aside = self.camera.rotation() * glam::Vec3::X * 0.25 * self.camera.distance;
-        let spot = session.take().level().origin() + (self.camera.target + aside).as_dvec3();
+        let spot = session.shown().take.level().origin() + (self.camera.target + aside).as_dvec3();
         (spot / gizmo::GRID).round() * gizmo::GRID
     }
 
     /// The camera, and the layers that are not as `usual` has them, as keys of a view.
     fn as_keys(&self, session: &Session, usual: &quarterstep_sim::View) -> Value {
         let round = |number: f32| (f64::from(number) * 100.0).round() / 100.0;
-        let target = session.take().level().origin() + self.camera.target.as_dvec3();
+        let target = session.shown().take.level().origin() + self.camera.target.as_dvec3();
         let target = (!self.follows).then(|| (target * 100.0).round() / 100.0);
         let Camera { yaw, pitch, distance, .. } = self.camera;
         let (hidden, usually) =

@@ -5,19 +5,24 @@ use quarterstep_sim::explain::{Shape, Tone};
 
 use super::overlay::Labels;
 use super::sketch::{Pen, Sketch};
-use super::trail;
-use crate::app::Session;
+use super::trail::Trail;
+use crate::model::Session;
 use crate::theme;
 
 pub fn draw(session: &Session, with_trails: bool, sketch: &mut Sketch, labels: &mut Labels) {
-    let origin = session.take().level().origin();
-    for (ghost, take) in session.ghosts.visible() {
-        let Some((tick, figure)) = &ghost.figure else { continue };
-        let (color, offset) =
-            (theme::color(ghost.tone), (take.level().origin() - origin).as_vec3());
+    let origin = session.shown().take.level().origin();
+    for (ghost, _) in session.ghosts.visible() {
+        let Some(moment) = &ghost.figure else { continue };
+        let color = theme::color(ghost.tone);
         if with_trails {
-            trail::draw(sketch, &trail::points(session, take, *tick), take, *tick, color);
+            Trail::of(session, moment).draw(sketch, moment, color);
         }
+        let figure = &moment.explanation;
+        // It has no position on this tick.
+        if figure.marks.is_empty() {
+            continue;
+        }
+        let offset = (moment.take.level().origin() - origin).as_vec3();
         sketch.ghost(
             figure.marks.iter().map(|mark| &mark.shape),
             offset,

@@ -8,6 +8,7 @@ use quarterstep_sim::{Edit, Handle};
 
 use super::camera::Lens;
 use super::picking::distance_to_segment;
+use crate::model::Tool;
 use crate::theme;
 
 /// Of an arm or a ring, in points.
@@ -17,25 +18,16 @@ const RING_SIDES: u8 = 40;
 pub const GRID: f64 = 0.25;
 pub const ANGLE: f64 = 15.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Move,
-    Turn,
-    Scale,
-    /// Puts it on the surface under the pointer.
-    Place,
-}
-
 impl Tool {
     /// What it cannot do to a handle, it leaves to `Move`.
     pub fn on(self, handle: &Handle) -> Self {
-        match self {
-            Self::Turn if handle.can_turn() => self,
-            Self::Scale if handle.can_scale() => self,
-            Self::Place if handle.anchor.is_none() => self,
-            _ => Self::Move,
-        }
+        let suits = match self {
+            Self::Move => true,
+            Self::Turn => handle.can_turn(),
+            Self::Scale => handle.can_scale(),
+            Self::Place => handle.anchor.is_none(),
+        };
+        if suits { self } else { Self::Move }
     }
 
     fn axis(self, handle: &Handle, axis: usize) -> Vec3 {
@@ -76,7 +68,7 @@ pub fn grips(handle: &Handle, at: Vec3, tool: Tool, lens: &Lens) -> Vec<Grip> {
         };
         let offsets = match tool {
             Tool::Turn => (0..=RING_SIDES).map(on_ring).collect(),
-            _ => vec![Vec3::ZERO, tool.axis(handle, axis)],
+            Tool::Move | Tool::Scale | Tool::Place => vec![Vec3::ZERO, tool.axis(handle, axis)],
         };
         let line = offsets.into_iter().map(|offset| lens.project(at + offset * reach));
         Some(Grip { axis, line: line.collect::<Option<_>>()? })

@@ -1,15 +1,17 @@
 //! Selects the objects of a scene in the viewport, and drags them.
 
+use std::cell::LazyCell;
+
 use eframe::egui::{self, Pos2, Response, Stroke, Ui};
 use glam::{DVec3, Vec3};
 use quarterstep_sim::{Edit, Handle};
 
 use super::camera::Lens;
-use super::gizmo::{Drag, Tool, grips};
+use super::gizmo::{Drag, grips};
 use super::overlay::Labels;
-use crate::app::{Command, Session};
-use crate::panels::widgets::object_title;
+use crate::model::{Command, Session, Tool};
 use crate::theme;
+use crate::widgets::object_title;
 
 const RADIUS: f32 = 5.5;
 const REACH: f32 = 9.0;
@@ -23,7 +25,7 @@ pub struct Handles {
 }
 
 fn local(session: &Session, position: DVec3) -> Vec3 {
-    (position - session.take().level().origin()).as_vec3()
+    (position - session.shown().take.level().origin()).as_vec3()
 }
 
 /// The key of the piece under the pointer, and the point of it.
@@ -33,14 +35,14 @@ fn piece_at<'a>(
     pointer: Pos2,
     ignored: &str,
 ) -> Option<(&'a str, Vec3)> {
-    let (take, far) = (session.take(), lens.eye + lens.ray(pointer) * SIGHT);
-    take.level().pick(lens.eye, far, take.level_time(session.tick()), ignored)
+    let (take, far) = (&session.shown().take, lens.eye + lens.ray(pointer) * SIGHT);
+    take.level().pick(lens.eye, far, take.level_time(session.shown().tick), ignored)
 }
 
 /// Stands an object on the surface under the pointer.
 fn placed(handle: &Handle, session: &Session, lens: &Lens, pointer: Pos2) -> Option<Edit> {
     let (_, point) = piece_at(session, lens, pointer, &handle.object)?;
-    let level = session.take().level();
+    let level = session.shown().take.level();
     let heights = level.outline(&handle.object, 0.0).into_iter().flatten().map(|corner| corner.y);
     let (low, high) =
         heights.map(|y| (y, y)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
@@ -109,7 +111,9 @@ impl Handles {
         {
             let edit = match drag.tool {
                 Tool::Place => placed(&drag.handle, session, lens, pointer),
-                _ => drag.edit(lens, pointer, self.snaps != inverts),
+                Tool::Move | Tool::Turn | Tool::Scale => {
+                    drag.edit(lens, pointer, self.snaps != inverts)
+                }
             };
             commands.extend(edit.map(|edit| Command::Adjust(drag.handle.key.clone(), edit)));
         }
@@ -142,15 +146,15 @@ impl Handles {
 /// Directions, and the parts of a thing that have places of their own, wait until it is selected.
 fn shown(session: &Session, editing: bool) -> Vec<Handle> {
     let (scene, selection) = (session.scene(), session.selection().unwrap_or_default());
-    let owner = |key: &str| key.split('.').take(3).map(str::to_owned).collect::<Vec<_>>();
+    let selected = LazyCell::new(|| scene.objects().into_iter().find(|it| it.key == selection));
     let mut handles = scene.handles(session.explanation());
     handles.retain(|handle| match handle.anchor {
         _ if !editing => handle.is_target,
         Some(_) => handle.object == selection,
         None => {
             handle.key == handle.object
-                || handle.object.split('.').count() <= 3
-                || owner(&handle.object) == owner(selection)
+                || handle.object == handle.owner
+                || selected.as_ref().is_some_and(|selected| selected.owner == handle.owner)
         }
     });
     handles

@@ -6,9 +6,9 @@ use eframe::egui::{self, Align2, Rect, Sense, Stroke, Ui, vec2};
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::{Layer, SystemInfo, View};
 
-use crate::app::Session;
-use crate::panels::widgets::Icon;
+use crate::model::Session;
 use crate::theme;
+use crate::widgets::Icon;
 
 const WIDTH: f32 = 152.0;
 const ROW_HEIGHT: f32 = 16.0;

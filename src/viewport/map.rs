@@ -3,7 +3,7 @@
 use eframe::egui::{self, Align2, Color32, Mesh, Pos2, Rect, Sense, Ui, pos2, vec2};
 use quarterstep_sim::explain::{Key, Map, Page, Tone};
 
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
 use crate::theme;
 
 pub const TABS_HEIGHT: f32 = 19.0;
@@ -43,7 +43,7 @@ pub fn map_ui<'a>(
         if response.clicked() && step.is_some() {
             commands.push(Command::SelectStep(step));
         }
-        let title = step.map(|step| super::step_title(session, step));
+        let title = step.map(|step| super::status::step_title(session, step));
         let lines: Vec<_> = title.into_iter().chain(readings(map, cell)).collect();
         // Above the plate, where it hides neither the pixel nor its neighbours.
         let above = ui.max_rect().with_max_x(picture.right() + 8.0).with_max_y(tabs.top() - 30.0);

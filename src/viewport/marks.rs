@@ -8,6 +8,9 @@ use quarterstep_sim::explain::{Emphasis, Explanation, Mark};
 use super::sketch::Pen;
 use crate::theme;
 
+/// The alpha and the width of a plain shape.
+const NORMAL: (f32, f32) = (1.0, 1.6);
+
 /// With a step selected, the tick is shown as it stood then: that step stands out, the ones before
 /// it are dimmed, and the ones after it have not happened yet.
 pub struct Visible<'a> {
@@ -71,7 +74,8 @@ impl<'a> Visible<'a> {
             Emphasis::Trace => (0.17, 1.0),
             Emphasis::Faint => (0.42, 1.0),
             Emphasis::Strong => (1.0, 2.8),
-            _ => (1.0, 1.6),
+            Emphasis::Normal => NORMAL,
+            _ => NORMAL,
         };
         let (alpha, width) = match (mark.step, &self.span) {
             _ if is_selected => (1.0, f32::max(width, 1.6) + 0.7),

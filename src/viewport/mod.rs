@@ -1,6 +1,13 @@
 //! The 3D view of the level, the actor and the shapes of one tick.
+//!
+//! It draws the session's [shown](Session::shown) take and tick, and not the playhead's. The figure,
+//! the trail, the ghosts and the moving bodies then agree, however late an explanation is.
+
+// A kind of shape, glyph or key that is added later must not be dropped here unseen.
+#![warn(clippy::wildcard_enum_match_arm)]
 
 mod camera;
+mod caption;
 mod cutaway;
 mod diagram;
 mod framing;
@@ -24,11 +31,11 @@ use glam::{DVec3, Vec3};
 use quarterstep_sim::Layer;
 use quarterstep_sim::explain::{Shape, Shot, Tone};
 
-use crate::app::{Command, Session};
-use crate::panels::widgets::command_button;
+use crate::model::{Command, Session, Tool};
 use crate::theme;
+use crate::widgets::command_button;
 use camera::{Camera, Lens, Viewpoint};
-pub use gizmo::Tool;
+pub use caption::caption_ui;
 pub use gpu::release as release_gpu;
 use marks::Visible;
 use overlay::Labels;
@@ -36,6 +43,7 @@ use picking::Pick;
 use sketch::{Pen, Sketch};
 use status::{status_ui, step_title};
 pub use still::{Studio, with_studio};
+use trail::Trail;
 
 /// How long the camera takes from one stop of a tour to the next.
 const GLIDE_SECONDS: f32 = 0.7;
@@ -78,7 +86,7 @@ impl Viewport {
             camera: framing::own_camera(session),
             glide: None,
             game_camera: view.game_camera,
-            origin: session.take().level().origin(),
+            origin: session.shown().take.level().origin(),
             legend: legend::Legend::new(session.scene().system(), &view),
             handles: handles::Handles::default(),
             lens: None,
@@ -181,14 +189,18 @@ impl Viewport {
         if !is_presenting {
             self.toolbar_ui(ui, session, commands);
         }
-        if !is_presenting || session.is_driving() || session.failure.is_some() {
+        if !is_presenting
+            || session.is_driving()
+            || session.failure().is_some()
+            || status::is_stalled(ui, session)
+        {
             status_ui(ui, plates.free, session);
         }
     }
 
     /// Keeps the camera with the actor and with the level's origin.
     fn track(&mut self, session: &Session, may_follow: bool) {
-        let origin = session.take().level().origin();
+        let origin = session.shown().take.level().origin();
         self.camera.target += (std::mem::replace(&mut self.origin, origin) - origin).as_vec3();
         // A drive can end anywhere, and the actor should still be in view when it does.
         self.follows |= session.is_driving();
@@ -210,7 +222,7 @@ impl Viewport {
                 field_of_view: shot.field_of_view,
                 focus: shot.position.distance(session.explanation().subject.center),
             });
-        let (least, greatest) = session.take().level().bounds();
+        let (least, greatest) = session.shown().take.level().bounds();
         viewpoint
             .lens(rect, viewpoint.focus + viewpoint.eye.distance(least) + least.distance(greatest))
     }
@@ -224,20 +236,23 @@ impl Viewport {
         labels: &mut Labels,
         pointer: Option<egui::Pos2>,
     ) -> Option<Pick> {
-        let (take, tick, explanation) = (session.take(), session.tick(), session.explanation());
+        let (take, tick, explanation) =
+            (&session.shown().take, session.shown().tick, session.explanation());
         let mut sketch = Sketch::recycled(lens);
         let with_trails = !self.legend.hidden.contains(Layer::TRAIL.name);
-        let trail = if with_trails { trail::points(session, take, tick) } else { Vec::new() };
+        let trail =
+            if with_trails { Trail::of(session, session.shown()) } else { Trail::default() };
         ghosts::draw(session, with_trails, &mut sketch, labels);
-        trail::draw(&mut sketch, &trail, take, tick, theme::color(Layer::TRAIL.tone));
+        trail.draw(&mut sketch, session.shown(), theme::color(Layer::TRAIL.tone));
         let shot = self.shot(session);
         let own_body = shot.and_then(|shot| shot.layer);
         let mut pickable = Vec::new();
         Visible::new(explanation, session.step(), &self.legend.hidden, own_body).for_each(
             |mark, pen| {
-                match &mark.shape {
-                    Shape::Label(at, text) => labels.add(*at, text, theme::color(mark.tone)),
-                    shape => sketch.shape(shape, pen),
+                if let Shape::Label(at, text) = &mark.shape {
+                    labels.add(*at, text, theme::color(mark.tone));
+                } else {
+                    sketch.shape(&mark.shape, pen);
                 }
                 pickable.extend(pointer.map(|_| mark));
             },
@@ -269,7 +284,7 @@ impl Viewport {
             gpu::Frame { sketch, level, level_time, subject: explanation.subject, cutaway },
         );
         picking::actor(&lens, pointer?, explanation)
-            .or_else(|| picking::pick(&lens, pointer?, pickable.into_iter(), &trail))
+            .or_else(|| picking::pick(&lens, pointer?, pickable.into_iter(), &trail.points))
     }
 
     fn toolbar_ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

@@ -70,6 +70,14 @@ fn distance(lens: &Lens, pointer: Pos2, shape: &Shape) -> Option<f32> {
             let sides = || (0..corners.len()).map(side);
             (sides().all(|side| side >= 0.0) || sides().all(|side| side <= 0.0)).then_some(REACH)
         }
+        // These picture the scene, and a click on one is meant for what lies on it or behind it.
+        Shape::Tile(_)
+        | Shape::Label(..)
+        | Shape::Limb(..)
+        | Shape::Block(..)
+        | Shape::Membrane(..)
+        | Shape::Skin(_)
+        | Shape::Lamp(..) => None,
         _ => None,
     }
 }

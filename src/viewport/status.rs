@@ -1,13 +1,28 @@
 //! The line of words at the bottom of the viewport.
 
-use eframe::egui::{Align2, Rect, Ui, vec2};
+use std::time::Duration;
+
+use eframe::egui::{self, Align2, Rect, Sense, Ui, vec2};
 use quarterstep_sim::explain::Tone;
 
 use super::gpu;
 use super::overlay::banner;
-use crate::app::{Session, drive};
 use crate::figures::sentence;
+use crate::model::{Session, keys};
 use crate::theme;
+
+/// An explanation that comes sooner than this needs no remark.
+const STALL: Duration = Duration::from_millis(400);
+
+/// Whether the system has kept the picture waiting for long enough to say so.
+pub fn is_stalled(ui: &Ui, session: &Session) -> bool {
+    let Some(waited) = session.waited() else { return false };
+    if waited < STALL {
+        // If it never answers, nothing else would bring the frame that says so.
+        ui.ctx().request_repaint_after(STALL - waited);
+    }
+    waited >= STALL
+}
 
 pub fn step_title(session: &Session, step: usize) -> String {
     let step = &session.explanation().steps[step];
@@ -21,11 +36,15 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
         session.take().findings().iter().find(|f| (f.tick..=f.last_tick).contains(&session.tick()));
     let (text, color) = if let Some(error) = gpu::failure() {
         (format!("The 3D view needs OpenGL 3.3: {error}"), red)
-    } else if let Some(error) = &session.failure {
+    } else if let Some(error) = session.failure() {
         (format!("{error}\nThis is the last take that worked."), red)
+    } else if is_stalled(ui, session) {
+        let system = session.scene().system().title;
+        let words = format!("Waiting for {system} to explain tick {}…", session.tick());
+        (words, theme::color(Tone::Yellow))
     } else if session.is_driving() {
         (
-            format!("Recording  ·  {}  ·  Escape stops", drive::key_help(session.scene().system())),
+            format!("Recording  ·  {}", keys::key_help(session.scene().system())),
             theme::color(Tone::Orange),
         )
     } else if let Some(finding) = session.current_finding().map(|at| &session.take().findings()[at])
@@ -40,11 +59,13 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
         return;
     };
     // The compass has the corner.
-    banner(
+    let plate = banner(
         ui,
         rect.with_min_x(rect.left() + 64.0).shrink2(vec2(4.0, 10.0)),
         Align2::CENTER_BOTTOM,
         &text,
         color,
     );
+    ui.interact(plate, ui.scope_id().with("status"), Sense::hover())
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Status, true, &text));
 }

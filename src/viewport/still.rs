@@ -7,11 +7,11 @@ use eframe::egui::{self, Align2, vec2};
 use eframe::{egui_glow, glow};
 use three_d::{ClearState, CoreError, Texture2D};
 
+use super::caption::caption_ui;
 use super::overlay::{Labels, banner};
 use super::status::status_ui;
 use super::{Viewport, diagram, gpu};
-use crate::app::Session;
-use crate::panels::caption::caption_ui;
+use crate::model::Session;
 use crate::theme;
 
 /// Text keeps its share of a picture that is taller than this.

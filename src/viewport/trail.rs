@@ -1,50 +1,68 @@
 //! The actor's path through the whole take: solid behind the playhead, dashed ahead of it.
 
+use std::ops::Range;
+
 use eframe::egui::Color32;
 use glam::Vec3;
-use quarterstep_sim::Take;
 
 use super::sketch::{Pen, Sketch};
-use crate::app::Session;
+use crate::model::{Moment, Session};
 
 const MAX_POINTS: usize = 3000;
 const DASH_SECONDS: f64 = 0.05;
 /// In m/s. Anything faster is a jump to a new place, such as a respawn, and breaks the line.
 const TELEPORT_SPEED: f32 = 200.0;
+/// How many ticks each side of the playhead are never thinned.
+const DETAILED_TICKS: usize = 120;
 
-/// Points of the trail with their ticks. A long take is thinned, but not at the playhead.
-/// `take` is the session's or a ghost's, and the points are from the session's origin.
-pub fn points(session: &Session, take: &Take, playhead: usize) -> Vec<(usize, Vec3)> {
-    let Some(channel) = take.channel(&session.of_focus(take.scene().system().trail, 0)) else {
-        return Vec::new();
-    };
-    let (stride, origin) =
-        (take.ticks().div_ceil(MAX_POINTS).max(1), session.take().level().origin());
-    let near =
-        playhead.saturating_sub(120).min(take.ticks())..(playhead + 120).min(take.ticks() + 1);
-    let after = near.end.next_multiple_of(stride)..=take.ticks();
-    let ticks = (0..near.start).step_by(stride).chain(near).chain(after.step_by(stride));
-    ticks.map(|tick| (tick, (channel.vector_at(tick) - origin).as_vec3())).collect()
+#[derive(Default)]
+pub struct Trail<'a> {
+    /// With their ticks, and from the origin of the session's level.
+    pub points: Vec<(usize, Vec3)>,
+    /// The ticks on which the actor has no position.
+    gaps: &'a [Range<usize>],
 }
 
-pub fn draw(
-    sketch: &mut Sketch,
-    points: &[(usize, Vec3)],
-    take: &Take,
-    playhead: usize,
-    color: Color32,
-) {
-    let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
-    for pair in points.windows(2) {
-        let ((tick, from), (next, to)) = (pair[0], pair[1]);
-        let seconds = (next - tick) as f32 / take.scene().tick_rate() as f32;
-        if from.distance(to) > TELEPORT_SPEED * seconds {
-            continue;
-        }
-        let is_past = tick < playhead;
-        if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
-            let (alpha, width) = if is_past { (0.85, 1.8) } else { (0.5, 1.4) };
-            sketch.line(from, to, Pen::new(color, alpha, width));
+impl<'a> Trail<'a> {
+    /// `moment` is the session's or a ghost's. A long take is thinned, but not at the playhead.
+    pub fn of(session: &Session, moment: &'a Moment) -> Self {
+        let take = &moment.take;
+        let Some(channel) = take.channel(&session.of_focus(take.scene().system().trail, 0)) else {
+            return Self::default();
+        };
+        let stride = take.ticks().div_ceil(MAX_POINTS).max(1);
+        let first_near = moment.tick.saturating_sub(DETAILED_TICKS).min(take.ticks());
+        let near = first_near..(moment.tick + DETAILED_TICKS).min(take.ticks() + 1);
+        let after = near.end.next_multiple_of(stride)..=take.ticks();
+        let ticks = (0..near.start).step_by(stride).chain(near).chain(after.step_by(stride));
+
+        let origin = session.shown().take.level().origin();
+        let points = ticks
+            .filter(|&tick| channel.has_value(tick))
+            .map(|tick| (tick, (channel.vector_at(tick) - origin).as_vec3()));
+        Self { points: points.collect(), gaps: channel.columns[0].gaps() }
+    }
+
+    fn has_gap_between(&self, tick: usize, next: usize) -> bool {
+        let following = self.gaps.partition_point(|gap| gap.end <= tick);
+        self.gaps.get(following).is_some_and(|gap| gap.start < next)
+    }
+
+    pub fn draw(&self, sketch: &mut Sketch, moment: &Moment, color: Color32) {
+        let take = &moment.take;
+        let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
+        for pair in self.points.windows(2) {
+            let (tick, from) = pair[0];
+            let (next, to) = pair[1];
+            let seconds = (next - tick) as f32 / take.scene().tick_rate() as f32;
+            if from.distance(to) > TELEPORT_SPEED * seconds || self.has_gap_between(tick, next) {
+                continue;
+            }
+            let is_past = tick < moment.tick;
+            if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
+                let (alpha, width) = if is_past { (0.85, 1.8) } else { (0.5, 1.4) };
+                sketch.line(from, to, Pen::new(color, alpha, width));
+            }
         }
     }
 }

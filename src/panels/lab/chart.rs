@@ -7,8 +7,8 @@ use quarterstep_sim::lab::Sweep;
 use serde_json::Value;
 
 use crate::figures::{figure, plain};
-use crate::panels::widgets::clipped_text;
 use crate::theme;
+use crate::widgets::clipped_text;
 
 const HEIGHT: f32 = 190.0;
 const GUTTER: f32 = 46.0;

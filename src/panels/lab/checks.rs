@@ -1,21 +1,21 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, RichText, Ui};
-use quarterstep_sim::{Edit, Result, Verdict};
+use quarterstep_sim::{Edit, Verdict};
 use serde_json::json;
 
 use super::{error_ui, hint_ui};
-use crate::app::{Command, Session};
 use crate::figures::figure;
+use crate::model::lab::{Lab, LabAction};
+use crate::model::{Command, Session};
 use crate::panels::scene_form::part_ui;
-use crate::panels::widgets::{Icon, heading, icon_button};
 use crate::theme;
+use crate::widgets::{Icon, heading, icon_button};
 
 #[derive(Default)]
 pub struct ChecksPage {
     /// Where "Save as test" writes, once the page has been seen.
     path: Option<String>,
-    saved: Option<Result<PathBuf>>,
 }
 
 pub fn verdict_ui(ui: &mut Ui, verdict: &Verdict) {
@@ -31,7 +31,7 @@ pub fn beside_scene(session: &Session, ending: &str) -> String {
 }
 
 impl ChecksPage {
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         for (index, verdict) in session.verdicts().iter().enumerate() {
             let key = format!("expect.{index}");
             let state = egui::collapsing_header::CollapsingState::load_with_default_open(
@@ -54,10 +54,10 @@ impl ChecksPage {
         }
         add_ui(ui, session, commands);
         ui.separator();
-        self.save_ui(ui, session);
+        self.test_ui(ui, session, lab, commands);
     }
 
-    fn save_ui(&mut self, ui: &mut Ui, session: &Session) {
+    fn test_ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         heading(ui, "Keep this take as a test");
         hint_ui(
             ui,
@@ -73,12 +73,9 @@ impl ChecksPage {
         field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Test file"));
         let is_ready = session.is_current() && !session.is_simulating();
         if ui.add_enabled(is_ready, egui::Button::new("Save as test")).clicked() {
-            let path = PathBuf::from(path.trim());
-            self.saved = Some(
-                session.save_as_test(&path).map(|()| std::path::absolute(&path).unwrap_or(path)),
-            );
+            commands.push(Command::Lab(LabAction::KeepTest(path.trim().into())));
         }
-        match &self.saved {
+        match &lab.kept_test {
             Some(Ok(path)) => {
                 hint_ui(ui, "Saved. Run it with:");
                 ui.add(
@@ -100,8 +97,10 @@ fn add_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         if ui.button("No findings").clicked() {
             entry = Some(json!({ "metric": "count(findings)", "max": 0 }));
         }
-        if ui.button("Reach this place by this time").clicked() {
-            let place = take.channel(take.scene().system().trail).map(|it| (it.vector_at(session.tick()) * 100.0).round() / 100.0 + 0.0);
+        let trail = take.channel(take.scene().system().trail).filter(|it| it.has_value(session.tick()));
+        let reach = ui.add_enabled(trail.is_some(), egui::Button::new("Reach this place by this time"));
+        if reach.on_disabled_hover_text("The actor has no position on this tick.").clicked() {
+            let place = trail.map(|it| (it.vector_at(session.tick()) * 100.0).round() / 100.0 + 0.0);
             entry = Some(json!({ "reach": place, "within": 0.5, "to": take.scene().time_of(session.tick()) }));
         }
         for metric in take.telling_metrics().into_iter().filter(|metric| metric.starts_with('m')) {

@@ -2,10 +2,10 @@ use eframe::egui::{self, RichText, Ui};
 use quarterstep_sim::Take;
 
 use super::{error_ui, hint_ui};
-use crate::app::{Command, Ghost, GhostAction, Origin, Session};
 use crate::figures::figure;
-use crate::panels::widgets::{Icon, command_button, heading, icon_button};
+use crate::model::{Command, Ghost, GhostAction, Origin, Session};
 use crate::theme;
+use crate::widgets::{Icon, command_button, heading, icon_button};
 
 const MOST_DIFFERENCES: usize = 8;
 

@@ -4,11 +4,11 @@ use quarterstep_sim::explain::Tone;
 use serde_json::json;
 
 use super::{error_ui, hint_ui};
-use crate::app::{Command, Session};
 use crate::figures::sentence;
+use crate::model::{Command, Session};
 use crate::panels::scene_form::part_ui;
-use crate::panels::widgets::{Icon, command_button, command_icon, heading, icon_button, in_words};
 use crate::theme;
+use crate::widgets::{Icon, command_button, command_icon, heading, icon_button, in_words};
 
 /// More rows than this are reached with the keys.
 const MOST_ROWS: usize = 60;
@@ -58,7 +58,7 @@ fn list_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
 
 fn search_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     heading(ui, "Search the take");
-    let mut condition = session.search.condition.clone();
+    let mut condition = session.search().condition.clone();
     let edit =
         egui::TextEdit::singleline(&mut condition).hint_text("speed > 20 and mode == zero_g");
     let response = ui.add(edit.desired_width(ui.available_width()));
@@ -66,8 +66,8 @@ fn search_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     if response.changed() {
         commands.push(Command::Search(condition));
     }
-    let runs = match &session.search.found {
-        _ if session.search.condition.trim().is_empty() => {
+    let runs = match &session.search().found {
+        _ if session.search().condition.trim().is_empty() => {
             return hint_ui(ui, "Any channel will do. The Plots menu lists them.");
         }
         Err(error) => return error_ui(ui, error),
@@ -83,7 +83,7 @@ fn search_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
             }
             if ui.small_button("Keep").on_hover_text("Make it a named range").clicked() {
                 let [at, to] = [run.start(), run.end()].map(|&tick| session.scene().time_of(tick));
-                let entry = json!({ "title": session.search.condition, "at": at, "to": to });
+                let entry = json!({ "title": session.search().condition, "at": at, "to": to });
                 commands.push(Command::Edit(Edit::append("bookmark", [entry])));
             }
         });

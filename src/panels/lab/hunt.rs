@@ -1,55 +1,42 @@
-use std::path::Path;
-
 use eframe::egui::{self, RichText, Ui};
-use quarterstep_sim::Result;
 use quarterstep_sim::explain::Tone;
-use quarterstep_sim::lab::{Catch, Hunt};
 
 use super::checks::beside_scene;
-use super::job::Job;
+use super::progress::task_ui;
 use super::{error_ui, hint_ui};
-use crate::app::{Command, Session, Source};
 use crate::figures::sentence;
-use crate::panels::widgets::in_words;
+use crate::model::lab::{Lab, LabAction, Page};
+use crate::model::{Caught, Command, Session, Source};
 use crate::theme;
+use crate::widgets::in_words;
 
 pub struct HuntPage {
     runs: usize,
     seconds: f64,
     seed: u64,
     folder: String,
-    saved: Option<Result<usize>>,
-    pub job: Job<Vec<Catch>>,
 }
 
 impl Default for HuntPage {
     fn default() -> Self {
-        Self {
-            runs: 100,
-            seconds: 20.0,
-            seed: 1,
-            folder: String::new(),
-            saved: None,
-            job: Job::default(),
-        }
+        Self { runs: 100, seconds: 20.0, seed: 1, folder: String::new() }
     }
 }
 
 impl HuntPage {
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         ui.horizontal(|ui| {
             ui.add(egui::DragValue::new(&mut self.runs).range(1..=100_000).suffix(" runs"));
             ui.label("of");
             ui.add(egui::DragValue::new(&mut self.seconds).range(1.0..=600.0).suffix(" s"));
             ui.add(egui::DragValue::new(&mut self.seed).range(1..=9999).prefix("seed "));
         });
-        if self.job.ui(ui, "Start the hunt") {
-            let mut hunt = Hunt::new(session.scene(), self.runs);
-            (hunt.seconds, hunt.seed, self.folder, self.saved) =
-                (self.seconds, self.seed, beside_scene(session, "_hunt"), None);
-            self.job.start(move |progress| hunt.run(progress));
+        if task_ui(ui, &lab.hunting, Page::Hunt, "Start the hunt", commands) {
+            self.folder = beside_scene(session, "_hunt");
+            let Self { runs, seconds, seed, .. } = *self;
+            commands.push(Command::Lab(LabAction::Hunt { runs, seconds, seed }));
         }
-        let catches = match self.job.answer().map(Vec::as_slice) {
+        let catches = match lab.hunting.answer().map(Vec::as_slice) {
             None => {
                 return hint_ui(
                     ui,
@@ -61,10 +48,7 @@ impl HuntPage {
         };
         ui.horizontal(|ui| {
             if ui.button(format!("Save all {} in", catches.len())).clicked() {
-                let saved = catches
-                    .iter()
-                    .try_for_each(|catch| catch.save_in(Path::new(self.folder.trim())).map(drop));
-                self.saved = Some(saved.map(|()| catches.len()));
+                commands.push(Command::Lab(LabAction::KeepCatches(self.folder.trim().into())));
             }
             let field = ui.add(
                 egui::TextEdit::singleline(&mut self.folder).desired_width(ui.available_width()),
@@ -73,7 +57,7 @@ impl HuntPage {
                 egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Hunt folder")
             });
         });
-        match &self.saved {
+        match &lab.kept_catches {
             Some(Ok(count)) => hint_ui(ui, &format!("Saved {count} scenes.")),
             Some(Err(error)) => error_ui(ui, error),
             None => hint_ui(ui, "Click one to open its scene."),
@@ -90,7 +74,7 @@ impl HuntPage {
                 .selectable_label(is_open, RichText::new(title).color(theme::ink(Tone::Red)))
                 .clicked()
             {
-                commands.push(Command::Open(Source::Catch(crate::app::Caught(
+                commands.push(Command::Open(Source::Catch(Caught(
                     catch.scene.clone(),
                     catch.finding.clone(),
                 ))));

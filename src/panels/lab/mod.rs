@@ -5,8 +5,8 @@ mod checks;
 mod compare;
 mod findings;
 mod hunt;
-mod job;
 mod pickers;
+mod progress;
 mod rank;
 mod sweep;
 mod tune;
@@ -14,20 +14,9 @@ mod tune;
 use eframe::egui::{self, RichText, Ui};
 use quarterstep_sim::explain::Tone;
 
-use crate::app::{Command, Session};
+use crate::model::lab::{Lab, Page};
+use crate::model::{Command, Session};
 use crate::theme;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Page {
-    #[default]
-    Findings,
-    Checks,
-    Compare,
-    Sweep,
-    Rank,
-    Tune,
-    Hunt,
-}
 
 const PAGES: [(Page, &str, &str); 7] = [
     (Page::Findings, "Findings", "What went wrong, a search, and bookmarks"),
@@ -40,9 +29,9 @@ const PAGES: [(Page, &str, &str); 7] = [
 ];
 
 #[derive(Default)]
-pub struct Lab {
+pub struct LabPanel {
     pub is_open: bool,
-    pub page: Page,
+    page: Page,
     checks: checks::ChecksPage,
     sweep: sweep::SweepPage,
     rank: rank::RankPage,
@@ -50,21 +39,19 @@ pub struct Lab {
     hunt: hunt::HuntPage,
 }
 
-impl Lab {
-    /// Only a hunt outlives its scene, so that its catches can be opened one after another.
+impl LabPanel {
+    pub fn show(&mut self, page: Page) {
+        self.is_open = true;
+        self.page = page;
+    }
+
+    /// The hunt's page outlives a scene, as its catches do.
     pub fn leave_scene(&mut self) {
-        (self.checks, self.sweep, self.rank, self.tune) = Default::default();
+        let hunt = std::mem::take(&mut self.hunt);
+        *self = Self { is_open: self.is_open, page: self.page, hunt, ..Self::default() };
     }
 
-    #[cfg(test)]
-    pub fn is_busy(&self) -> bool {
-        self.sweep.job.is_running()
-            || self.rank.job.is_running()
-            || self.tune.job.is_running()
-            || self.hunt.job.is_running()
-    }
-
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         ui.horizontal_wrapped(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 4.0);
             for (page, name, doc) in PAGES {
@@ -76,12 +63,12 @@ impl Lab {
             ui,
             |ui| match self.page {
                 Page::Findings => findings::findings_ui(ui, session, commands),
-                Page::Checks => self.checks.ui(ui, session, commands),
+                Page::Checks => self.checks.ui(ui, session, lab, commands),
                 Page::Compare => compare::compare_ui(ui, session, commands),
-                Page::Sweep => self.sweep.ui(ui, session, commands),
-                Page::Rank => self.rank.ui(ui, session, commands),
-                Page::Tune => self.tune.ui(ui, session, commands),
-                Page::Hunt => self.hunt.ui(ui, session, commands),
+                Page::Sweep => self.sweep.ui(ui, session, lab, commands),
+                Page::Rank => self.rank.ui(ui, session, lab, commands),
+                Page::Tune => self.tune.ui(ui, session, lab, commands),
+                Page::Hunt => self.hunt.ui(ui, session, lab, commands),
             },
         );
     }

@@ -4,16 +4,15 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind, Range};
 use quarterstep_sim::{Scene, Take};
 
-use crate::panels::widgets::{matches, search_box};
+use crate::widgets::{matches, search_box};
 
 /// Every number and choice below `table`, with list items by name where they have one.
 fn collect(scene: &Scene, key: &str, field: &Field, keys: &mut Vec<String>) {
+    let short = key.strip_prefix("params.").unwrap_or(key);
     match &field.kind {
-        Kind::Number(_) | Kind::Choice(_) | Kind::Flag => {
-            keys.push(key.trim_start_matches("params.").to_owned())
-        }
+        Kind::Number(_) | Kind::Choice(_) | Kind::Flag => keys.push(short.to_owned()),
         Kind::Vector { len, .. } => {
-            keys.extend(["x", "y", "z"].iter().take(*len).map(|axis| format!("{key}.{axis}")))
+            keys.extend(["x", "y", "z"].iter().take(*len).map(|axis| format!("{short}.{axis}")))
         }
         Kind::Table(fields) => {
             fields.iter().for_each(|it| collect(scene, &format!("{key}.{}", it.name), it, keys))
@@ -32,6 +31,7 @@ fn collect(scene: &Scene, key: &str, field: &Field, keys: &mut Vec<String>) {
                 }
             }
         }
+        Kind::Text => {}
         _ => {}
     }
 }
@@ -55,10 +55,10 @@ pub fn variable_keys(scene: &Scene) -> Vec<String> {
 }
 
 pub fn range_of(scene: &Scene, key: &str) -> Option<Range> {
-    match scene.field(key).ok()?.kind {
-        Kind::Number(range) | Kind::Vector { range, .. } => Some(range),
-        _ => None,
-    }
+    let (Kind::Number(range) | Kind::Vector { range, .. }) = scene.field(key).ok()?.kind else {
+        return None;
+    };
+    Some(range)
 }
 
 /// A span round a key's value that is worth exploring.

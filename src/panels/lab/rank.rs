@@ -1,34 +1,30 @@
 use eframe::egui::{Align2, Rect, Sense, Ui, vec2};
 use quarterstep_sim::explain::Tone;
-use quarterstep_sim::lab::{Influence, sensitivity};
+use quarterstep_sim::lab::Influence;
 
 use super::hint_ui;
-use super::job::Job;
 use super::pickers::metric_ui;
-use crate::app::{Command, Session};
+use super::progress::task_ui;
 use crate::figures::figure;
-use crate::panels::widgets::clipped_text;
+use crate::model::lab::{Lab, LabAction, Page, Ranking};
+use crate::model::{Command, Session};
 use crate::theme;
+use crate::widgets::clipped_text;
 
 #[derive(Default)]
 pub struct RankPage {
     metric: Option<String>,
-    /// The metric that was asked about, its value, and the ranking.
-    pub job: Job<(String, f64, Vec<Influence>)>,
 }
 
 impl RankPage {
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         let metric =
             self.metric.get_or_insert_with(|| session.take().telling_metrics().swap_remove(0));
         metric_ui(ui, "Measure", metric, session.take());
-        if self.job.ui(ui, "Rank the parameters") {
-            let (scene, metric) = (session.scene().clone(), metric.clone());
-            self.job.start(move |progress| {
-                sensitivity(&scene, &metric, progress).map(|(now, ranking)| (metric, now, ranking))
-            });
+        if task_ui(ui, &lab.ranking, Page::Rank, "Rank the parameters", commands) {
+            commands.push(Command::Lab(LabAction::Rank { metric: metric.clone() }));
         }
-        let Some((metric, now, ranking)) = self.job.answer() else {
+        let Some(Ranking { metric, value: now, influences: ranking }) = lab.ranking.answer() else {
             return hint_ui(
                 ui,
                 "Each number is nudged by a tenth each way, to see how far the metric moves.",

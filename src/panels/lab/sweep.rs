@@ -1,21 +1,17 @@
-use std::sync::Arc;
-
 use eframe::egui::{self, Ui};
-use quarterstep_sim::lab::{Axis, Sweep};
-use quarterstep_sim::{Result, Scene};
+use quarterstep_sim::Scene;
 
-use super::job::Job;
 use super::pickers::{key_ui, metric_ui, range_of, span_round, variable_keys};
+use super::progress::task_ui;
 use super::{chart, hint_ui};
-use crate::app::{Command, Session};
-use crate::panels::widgets::{Icon, icon_button};
+use crate::model::lab::{Lab, LabAction, Page, SweepAxis};
+use crate::model::{Command, Session};
+use crate::widgets::{Icon, icon_button};
 
 #[derive(Default)]
 pub struct SweepPage {
     axes: Vec<Choice>,
     metric: String,
-    pub job: Job<()>,
-    sweep: Option<Arc<Sweep>>,
 }
 
 /// An axis as it is being set up.
@@ -40,11 +36,9 @@ impl Choice {
         Self { key, ends, count }
     }
 
-    fn axis(&self, scene: &Scene) -> Result<Axis> {
-        match range_of(scene, &self.key) {
-            Some(_) => Axis::between(scene, &self.key, self.ends, self.count),
-            None => Axis::choices(scene, &self.key),
-        }
+    fn axis(&self, scene: &Scene) -> SweepAxis {
+        let steps = range_of(scene, &self.key).map(|_| (self.ends, self.count));
+        SweepAxis { key: self.key.clone(), steps }
     }
 
     fn ui(&mut self, ui: &mut Ui, scene: &Scene) {
@@ -62,7 +56,7 @@ impl Choice {
 }
 
 impl SweepPage {
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         let scene = session.scene();
         if self.axes.is_empty() {
             self.axes
@@ -71,20 +65,11 @@ impl SweepPage {
         }
         self.axes_ui(ui, scene);
         metric_ui(ui, "Measure", &mut self.metric, session.take());
-        if self.job.ui(ui, "Run the sweep") {
-            let axes = self.axes.iter().map(|choice| choice.axis(scene)).collect::<Result<_>>();
-            match axes
-                .and_then(|axes| Sweep::new(scene, axes, vec![self.metric.clone()]))
-                .map(Arc::new)
-            {
-                Ok(sweep) => {
-                    self.sweep = Some(sweep.clone());
-                    self.job.start(move |progress| sweep.run(progress));
-                }
-                Err(error) => self.job.fail(error),
-            }
+        if task_ui(ui, &lab.sweeping, Page::Sweep, "Run the sweep", commands) {
+            let axes = self.axes.iter().map(|choice| choice.axis(scene)).collect();
+            commands.push(Command::Lab(LabAction::Sweep { axes, metric: self.metric.clone() }));
         }
-        let Some(sweep) = &self.sweep else {
+        let Some(sweep) = &lab.sweep else {
             return hint_ui(
                 ui,
                 "To find the timing window of a button, vary the time of its input.",
@@ -92,7 +77,7 @@ impl SweepPage {
         };
         commands
             .extend(chart::chart_ui(ui, sweep, scene).map(|cell| Command::Edit(sweep.edit(cell))));
-        for window in sweep.windows().iter().filter(|_| self.job.answer().is_some()) {
+        for window in sweep.windows().iter().filter(|_| lab.sweeping.answer().is_some()) {
             ui.label(format!("It {window}."));
         }
         let is_stale = scene.with(sweep.edit(0)).ok().zip(sweep.scene().with(sweep.edit(0)).ok());

@@ -1,54 +1,39 @@
-use std::path::PathBuf;
-
 use eframe::egui::{self, RichText, Ui};
-use quarterstep_sim::lab::{Tune, Tuned};
-use quarterstep_sim::{Document, Edit, Scene, Variant};
+use quarterstep_sim::lab::Tuned;
+use quarterstep_sim::{Edit, Scene};
 use serde_json::json;
 
 use super::checks::verdict_ui;
 use super::hint_ui;
-use super::job::Job;
 use super::pickers::{key_ui, metric_ui, range_of, span_round, variable_keys};
-use crate::app::{Command, Session};
+use super::progress::task_ui;
 use crate::figures::{figure, plain};
-use crate::panels::widgets::{Icon, heading, icon_button};
+use crate::model::lab::{Lab, LabAction, Page};
+use crate::model::{Command, Session};
 use crate::theme;
+use crate::widgets::{Icon, heading, icon_button};
 
 #[derive(Default)]
 pub struct TunePage {
-    /// Other scenes whose checks must pass too.
-    others: Vec<PathBuf>,
     minimise: String,
+    /// One less than is shown.
     seed: u64,
-    pub job: Job<Tuned>,
 }
 
 impl TunePage {
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
         let scene = session.scene();
         heading(ui, "It may change");
         freedoms_ui(ui, scene, commands);
         ui.add_space(4.0);
         metric_ui(ui, "Minimise", &mut self.minimise, session.take());
-        self.others_ui(ui);
-        if self.job.poll() {
-            let variants =
-                self.job.answer().map(|tuned| vec![Variant::new(name(tuned), tuned.assignments())]);
-            commands.extend(variants.map(Command::TryOut));
+        self.others_ui(ui, lab, commands);
+        if task_ui(ui, &lab.tuning, Page::Tune, "Search", commands) {
+            let metric = self.minimise.trim();
+            let minimise = if metric.is_empty() { None } else { Some(metric.to_owned()) };
+            commands.push(Command::Lab(LabAction::Tune { minimise, seed: self.seed + 1 }));
         }
-        if self.job.ui(ui, "Search") {
-            let (own, others, seed) = (scene.clone(), self.others.clone(), self.seed + 1);
-            let minimise =
-                Some(self.minimise.trim().to_owned()).filter(|metric| !metric.is_empty());
-            self.job.start(move |progress| {
-                let others = others.iter().map(|path| Ok(Document::open(path)?.scene().clone()));
-                let mut tune =
-                    Tune::new([Ok(own)].into_iter().chain(others).collect::<Result<_, _>>()?);
-                (tune.minimise, tune.seed) = (minimise, seed);
-                tune.run(progress)
-            });
-        }
-        match self.job.answer() {
+        match lab.tuning.answer() {
             Some(tuned) => answer_ui(ui, tuned, scene, commands),
             None => hint_ui(
                 ui,
@@ -57,34 +42,24 @@ impl TunePage {
         }
     }
 
-    fn others_ui(&mut self, ui: &mut Ui) {
-        self.others.retain(|path| {
-            let row = ui.horizontal(|ui| {
-                let is_removed = icon_button(ui, Icon::Remove, "Leave this scene out").clicked();
+    fn others_ui(&mut self, ui: &mut Ui, lab: &Lab, commands: &mut Vec<Command>) {
+        for (index, path) in lab.other_scenes.iter().enumerate() {
+            ui.horizontal(|ui| {
+                if icon_button(ui, Icon::Remove, "Leave this scene out").clicked() {
+                    commands.push(Command::Lab(LabAction::LeaveOut(index)));
+                }
                 ui.label(path.file_name().unwrap_or_default().to_string_lossy());
-                is_removed
             });
-            !row.inner
-        });
+        }
         ui.horizontal(|ui| {
             if ui.button("Also pass another scene…").clicked() {
-                self.others.extend(
-                    rfd::FileDialog::new()
-                        .add_filter("Scene", &["toml"])
-                        .pick_files()
-                        .into_iter()
-                        .flatten(),
-                );
+                commands.push(Command::PickScenesToPass);
             }
             let mut seed = self.seed + 1;
             ui.add(egui::DragValue::new(&mut seed).range(1..=9999).prefix("seed "));
             self.seed = seed.max(1) - 1;
         });
     }
-}
-
-fn name(tuned: &Tuned) -> &'static str {
-    if tuned.passed { "Tuned" } else { "Closest" }
 }
 
 /// They are kept in the scene, so that the command line has them too.

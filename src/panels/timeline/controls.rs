@@ -1,9 +1,9 @@
 use eframe::egui::{self, Ui};
 use quarterstep_sim::ChannelKind;
 
-use crate::app::transport::SPEEDS;
-use crate::app::{Command, Session};
-use crate::panels::widgets::{Icon, command_button, command_icon};
+use crate::model::transport::SPEEDS;
+use crate::model::{Command, Session};
+use crate::widgets::{Icon, command_button, command_icon, refusable_button};
 
 pub fn controls_ui(
     ui: &mut Ui,
@@ -29,9 +29,9 @@ pub fn controls_ui(
             plot_menu_ui(ui, session, plotted, commands);
             let doc = "Stores the present state as the scene's start and trims the input, so that tuning \
                        cannot steer the take away from this moment.";
-            ui.add_enabled_ui(session.tick() > 0, |ui| command_button(ui, Command::StartFromHere, false, doc, commands));
+            refusable_button(ui, Command::StartFromHere, false, doc, session.why_not_start_here(), commands);
             let doc = "Control the actor yourself. What you do replaces the input from the playhead on.";
-            command_button(ui, Command::ToggleDrive, session.is_driving(), doc, commands);
+            refusable_button(ui, Command::ToggleDrive, session.is_driving(), doc, session.why_no_input(), commands);
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| clock_ui(ui, session));
         });
     });

@@ -4,7 +4,7 @@ use eframe::egui::{self, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
 use quarterstep_sim::Edit;
 
 use super::axis::Axis;
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
 use crate::theme;
 
 const RADIUS: f32 = 5.0;

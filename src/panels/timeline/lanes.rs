@@ -5,11 +5,11 @@ use quarterstep_sim::explain::Tone;
 use quarterstep_sim::{Channel, Control, Take};
 
 use super::axis::Axis;
-use crate::app::{Command, Session};
-use crate::figures::sentence;
+use crate::figures::{NO_VALUE, sentence};
+use crate::model::{Command, Session};
 use crate::panels::params::timed_changes;
-use crate::panels::widgets::clipped_text;
 use crate::theme;
+use crate::widgets::clipped_text;
 
 const STATE_TONES: [Tone; 6] =
     [Tone::Grey, Tone::Blue, Tone::Orange, Tone::Green, Tone::Pink, Tone::Yellow];
@@ -88,7 +88,7 @@ pub fn markers_ui(
     session: &Session,
     commands: &mut Vec<Command>,
 ) {
-    let (scene, search) = (session.scene(), &session.search);
+    let (scene, search) = (session.scene(), session.search());
     let findings = session.take().findings().iter().enumerate().map(|(index, it)| {
         (it.tick, it.last_tick, Tone::Red, sentence(&it.message), Command::GoToFinding(index))
     });
@@ -163,20 +163,27 @@ fn segment_ui(ui: &Ui, rect: Rect, color: Color32, text: impl FnOnce() -> String
 
 pub fn band_ui(ui: &Ui, lane: Rect, axis: &Axis, channel: &Channel, session: &Session) {
     name_ui(ui, lane, &channel.name);
-    let now = channel.state_at(session.tick()).unwrap_or_default();
+    let now = channel.state_at(session.tick()).unwrap_or(NO_VALUE);
     let at = pos2(axis.x.min - 8.0, lane.center().y);
     clipped_text(ui, at, Align2::RIGHT_CENTER, now, theme::small(), theme::text(), 84.0);
+    let id = ui.scope_id().with(("band", &channel.name));
+    ui.interact(lane.with_max_x(axis.x.min), id, Sense::hover()).widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{}: {now}", channel.name))
+    });
 
     let (column, ticks) = (&channel.columns[0], axis.ticks(session.take().ticks()));
     // No run is drawn narrower than a pixel, which bounds how many there are.
     let least = (axis.span / f64::from(axis.track(lane).width().max(1.0))).max(1.0) as usize;
     let (mut start, last) = (*ticks.start(), *ticks.end());
+    let state_at = |tick: usize| column.has_value(tick).then(|| column.at(tick) as usize);
     while start <= last {
-        let state = column.at(start);
-        let end = (start + least..=last).find(|&tick| column.at(tick) != state).unwrap_or(last + 1);
-        let color = theme::ink(STATE_TONES[state as usize % STATE_TONES.len()]);
-        let rect = axis.between(lane, start as f64 - 0.5, end as f64 - 0.5);
-        segment_ui(ui, rect, color, || channel.state_at(start).unwrap_or_default().to_owned());
+        let state = state_at(start);
+        let end = (start + least..=last).find(|&tick| state_at(tick) != state).unwrap_or(last + 1);
+        if let Some(state) = state {
+            let color = theme::ink(STATE_TONES[state % STATE_TONES.len()]);
+            let rect = axis.between(lane, start as f64 - 0.5, end as f64 - 0.5);
+            segment_ui(ui, rect, color, || channel.state_at(start).unwrap_or_default().to_owned());
+        }
         start = end;
     }
 }

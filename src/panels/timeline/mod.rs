@@ -2,6 +2,7 @@
 
 mod axis;
 mod controls;
+mod curve;
 mod keys;
 mod lanes;
 mod plots;
@@ -9,7 +10,7 @@ mod plots;
 use eframe::egui::{self, PointerButton, Rect, Sense, Stroke, Ui, pos2};
 use quarterstep_sim::Channel;
 
-use crate::app::{Command, Session};
+use crate::model::{Command, Session};
 use crate::theme;
 use axis::Axis;
 pub use controls::speed_ui;
@@ -26,34 +27,57 @@ pub struct Timeline {
     /// The first and last tick in view, unless the whole take is.
     zoom: Option<(f64, f64)>,
     plotted: Vec<String>,
+    /// The plots that takes have called for so far. One that the user has closed stays closed.
+    offered: Vec<String>,
     last_playhead: usize,
     /// The actor whose channels the plots last followed.
     last_focus: usize,
 }
 
-fn bands(session: &Session) -> impl Iterator<Item = &Channel> {
-    let names = session.scene().system().bands.iter().map(|name| session.of_focus(name, 0));
-    let channels = names.filter_map(|name| session.take().channel(&name));
-    channels
-        .enumerate()
-        .filter(|(index, channel)| *index == 0 || channel.columns[0].varies())
-        .map(|(_, channel)| channel)
+/// The first is always drawn, and the others if they have anything to show.
+fn bands(session: &Session) -> Vec<&Channel> {
+    let mut bands = Vec::new();
+    for name in session.take().bands() {
+        let Some(channel) = session.take().channel(&session.of_focus(&name, 0)) else { continue };
+        let column = &channel.columns[0];
+        if bands.is_empty() || column.varies() || !column.gaps().is_empty() {
+            bands.push(channel);
+        }
+    }
+    bands
 }
 
 impl Timeline {
     pub fn new(session: &Session) -> Self {
-        let scene = session.scene();
-        let defaults = || scene.system().plots.iter().map(|&name| name.to_owned()).collect();
+        let plots = session.take().plots();
+        let are_the_scenes = session.scene().view().plots.is_some();
         Self {
             zoom: None,
-            plotted: scene.view().plots.clone().unwrap_or_else(defaults),
+            plotted: plots.clone(),
+            offered: plots,
             last_playhead: 0,
-            last_focus: if scene.view().plots.is_some() { session.explanation().focus } else { 0 },
+            last_focus: if are_the_scenes { session.explanation().focus } else { 0 },
+        }
+    }
+
+    /// Keeps the plots up with the actor in focus, and with channels that begin late.
+    pub fn follow(&mut self, session: &Session) {
+        self.follow_focus(session);
+        for name in session.take().plots() {
+            if self.offered.contains(&name) {
+                continue;
+            }
+            let followed = session.of_focus(&name, 0);
+            if !self.plotted.contains(&followed) {
+                self.plotted.push(followed);
+            }
+            self.offered.push(name);
         }
     }
 
     pub fn least_height(&self, session: &Session) -> f32 {
-        let lanes = (bands(session).count() + 1) as f32 * (BAND_HEIGHT + GAP);
+        let has_input = session.why_no_input().is_none();
+        let lanes = (bands(session).len() + usize::from(has_input)) as f32 * (BAND_HEIGHT + GAP);
         CONTROLS_HEIGHT
             + RULER_HEIGHT
             + lanes
@@ -61,7 +85,6 @@ impl Timeline {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        self.follow_focus(session);
         ui.add_space(3.0);
         controls::controls_ui(ui, session, &mut self.plotted, commands);
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
@@ -75,27 +98,26 @@ impl Timeline {
         };
         let ruler = next_lane(RULER_HEIGHT);
         lanes::ruler_ui(ui, ruler, &axis, session);
-        bands(session).for_each(|channel| {
-            lanes::band_ui(ui, next_lane(BAND_HEIGHT), &axis, channel, session)
-        });
-        let input = next_lane(BAND_HEIGHT);
-        lanes::input_ui(ui, input, &axis, session.take());
-
-        let plots: Vec<_> =
-            self.plotted.iter().filter_map(|name| session.take().channel(name)).collect();
-        let height = (whole.bottom() - next_lane(-GAP).top()) / plots.len().max(1) as f32 - GAP;
-        for channel in plots {
-            if plots::plot_ui(ui, next_lane(height.max(8.0)), &axis, channel, session) {
-                self.plotted.retain(|name| *name != channel.name);
-            }
+        for channel in bands(session) {
+            lanes::band_ui(ui, next_lane(BAND_HEIGHT), &axis, channel, session);
         }
+        let input = session.why_no_input().is_none().then(|| next_lane(BAND_HEIGHT));
+        if let Some(input) = input {
+            lanes::input_ui(ui, input, &axis, session.take());
+        }
+
+        let room = whole.bottom() - next_lane(-GAP).top();
+        let height = (room / self.plotted.len().max(1) as f32 - GAP).max(8.0);
+        self.plotted.retain(|name| !plots::plot_ui(ui, next_lane(height), &axis, name, session));
 
         let response = ui.interact(track, ui.scope_id().with("scrub"), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Timeline"));
         self.navigate(ui, &response, &axis, session, commands);
         lanes::markers_ui(ui, ruler, &axis, session, commands);
         playhead_ui(ui, track, &axis, session.tick());
-        keys::keys_ui(ui, input, &axis, session, commands);
+        if let Some(input) = input {
+            keys::keys_ui(ui, input, &axis, session, commands);
+        }
     }
 
     fn follow_focus(&mut self, session: &Session) {

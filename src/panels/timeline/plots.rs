@@ -1,42 +1,21 @@
+//! One channel over time, with its limit and the same channel of each ghost.
+
 use std::convert::identity;
-use std::ops::RangeInclusive;
 
 use eframe::egui::{self, Align2, Color32, Rect, Sense, Ui, pos2, vec2};
-use egui_plot::{Line, LineStyle, Plot, PlotBounds};
+use egui_plot::{Line, LineStyle, Plot, PlotBounds, PlotUi, Points};
 use quarterstep_sim::explain::Tone;
-use quarterstep_sim::{Channel, Column};
+use quarterstep_sim::{Channel, ChannelKind};
 
 use super::axis::Axis;
-use crate::app::Session;
-use crate::panels::widgets::{Icon, clipped_text, icon_button};
+use super::curve::{Curve, curve};
+use crate::figures::NO_VALUE;
+use crate::model::Session;
 use crate::theme;
+use crate::widgets::{Icon, clipped_text, icon_button};
 
 /// A range smaller than this is rounding, which must not be stretched to fill the plot.
 const LEAST_RANGE: f64 = 0.01;
-
-/// At most two points for each of `buckets`: its lowest and its highest, in order. However far the
-/// view is zoomed out, a spike of one tick keeps its full height.
-///
-/// `to_column` and `from_column` turn the timeline's ticks into the column's and back.
-fn envelope(
-    column: &Column,
-    ticks: RangeInclusive<usize>,
-    buckets: usize,
-    (to_column, from_column): (impl Fn(usize) -> usize, impl Fn(usize) -> usize),
-) -> Vec<[f64; 2]> {
-    let (first, last) = (to_column(*ticks.start()), to_column(*ticks.end()));
-    let size = (last + 1).saturating_sub(first).div_ceil(buckets.max(1)).max(1);
-    let mut points = Vec::with_capacity(2 * buckets);
-    for start in (first..=last).step_by(size) {
-        let [low, high] = column.extremes(start..=last.min(start + size - 1));
-        let ends = [low.min(high), low.max(high)];
-        for &tick in &ends[usize::from(low == high)..] {
-            let point = [from_column(tick) as f64, column.at(tick)];
-            points.extend(point[1].is_finite().then_some(point));
-        }
-    }
-    points
-}
 
 fn column_color(channel: &Channel, index: usize) -> Color32 {
     theme::ink(if channel.columns.len() == 1 { Tone::Orange } else { theme::AXES[index % 3] })
@@ -53,32 +32,90 @@ fn short(value: f64) -> String {
     format!("{:.decimals$}", if value.abs() < 5e-5 { 0.0 } else { value })
 }
 
-/// Returns whether the user closed the plot.
-pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, channel: &Channel, session: &Session) -> bool {
-    let track = axis.track(lane);
-    let ticks = axis.ticks(session.take().ticks());
-    // The line is nearly two pixels wide, so it could show no more.
-    let buckets = track.width() as usize / 2;
-    let line = |column| envelope(column, ticks.clone(), buckets, (identity, identity));
-    let lines: Vec<_> = channel.columns.iter().map(line).collect();
-    let limit = channel.limit.as_ref().and_then(|name| session.take().column(name)).map(line);
-    let mut ghosts = Vec::new();
+/// A curve, and how it is drawn.
+struct Trace {
+    curve: Curve,
+    color: Color32,
+    width: f32,
+    style: LineStyle,
+}
+
+impl Trace {
+    fn draw(self, plot: &mut PlotUi) {
+        for points in self.curve {
+            // A value between two gaps has no neighbour to make a line with.
+            if points.len() == 1 {
+                plot.points(
+                    Points::new("", points).color(self.color).radius(self.width).allow_hover(false),
+                );
+            } else {
+                let line = Line::new("", points).color(self.color).width(self.width);
+                plot.line(line.style(self.style).allow_hover(false));
+            }
+        }
+    }
+}
+
+/// In the order of drawing: the limit, the ghosts, and the take's own.
+fn traces(name: &str, axis: &Axis, buckets: usize, session: &Session) -> Vec<Trace> {
+    let own = session.take();
+    let channel = own.channel(name);
+    let own_curve = |column| curve(column, axis.ticks(own.ticks()), buckets, (identity, identity));
+    let mut traces = Vec::new();
+
+    if let Some(limit) = channel.and_then(|channel| own.column(channel.limit.as_ref()?)) {
+        let color = theme::ink(Tone::Blue);
+        traces.push(Trace {
+            curve: own_curve(limit),
+            color,
+            width: 1.5,
+            style: LineStyle::dashed_dense(),
+        });
+    }
     for (ghost, take) in session.ghosts.visible() {
-        let (own, columns) =
-            (session.take(), take.channel(&channel.name).map_or(&[][..], |it| &it.columns));
+        // A ghost of another system may lack the channel, or mean a state by the same name.
+        let Some(theirs) = take.channel(name) else { continue };
+        if is_state(theirs) != channel.is_some_and(is_state) {
+            continue;
+        }
         let ticks = axis.ticks(own.tick_beside(take, take.ticks()));
         let clocks = (|tick| take.tick_beside(own, tick), |tick| own.tick_beside(take, tick));
-        let line = |column| envelope(column, ticks.clone(), buckets, clocks);
-        ghosts.extend(columns.iter().map(|column| (line(column), theme::ink(ghost.tone))));
+        let color = theme::ink(ghost.tone).gamma_multiply(0.8);
+        for column in &theirs.columns {
+            let curve = curve(column, ticks.clone(), buckets, clocks);
+            traces.push(Trace { curve, color, width: 1.0, style: LineStyle::Solid });
+        }
     }
-    let others = ghosts.iter().map(|(points, _)| points);
-    let values =
-        lines.iter().chain(&limit).chain(others).flatten().map(|point| (point[1], point[1]));
+    if let Some(channel) = channel {
+        for (index, column) in channel.columns.iter().enumerate() {
+            let color = column_color(channel, index);
+            traces.push(Trace {
+                curve: own_curve(column),
+                color,
+                width: 1.4,
+                style: LineStyle::Solid,
+            });
+        }
+    }
+    traces
+}
+
+fn is_state(channel: &Channel) -> bool {
+    matches!(channel.kind, ChannelKind::State(_))
+}
+
+/// Returns whether the user closed the plot.
+pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, name: &str, session: &Session) -> bool {
+    let track = axis.track(lane);
+    // The line is nearly two pixels wide, so it could show no more.
+    let traces = traces(name, axis, track.width() as usize / 2, session);
+    let points = traces.iter().flat_map(|trace| &trace.curve).flatten();
+    let values = points.map(|point| (point[1], point[1]));
     let (low, high) = values.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
     let margin = 0.12 * (high - low) + (LEAST_RANGE - (high - low)).max(0.0) / 2.0;
 
     ui.painter().rect_filled(track, 2.0, theme::well());
-    let plot = Plot::new(("plot", &channel.name))
+    let plot = Plot::new(("plot", name))
         .width(track.width())
         .height(track.height())
         .min_size(vec2(1.0, 1.0));
@@ -95,25 +132,8 @@ pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, channel: &Channel, session:
             [axis.first, low - margin],
             [axis.first + axis.span, high + margin],
         ));
-        if let Some(points) = limit {
-            let line = Line::new("limit", points).style(LineStyle::dashed_dense());
-            plot.line(line.color(theme::ink(Tone::Blue)).allow_hover(false));
-        }
-        for (points, color) in ghosts {
-            plot.line(
-                Line::new("ghost", points)
-                    .color(color.gamma_multiply(0.8))
-                    .width(1.0)
-                    .allow_hover(false),
-            );
-        }
-        for (index, (points, column)) in lines.into_iter().zip(&channel.columns).enumerate() {
-            plot.line(
-                Line::new(column.name(), points)
-                    .color(column_color(channel, index))
-                    .width(1.4)
-                    .allow_hover(false),
-            );
+        for trace in traces {
+            trace.draw(plot);
         }
     });
     if track.height() >= 30.0 {
@@ -136,14 +156,40 @@ pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, channel: &Channel, session:
             ui.painter().galley(rect.min, galley, theme::dim_text());
         }
     }
-    gutter_ui(ui, lane.with_max_x(track.left() - 6.0), channel, session.tick())
+    let channel = session.take().channel(name);
+    if channel.is_none() {
+        absence_ui(ui, track, name, session);
+    }
+    gutter_ui(ui, lane.with_max_x(track.left() - 6.0), name, channel, session.tick())
+}
+
+fn absence_ui(ui: &Ui, track: Rect, name: &str, session: &Session) {
+    let words = if session.is_driving() || !session.take().is_finished() {
+        format!("This take has not written \"{name}\" yet.")
+    } else {
+        format!("This take never wrote \"{name}\".")
+    };
+    let at = track.left_center() + vec2(8.0, 0.0);
+    let width = track.width() - 16.0;
+    let rect =
+        clipped_text(ui, at, Align2::LEFT_CENTER, &words, theme::small(), theme::dim_text(), width);
+    ui.interact(rect, ui.scope_id().with(("absent", name)), Sense::hover())
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &words));
 }
 
 /// The channel's name and its values at the playhead, in the colours of their lines.
-fn gutter_ui(ui: &mut Ui, gutter: Rect, channel: &Channel, tick: usize) -> bool {
-    let unit = if channel.unit.is_empty() { String::new() } else { format!(" ({})", channel.unit) };
+fn gutter_ui(
+    ui: &mut Ui,
+    gutter: Rect,
+    name: &str,
+    channel: Option<&Channel>,
+    tick: usize,
+) -> bool {
     let first_line = pos2(gutter.left(), gutter.center().y - 7.0);
-    let title = format!("{}{unit}", channel.name);
+    let title = match channel.map_or("", |channel| channel.unit) {
+        "" => name.to_owned(),
+        unit => format!("{name} ({unit})"),
+    };
     clipped_text(
         ui,
         first_line,
@@ -153,55 +199,36 @@ fn gutter_ui(ui: &mut Ui, gutter: Rect, channel: &Channel, tick: usize) -> bool 
         theme::text(),
         gutter.width() - 18.0,
     );
-    let width = gutter.width() / channel.columns.len() as f32;
-    for (index, column) in channel.columns.iter().enumerate() {
-        let axis =
-            column.name().strip_prefix(&channel.name).unwrap_or_default().trim_start_matches('.');
-        let text = format!("{axis} {}", short(column.at(tick)));
+    let readings = readings(channel, tick);
+    let width = gutter.width() / readings.len() as f32;
+    for (index, (text, color)) in readings.iter().enumerate() {
         let at = first_line + vec2(width * index as f32, 14.0);
-        clipped_text(
-            ui,
-            at,
-            Align2::LEFT_CENTER,
-            text.trim(),
-            theme::small(),
-            column_color(channel, index),
-            width,
-        );
+        clipped_text(ui, at, Align2::LEFT_CENTER, text, theme::small(), *color, width);
     }
-    ui.interact(gutter, ui.scope_id().with(&channel.name), Sense::hover())
-        .on_hover_text(channel.doc);
+    let response = ui.interact(gutter, ui.scope_id().with(name), Sense::hover());
+    response.widget_info(|| {
+        let texts: Vec<_> = readings.iter().map(|(text, _)| text.as_str()).collect();
+        egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{title}: {}", texts.join(", ")))
+    });
+    if let Some(channel) = channel.filter(|channel| !channel.doc.is_empty()) {
+        response.on_hover_text(channel.doc);
+    }
     let corner = Rect::from_center_size(pos2(gutter.right() - 9.0, first_line.y), vec2(18.0, 18.0));
-    let mut corner = ui.new_child(egui::UiBuilder::new().id_salt(&channel.name).max_rect(corner));
+    let mut corner = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(corner));
     ui.rect_contains_pointer(gutter)
         && icon_button(&mut corner, Icon::Remove, "Close this plot").clicked()
 }
 
-#[cfg(test)]
-mod tests {
-    use std::convert::identity;
-
-    use quarterstep_sim::{Result, Take};
-
-    use super::envelope;
-
-    #[test]
-    fn extremes_survive_any_zoom_and_a_close_view_has_every_tick() -> Result<()> {
-        let take = Take::simulate(crate::samples::all()[0].open()?.scene())?;
-        for column in take.columns() {
-            let every: Vec<_> = (0..=take.ticks()).map(|it| [it as f64, column.at(it)]).collect();
-            let drawn = |buckets| envelope(column, 0..=take.ticks(), buckets, (identity, identity));
-            let range = |points: &[[f64; 2]]| {
-                points
-                    .iter()
-                    .fold((f64::MAX, f64::MIN), |all, it| (all.0.min(it[1]), all.1.max(it[1])))
-            };
-            for (buckets, points) in [1, 7, 100].map(|buckets| (buckets, drawn(buckets))) {
-                assert!(points.len() <= 2 * buckets && points.is_sorted_by_key(|point| point[0]));
-                assert_eq!(range(&points), range(&every));
-            }
-            assert_eq!(drawn(10_000), every);
-        }
-        Ok(())
+/// One for each column, or a dash where the channel has no value.
+fn readings(channel: Option<&Channel>, tick: usize) -> Vec<(String, Color32)> {
+    let Some(channel) = channel.filter(|channel| channel.has_value(tick)) else {
+        return vec![(NO_VALUE.to_owned(), theme::dim_text())];
+    };
+    let mut readings = Vec::new();
+    for (index, column) in channel.columns.iter().enumerate() {
+        let axis = column.name().strip_prefix(&channel.name).unwrap_or_default();
+        let text = format!("{} {}", axis.trim_start_matches('.'), short(column.at(tick)));
+        readings.push((text.trim().to_owned(), column_color(channel, index)));
     }
+    readings
 }

@@ -51,6 +51,15 @@ pub struct Strokes {
     pub tints: Vec<Rgba>,
 }
 
+impl Strokes {
+    fn append_moved(&mut self, other: Self, offset: Vec3) {
+        let moved = |[x, y, z, width]: [f32; 4]| [x + offset.x, y + offset.y, z + offset.z, width];
+        self.starts.extend(other.starts.into_iter().map(moved));
+        self.ends.extend(other.ends.into_iter().map(moved));
+        self.tints.extend(other.tints);
+    }
+}
+
 /// Vertices of the solid shader, three to a triangle.
 #[derive(Default, PartialEq)]
 pub struct Triangles {
@@ -133,16 +142,22 @@ impl Sketch {
                 self.lamp(center, rotation, half, glow, pen.color)
             }
             Shape::Skin(ref skin) => skin.triangles().for_each(|it| self.solids.add(it, pen.color)),
+            // Words are laid over the picture, and not drawn in it.
+            Shape::Label(..) => {}
             _ => {}
         }
     }
 
     /// The solids among `shapes`, see-through and in one colour. They are set back a little, so
-    /// that the actor wins where the two are in one place.
+    /// that the actor wins where the two are in one place. A figure with no solids is drawn as its lines.
     pub fn ghost<'a>(&mut self, shapes: impl Iterator<Item = &'a Shape>, offset: Vec3, pen: Pen) {
         let mut own = Self::new(self.lens);
         shapes.for_each(|shape| own.shape(shape, pen));
         let Triangles { positions, normals, .. } = own.solids;
+        if positions.is_empty() {
+            self.strokes.append_moved(own.strokes, offset);
+            self.strokes.append_moved(own.strokes_on_top, offset);
+        }
         let placed = positions
             .into_iter()
             .map(|it| (Vec3::from(it) + offset).lerp(self.lens.eye, -DEPTH_BIAS));

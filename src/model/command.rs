@@ -1,0 +1,133 @@
+//! What the user can ask for. Panels only read state and emit these.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use quarterstep_sim::export::Engine;
+use quarterstep_sim::{Edit, Finding, Scene, Variant};
+
+use super::ghosts::GhostAction;
+use super::lab::{LabAction, Page};
+use super::order::Order;
+use super::presets::PresetAction;
+use crate::theme::Theme;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Open(Source),
+    AskWhatIsNew,
+    ShowGallery,
+    PickFile,
+    ImportLevel,
+    Reload,
+    DismissDiskNews,
+    Save,
+    SaveAs,
+    Pack,
+    Export(Engine),
+    LoadTrace(Engine),
+    /// Writes these channels as CSV.
+    ExportPlots(Vec<String>),
+    AskWhatToFilm,
+    Film(Order),
+    Quit,
+
+    Edit(Edit),
+    /// An edit to this key that shares an undo step with the others of the same drag.
+    Adjust(String, Edit),
+    /// Asks for a file, and sets this key to it.
+    PickFileFor(String),
+    Undo,
+    Redo,
+    StartFromHere,
+    EditScene,
+    /// Selects the object or the input key with this key.
+    Select(Option<String>),
+    /// Adds an item to the list with this key.
+    Add(String),
+    /// At this tick, or at the playhead.
+    AddInputKey(Option<usize>),
+    Duplicate,
+    Delete,
+    UseTool(Tool),
+    ToggleSnap,
+    Preset(PresetAction),
+
+    TogglePlay,
+    ToggleLoop,
+    ToggleDrive,
+    SetSpeed(f64),
+    Slower,
+    Faster,
+    Seek(usize),
+    Skip(isize),
+    SelectStep(Option<usize>),
+    NextStep,
+    PreviousStep,
+    /// Explains the actor with this index.
+    Focus(usize),
+    NextActor,
+    PreviousActor,
+
+    ToggleLab,
+    ShowLab(Page),
+    Lab(LabAction),
+    /// Asks for other scenes whose checks tuning must pass too.
+    PickScenesToPass,
+    Pin,
+    /// Plays a ghost for each choice of this key.
+    CompareChoices(String),
+    TryOut(Vec<Variant>),
+    Ghost(usize, GhostAction),
+    NextFinding,
+    PreviousFinding,
+    GoToFinding(usize),
+    Search(String),
+    AddBookmark,
+    RevealParameter(String),
+
+    FrameActor,
+    FrameLevel,
+    ResetView,
+    ToggleFollow,
+    ToggleCutaway,
+    ToggleGameCamera,
+    /// Stores the viewport's camera and layers in this bookmark, or in the scene.
+    StoreView(Option<usize>),
+    SetTheme(Theme),
+    ShowHelp,
+
+    TogglePresent,
+    GoToStop(Option<usize>),
+}
+
+/// What dragging a handle does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Move,
+    Turn,
+    Scale,
+    /// Puts it on the surface under the pointer.
+    Place,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    /// A new scene of the system with this name.
+    New(&'static str),
+    Draft(PathBuf),
+    Sample(usize),
+    File(PathBuf),
+    Catch(Caught),
+}
+
+/// A hunt's scene, and the finding to open it at.
+#[derive(Clone, Debug)]
+pub struct Caught(pub Arc<Scene>, pub Finding);
+
+impl PartialEq for Caught {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}

@@ -1,0 +1,145 @@
+//! The commands that have a name and a key. Menus, buttons and the shortcut sheet all read this.
+
+use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use quarterstep_sim::{Control, Mouse, SystemInfo};
+
+use super::command::{Command, Tool};
+
+const fn plain(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
+}
+
+const fn shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::SHIFT, key)
+}
+
+const fn control(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn control_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+type Named = (Command, &'static str, KeyboardShortcut);
+
+pub const GROUPS: &[(&str, &[Named])] = &[
+    (
+        "Time",
+        &[
+            (Command::TogglePlay, "Play or pause", plain(Key::Space)),
+            (Command::Skip(-1), "Previous tick", plain(Key::ArrowLeft)),
+            (Command::Skip(1), "Next tick", plain(Key::ArrowRight)),
+            (Command::Skip(-10), "Back ten ticks", shift(Key::ArrowLeft)),
+            (Command::Skip(10), "On ten ticks", shift(Key::ArrowRight)),
+            (Command::Seek(0), "First tick", plain(Key::Home)),
+            (Command::Seek(usize::MAX), "Last tick", plain(Key::End)),
+            (Command::Slower, "Slower", plain(Key::OpenBracket)),
+            (Command::Faster, "Faster", plain(Key::CloseBracket)),
+            (Command::ToggleLoop, "Loop", plain(Key::L)),
+            (Command::ToggleDrive, "Drive", plain(Key::R)),
+        ],
+    ),
+    (
+        "File",
+        &[
+            (Command::AskWhatIsNew, "New…", control(Key::N)),
+            (Command::PickFile, "Open…", control(Key::O)),
+            (Command::ShowGallery, "Samples…", control(Key::G)),
+            (Command::ImportLevel, "Import a level…", control(Key::I)),
+            (Command::Save, "Save", control(Key::S)),
+            (Command::SaveAs, "Save as…", control_shift(Key::S)),
+            (Command::AskWhatToFilm, "Render…", control(Key::R)),
+            (Command::Quit, "Quit", control(Key::Q)),
+        ],
+    ),
+    (
+        "Debug",
+        &[
+            (Command::PreviousStep, "Previous step", plain(Key::ArrowUp)),
+            (Command::NextStep, "Next step", plain(Key::ArrowDown)),
+            (Command::SelectStep(None), "Show the whole tick", plain(Key::Escape)),
+            (Command::NextActor, "Explain the next actor", plain(Key::N)),
+            (Command::PreviousActor, "Explain the previous actor", shift(Key::N)),
+            (Command::NextFinding, "Next finding", plain(Key::J)),
+            (Command::PreviousFinding, "Previous finding", shift(Key::J)),
+            (Command::Pin, "Pin this take", plain(Key::P)),
+            (Command::ToggleLab, "Open or close the lab", plain(Key::K)),
+            (Command::StartFromHere, "Start from here", control(Key::T)),
+        ],
+    ),
+    (
+        "View",
+        &[
+            (Command::FrameActor, "Frame the actor", plain(Key::F)),
+            (Command::FrameLevel, "Frame the level", shift(Key::F)),
+            (Command::ToggleFollow, "Follow", plain(Key::G)),
+            (Command::ToggleCutaway, "Cutaway", plain(Key::C)),
+            (Command::ToggleGameCamera, "Game camera", plain(Key::B)),
+            (Command::ResetView, "The scene's own view", plain(Key::V)),
+            (Command::ShowHelp, "Shortcuts", plain(Key::F1)),
+        ],
+    ),
+    (
+        "Edit",
+        &[
+            (Command::Undo, "Undo", control(Key::Z)),
+            (Command::Redo, "Redo", control_shift(Key::Z)),
+            (Command::Redo, "Redo", control(Key::Y)),
+            (Command::UseTool(Tool::Move), "Move", plain(Key::Num1)),
+            (Command::UseTool(Tool::Turn), "Turn", plain(Key::Num2)),
+            (Command::UseTool(Tool::Scale), "Scale", plain(Key::Num3)),
+            (Command::UseTool(Tool::Place), "Place", plain(Key::Num4)),
+            (Command::ToggleSnap, "Snap", plain(Key::X)),
+            (Command::Duplicate, "Duplicate", control(Key::D)),
+            (Command::Delete, "Delete", plain(Key::Delete)),
+            (Command::AddInputKey(None), "Add an input key", plain(Key::I)),
+        ],
+    ),
+    (
+        "Present",
+        &[
+            (Command::TogglePresent, "Present", plain(Key::F5)),
+            (Command::AddBookmark, "Add a bookmark", plain(Key::M)),
+        ],
+    ),
+];
+
+fn named() -> impl Iterator<Item = &'static Named> {
+    GROUPS.iter().flat_map(|(_, group)| *group)
+}
+
+impl Command {
+    /// Its name and key, if it has them.
+    pub fn describe(&self) -> Option<(&'static str, &'static KeyboardShortcut)> {
+        named().find(|(command, ..)| command == self).map(|(_, name, shortcut)| (*name, shortcut))
+    }
+
+    pub fn for_key(key: Key, modifiers: Modifiers) -> Option<Self> {
+        let pressed = |shortcut: &KeyboardShortcut| {
+            shortcut.logical_key == key && modifiers.matches_exact(shortcut.modifiers)
+        };
+        named().find(|(.., shortcut)| pressed(shortcut)).map(|(command, ..)| command.clone())
+    }
+}
+
+/// The main mouse button's name among a system's keys.
+pub const CLICK: &str = "click";
+
+/// One for each number of a system's input, in order.
+pub fn controls(system: &SystemInfo) -> impl Iterator<Item = &'static Control> {
+    system.inputs.iter().flat_map(|input| input.controls)
+}
+
+/// The keys that drive a system, in words, such as "A/D strafe".
+pub fn key_help(system: &SystemInfo) -> String {
+    let describe = |control: &Control| {
+        let mouse = control.mouse.map(|mouse| if mouse == Mouse::Click { CLICK } else { "mouse" });
+        let keys: Vec<_> =
+            [control.negative, control.positive, mouse].into_iter().flatten().collect();
+        (!keys.is_empty()).then(|| format!("{} {}", keys.join("/"), control.label))
+    };
+    let mut parts: Vec<_> = controls(system).filter_map(describe).collect();
+    parts.push("Escape stops".to_owned());
+    parts.join("  ·  ")
+}

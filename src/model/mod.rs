@@ -1,0 +1,26 @@
+//! What the window shows and what can be asked of it, with nothing of how it is drawn.
+//!
+//! Panels and the viewport read a [`Session`] and emit [`Command`]s, which the window carries out.
+
+mod command;
+mod explainer;
+mod ghosts;
+mod inspection;
+pub mod keys;
+pub mod lab;
+pub mod order;
+mod presets;
+mod review;
+mod selection;
+mod session;
+mod simulation;
+mod task;
+mod tour;
+pub mod transport;
+
+pub use command::{Caught, Command, Source, Tool};
+pub use explainer::Moment;
+pub use ghosts::{Ghost, GhostAction, Origin};
+pub use presets::{Preset, PresetAction, PresetShelf};
+pub use session::Session;
+pub use task::{Task, Wake};

@@ -1,0 +1,76 @@
+//! The latest take of a scene that is being edited.
+
+use std::sync::Arc;
+
+use quarterstep_sim::{Error, Result, Scene, Simulator, Take};
+
+use super::task::Wake;
+
+pub struct Simulation {
+    pub take: Arc<Take>,
+    /// Why the take is not of the scene as it stands.
+    pub failure: Option<Error>,
+    simulator: Simulator,
+    requested: Arc<Scene>,
+    wake: Wake,
+}
+
+pub fn simulator(wake: &Wake) -> Simulator {
+    let wake = wake.clone();
+    Simulator::new(move || wake())
+}
+
+impl Simulation {
+    /// Blocks until the level is loaded and the take has reached the playhead.
+    pub fn begin(scene: &Arc<Scene>, playhead: usize, wake: &Wake) -> Result<Self> {
+        let mut simulator = simulator(wake);
+        simulator.request(scene, playhead);
+        let take = simulator.wait().ok_or_else(|| Error::new("the simulation did not start"))??;
+        Ok(Self {
+            take: Arc::new(take),
+            failure: None,
+            simulator,
+            requested: scene.clone(),
+            wake: wake.clone(),
+        })
+    }
+
+    /// Simulates again, though the scene is the same.
+    pub fn restart(&mut self, playhead: usize) {
+        self.simulator = simulator(&self.wake);
+        self.simulator.request(&self.requested, playhead);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.simulator.is_busy()
+    }
+
+    /// Sends any edit to the simulator. Returns whether there is a new take.
+    pub fn follow(&mut self, scene: &Arc<Scene>, playhead: usize) -> bool {
+        if !Arc::ptr_eq(&self.requested, scene) {
+            self.requested = scene.clone();
+            self.simulator.request(scene, playhead);
+        }
+        self.simulator.poll().is_some_and(|result| self.accept(result))
+    }
+
+    /// Blocks until the simulator is done. Returns whether there is a new take.
+    pub fn wait(&mut self) -> bool {
+        let mut is_new = false;
+        while let Some(result) = self.simulator.wait() {
+            is_new |= self.accept(result);
+        }
+        is_new
+    }
+
+    fn accept(&mut self, result: Result<Take>) -> bool {
+        match result {
+            Ok(take) => {
+                self.take = Arc::new(take);
+                self.failure = None;
+            }
+            Err(error) => self.failure = Some(error),
+        }
+        self.failure.is_none()
+    }
+}

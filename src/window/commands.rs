@@ -1,0 +1,278 @@
+//! Hands each command, and each answer to a dialog, to the part of the window whose job it is.
+
+use std::path::PathBuf;
+
+use eframe::egui::{self, ViewportCommand};
+use quarterstep_sim::{Edit, Error, Result};
+use serde_json::json;
+
+use super::filming::Filming;
+use super::importing::Importing;
+use super::opening::Opening;
+use super::saving::Saver;
+use super::{MainWindow, choose, drive, presets, sharing};
+use crate::film::has_ffmpeg;
+use crate::model::lab::Page;
+use crate::model::{Command, PresetAction, Source};
+use crate::panels::dialogs::{Answer, Dialog};
+use crate::panels::film::FilmForm;
+
+impl MainWindow {
+    pub(super) fn run(&mut self, ctx: &egui::Context, commands: Vec<Command>) {
+        for command in commands {
+            self.messages.notice = None;
+            let result = self.admit(ctx, command);
+            self.messages.report(result);
+            ctx.request_repaint();
+        }
+        self.session.refresh();
+    }
+
+    /// Carries a command out, unless it has to be refused or has to wait.
+    fn admit(&mut self, ctx: &egui::Context, command: Command) -> Result<()> {
+        // Any command ends a drive, and one that is about to begin.
+        let was_driving = self.replays.cancel_drive() || self.session.is_driving();
+        if was_driving {
+            drive::capture_mouse(ctx, false);
+            self.session.stop_driving()?;
+            if command == Command::ToggleDrive {
+                return Ok(());
+            }
+        }
+        if matches!(command, Command::ToggleDrive | Command::AddInputKey(_))
+            && let Some(reason) = self.session.why_no_input()
+        {
+            return Err(Error::new(reason));
+        }
+        if matches!(command, Command::StartFromHere | Command::ToggleDrive | Command::Pin)
+            && !self.session.is_current()
+        {
+            return Err(Error::new("The take has not caught up with the last edit."));
+        }
+        match self.postponed.hold_if_early(command, &mut self.session)? {
+            Some(command) => self.carry_out(ctx, command),
+            None => {
+                self.messages.notice = Some(Ok("Waiting for the take to finish…".into()));
+                Ok(())
+            }
+        }
+    }
+
+    fn carry_out(&mut self, ctx: &egui::Context, command: Command) -> Result<()> {
+        let Self { session, layout, messages, wake, .. } = self;
+        let viewport = &mut layout.viewport;
+        let tick = session.tick();
+        match command {
+            // Files.
+            Command::Open(_) | Command::Quit => self.leave(ctx, command),
+            Command::AskWhatIsNew => messages.dialog = Some(Dialog::New),
+            Command::ShowGallery => messages.dialog = Some(Dialog::Gallery),
+            Command::PickFile => {
+                if let Some(path) = choose::file(choose::ANYTHING, session.document.path()) {
+                    self.leave(ctx, Command::Open(Source::File(path)));
+                }
+            }
+            Command::ImportLevel => self.importing = Importing::ask(session, wake),
+            Command::Reload => self.disk.reload(session),
+            Command::DismissDiskNews => self.disk.news = None,
+            Command::Save => _ = self.saver().save(),
+            Command::SaveAs => _ = self.saver().save_to(None),
+
+            // Sharing.
+            Command::ExportPlots(channels) => sharing::export_plots(session, &channels, messages)?,
+            Command::AskWhatToFilm => {
+                messages.dialog = Some(Dialog::Film(FilmForm::new(session, has_ffmpeg())));
+            }
+            Command::Film(order) => self.filming = Filming::ask(&order, session, messages),
+            Command::Pack => sharing::pack(session, viewport.store_view(session), messages)?,
+            Command::Export(engine) => self.exporter.ask(engine, session, wake, messages),
+            Command::LoadTrace(engine) => {
+                if sharing::load_trace(session, engine)? {
+                    layout.lab.show(Page::Compare);
+                }
+            }
+
+            // Editing.
+            Command::Edit(edit) => session.document.apply(edit)?,
+            Command::Adjust(key, edit) => {
+                if self.dragging.replace(key.clone()) != Some(key) {
+                    session.document.end_gesture();
+                }
+                session.document.apply_in_gesture(edit)?;
+            }
+            Command::PickFileFor(key) => {
+                if let Some(path) = choose::file(choose::MODELS, None) {
+                    session.document.apply(Edit::set(&key, session.scene().name_for(&path)))?;
+                }
+            }
+            Command::Undo => session.document.undo(),
+            Command::Redo => session.document.redo(),
+            Command::StartFromHere => self.replays.start_from_playhead(session, wake),
+            Command::EditScene => layout.inspector.edit_scene(),
+            Command::Select(key) => session.selected.set(key),
+            Command::Add(list) => {
+                let spot = viewport.free_spot(session);
+                session.selected.add(&mut session.document, &list, spot)?;
+            }
+            Command::AddInputKey(at) => {
+                session.selected.add_input_key(&mut session.document, at.unwrap_or(tick))?;
+                layout.inspector.edit_scene();
+            }
+            // What is selected cannot be seen on the other tabs.
+            Command::Duplicate | Command::Delete
+                if !layout.inspector.is_editing_scene() || layout.is_presenting => {}
+            Command::Duplicate => session.selected.duplicate(&mut session.document, tick)?,
+            Command::Delete => session.selected.delete(&mut session.document)?,
+            Command::UseTool(tool) => {
+                viewport.handles.tool = tool;
+                layout.inspector.edit_scene();
+            }
+            Command::ToggleSnap => viewport.handles.snaps ^= true,
+            Command::Preset(action) => {
+                self.presets.forget();
+                presets::act(&action, session, &self.preferences.home, messages)?;
+                if let PresetAction::Compare(_) = action {
+                    layout.lab.show(Page::Compare);
+                }
+            }
+
+            // Time and steps.
+            Command::TogglePlay => session.toggle_play(),
+            Command::ToggleLoop => session.transport.looping ^= true,
+            Command::ToggleDrive => self.replays.drive_from_playhead(session, wake),
+            Command::SetSpeed(speed) => session.transport.speed = speed,
+            Command::Slower => session.transport.change_speed(-1),
+            Command::Faster => session.transport.change_speed(1),
+            Command::Seek(tick) => session.seek(tick),
+            Command::Skip(ticks) => session.seek(tick.saturating_add_signed(ticks)),
+            Command::SelectStep(step) => session.select_step(step),
+            Command::NextStep => session.step_inside(true),
+            Command::PreviousStep => session.step_inside(false),
+            Command::Focus(actor) => session.set_focus(actor),
+            Command::NextActor => session.next_actor(true),
+            Command::PreviousActor => session.next_actor(false),
+
+            // The lab.
+            Command::ToggleLab => layout.lab.is_open ^= true,
+            Command::ShowLab(page) => layout.lab.show(page),
+            Command::Lab(action) => self.lab.act(action, session, wake),
+            Command::PickScenesToPass => {
+                self.lab
+                    .other_scenes
+                    .extend(choose::files(choose::SCENES, session.document.path()));
+            }
+            Command::Pin => {
+                session.ghosts.pin(session.shared_take())?;
+                layout.lab.show(Page::Compare);
+            }
+            Command::CompareChoices(key) => {
+                session.ghosts.try_each_choice(session.document.scene(), &key)?;
+                layout.lab.show(Page::Compare);
+            }
+            Command::TryOut(variants) => session.ghosts.try_out(variants),
+            Command::Ghost(index, action) => {
+                session.ghosts.act(index, action, &mut session.document)?
+            }
+            Command::NextFinding => session.next_finding(true)?,
+            Command::PreviousFinding => session.next_finding(false)?,
+            Command::GoToFinding(index) => session.go_to_finding(index),
+            Command::Search(condition) => session.search_for(condition),
+            Command::AddBookmark => {
+                let bookmark = json!({
+                    "title": format!("Tick {tick}"),
+                    "at": session.scene().time_of(tick),
+                    "view": viewport.as_stop_view(session),
+                });
+                session.document.apply(Edit::append("bookmark", [bookmark]))?;
+            }
+            Command::RevealParameter(key) => layout.inspector.reveal(key),
+
+            // The view.
+            Command::FrameActor => {
+                if !layout.inspector.is_editing_scene() || !viewport.frame_selection(session) {
+                    viewport.frame_actor(session);
+                }
+            }
+            Command::FrameLevel => viewport.frame_level(session),
+            Command::ResetView => viewport.reset_camera(session),
+            Command::ToggleFollow => viewport.follows ^= true,
+            Command::ToggleCutaway => viewport.cutaway ^= true,
+            Command::ToggleGameCamera => viewport.game_camera ^= true,
+            Command::StoreView(None) => session.document.apply(viewport.store_view(session))?,
+            Command::StoreView(Some(index)) => {
+                let key = format!("bookmark.{index}.view");
+                let view = viewport.as_stop_view(session);
+                session.document.apply(Edit::all([Edit::remove(&key), Edit::set(&key, view)]))?;
+            }
+            Command::SetTheme(theme) => self.preferences.settings.theme = theme,
+            Command::ShowHelp => messages.dialog = Some(Dialog::Help),
+
+            // Presenting.
+            Command::TogglePresent => {
+                layout.is_presenting ^= true;
+                session.select_step(None);
+                if session.stop().is_some() {
+                    self.carry_out(ctx, Command::GoToStop(None))?;
+                }
+            }
+            Command::GoToStop(stop) => {
+                session.go_to_stop(stop);
+                viewport.show_stop(session);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, ctx: &egui::Context, answer: Answer) {
+        match (self.messages.dialog.take(), answer) {
+            (Some(Dialog::Unsaved(command)), Answer::Discard) => self.leave_now(ctx, command),
+            (Some(Dialog::Unsaved(command)), Answer::Yes) if self.saver().save() => {
+                self.leave_now(ctx, command);
+            }
+            (Some(Dialog::Overwrite), Answer::Yes) => {
+                let path = self.session.document.path().map(PathBuf::from);
+                self.saver().save_to(path);
+            }
+            (Some(Dialog::Recover(_)), Answer::Yes) => {
+                if let Some(draft) = self.recovery.offered() {
+                    self.leave(ctx, Command::Open(Source::Draft(draft)));
+                }
+            }
+            (Some(Dialog::Recover(_)), Answer::Discard) => {
+                self.recovery.discard_offered();
+                self.messages.dialog = self.recovery.offer();
+            }
+            (Some(Dialog::Recover(_)), _) => self.recovery.leave_for_later(),
+            (_, Answer::Do(command)) => self.run(ctx, vec![command]),
+            _ => {}
+        }
+    }
+
+    /// Carries out a command that leaves the document, asking first if that would lose edits.
+    fn leave(&mut self, ctx: &egui::Context, command: Command) {
+        if self.session.document.is_dirty() {
+            self.messages.dialog = Some(Dialog::Unsaved(command));
+        } else {
+            self.leave_now(ctx, command);
+        }
+    }
+
+    fn leave_now(&mut self, ctx: &egui::Context, command: Command) {
+        if let Command::Open(source) = command {
+            self.opening = Some(Opening::start(source, &self.wake));
+            return;
+        }
+        self.recovery.autosave.discard();
+        self.may_close = true;
+        ctx.send_viewport_cmd(ViewportCommand::Close);
+    }
+
+    fn saver(&mut self) -> Saver<'_> {
+        Saver {
+            document: &mut self.session.document,
+            settings: &mut self.preferences.settings,
+            disk: &mut self.disk,
+            messages: &mut self.messages,
+        }
+    }
+}

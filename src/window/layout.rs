@@ -1,0 +1,222 @@
+//! The panels and the viewport, where each goes, and how the user has sized them.
+
+use eframe::egui::{self, Panel, Ui, Vec2};
+use quarterstep_sim::Loading;
+
+use crate::home::Settings;
+use crate::model::lab::Lab;
+use crate::model::{Command, Preset, Session};
+use crate::panels::dialogs::{self, Answer, Dialog};
+use crate::panels::disk::{self, DiskNews};
+use crate::panels::inspector::Inspector;
+use crate::panels::lab::LabPanel;
+use crate::panels::scenes::{self, SceneBrowser};
+use crate::panels::steps::StepTree;
+use crate::panels::timeline::Timeline;
+use crate::panels::{menu, present};
+use crate::theme;
+use crate::viewport::{Purpose, Viewport, caption_ui};
+
+const CAPTION_HEIGHT: f32 = 104.0;
+
+pub struct Layout {
+    pub viewport: Viewport,
+    pub inspector: Inspector,
+    pub lab: LabPanel,
+    pub is_presenting: bool,
+    timeline: Timeline,
+    steps: StepTree,
+    browser: SceneBrowser,
+}
+
+/// All that the panels read. They can change none of it.
+#[derive(Clone, Copy)]
+pub struct Shown<'a> {
+    pub session: &'a Session,
+    pub lab: &'a Lab,
+    pub presets: &'a [Preset],
+    pub notice: Option<&'a Result<String, String>>,
+    pub disk_news: Option<&'a DiskNews>,
+    pub opening: Option<&'a Loading>,
+    pub is_importing: bool,
+    pub is_filming: bool,
+}
+
+impl Shown<'_> {
+    /// Returns the panel's size.
+    fn panel_ui(self, ui: &mut Ui, panel: Panel, contents: impl FnOnce(&mut Ui)) -> Vec2 {
+        let shown = panel.show(ui, |ui| {
+            // An edit made now would be lost when the other scene arrives, or the import is cancelled.
+            if self.opening.is_some() || self.is_importing {
+                ui.disable();
+            }
+            contents(ui);
+        });
+        shown.response.rect.size()
+    }
+}
+
+impl Layout {
+    pub fn new(session: &Session, settings: &Settings) -> Self {
+        let mut lab = LabPanel::default();
+        lab.is_open = settings.lab_is_open;
+        Self {
+            viewport: Viewport::new(session),
+            inspector: Inspector::default(),
+            lab,
+            is_presenting: false,
+            timeline: Timeline::new(session),
+            steps: StepTree::default(),
+            browser: SceneBrowser::new(),
+        }
+    }
+
+    /// Forgets what belonged to the scene before.
+    pub fn show_scene(&mut self, session: &Session) {
+        self.viewport = Viewport::new(session);
+        self.timeline = Timeline::new(session);
+        self.lab.leave_scene();
+    }
+
+    /// Returns what the user asked for.
+    pub fn ui(&mut self, ui: &mut Ui, shown: Shown, settings: &mut Settings) -> Vec<Command> {
+        let mut commands = Vec::new();
+        let purpose = if self.is_presenting {
+            Purpose::Presenting
+        } else if self.inspector.is_editing_scene() && !shown.is_importing {
+            Purpose::Editing
+        } else {
+            Purpose::Inspecting(self.inspector.pointed_joint().map(str::to_owned))
+        };
+        if self.is_presenting {
+            presenting_ui(ui, shown.session, &mut commands);
+        } else {
+            self.working_ui(ui, shown, settings, &mut commands);
+        }
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            if shown.is_filming {
+                // Drawing the view too would halve the speed of the film.
+                ui.painter().rect_filled(ui.max_rect(), 0.0, theme::SKY);
+            } else {
+                self.viewport.ui(ui, shown.session, purpose, &mut commands);
+            }
+        });
+        commands
+    }
+
+    pub fn dialog_ui(
+        &mut self,
+        ctx: &egui::Context,
+        dialog: &mut Dialog,
+        session: &Session,
+    ) -> Option<Answer> {
+        dialogs::dialog_ui(ctx, dialog, session, &mut self.browser)
+    }
+
+    fn working_ui(
+        &mut self,
+        ui: &mut Ui,
+        shown: Shown,
+        settings: &mut Settings,
+        commands: &mut Vec<Command>,
+    ) {
+        let session = shown.session;
+        let status = menu::Status { notice: shown.notice, opening: shown.opening, settings };
+        shown.panel_ui(ui, Panel::top("menu"), |ui| menu::menu_ui(ui, session, status, commands));
+        if let Some(news) = shown.disk_news {
+            shown.panel_ui(ui, Panel::top("disk"), |ui| disk::disk_news_ui(ui, news, commands));
+        }
+
+        let details =
+            Panel::right("details").default_size(settings.details_width).size_range(290.0..=600.0);
+        let size = shown.panel_ui(ui, details, |ui| self.details_ui(ui, shown, settings, commands));
+        settings.details_width = size.x;
+
+        // The lab runs the whole height, since its tables and charts are tall.
+        if self.lab.is_open {
+            let lab = Panel::left("lab").default_size(settings.lab_width).size_range(330.0..=640.0);
+            let size = shown.panel_ui(ui, lab, |ui| {
+                sides_ui(ui, true, commands);
+                self.lab.ui(ui, session, shown.lab, commands);
+            });
+            settings.lab_width = size.x;
+        }
+
+        self.timeline.follow(session);
+        let least = self.timeline.least_height(session);
+        let timeline =
+            Panel::bottom("timeline").resizable(true).default_size(least + settings.timeline_extra);
+        let timeline = timeline.min_size(least).max_size(least.max(0.6 * ui.available_height()));
+        let size = shown.panel_ui(ui, timeline, |ui| self.timeline.ui(ui, session, commands));
+        settings.timeline_extra = size.y - least;
+
+        if !self.lab.is_open {
+            let scenes =
+                Panel::left("scenes").default_size(settings.scenes_width).size_range(170.0..=420.0);
+            let size = shown.panel_ui(ui, scenes, |ui| {
+                sides_ui(ui, false, commands);
+                self.browser.ui(ui, session, commands);
+                scenes::about_ui(ui, session);
+            });
+            settings.scenes_width = size.x;
+        }
+    }
+
+    fn details_ui(
+        &mut self,
+        ui: &mut Ui,
+        shown: Shown,
+        settings: &mut Settings,
+        commands: &mut Vec<Command>,
+    ) {
+        // Editing needs the room, and has no use for the steps.
+        if !self.inspector.is_editing_scene() {
+            let height = ui.available_height();
+            let steps = Panel::bottom("steps")
+                .resizable(true)
+                .frame(egui::Frame::NONE)
+                .default_size(settings.steps_height.unwrap_or(0.42 * height))
+                .size_range(120.0..=(height - 120.0).max(120.0));
+            let size = shown.panel_ui(ui, steps, |ui| self.steps.ui(ui, shown.session, commands));
+            settings.steps_height = Some(size.y);
+        }
+        self.inspector.ui(ui, shown.session, shown.presets, commands);
+    }
+}
+
+fn presenting_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    Panel::bottom("plain transport")
+        .resizable(false)
+        .show(ui, |ui| present::transport_ui(ui, session, commands));
+    if !session.scene().view().featured.is_empty() || !session.scene().bookmarks().is_empty() {
+        Panel::right("featured")
+            .resizable(false)
+            .exact_size(290.0)
+            .show(ui, |ui| present::side_ui(ui, session, commands));
+    }
+    let band = Panel::bottom("caption")
+        .resizable(false)
+        .exact_size(CAPTION_HEIGHT)
+        .frame(egui::Frame::NONE);
+    band.show(ui, |ui| {
+        let (_, band) = ui.allocate_space(ui.available_size());
+        caption_ui(ui, band, session);
+    });
+}
+
+/// The two things that the left side can show.
+fn sides_ui(ui: &mut Ui, is_lab: bool, commands: &mut Vec<Command>) {
+    ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        for (name, side) in [("Scenes", false), ("Lab", true)] {
+            if ui.selectable_label(is_lab == side, name).clicked() && is_lab != side {
+                commands.push(Command::ToggleLab);
+            }
+        }
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if !is_lab && ui.button("Gallery").clicked() {
+                commands.push(Command::ShowGallery);
+            }
+        });
+    });
+}

@@ -1,0 +1,59 @@
+//! Puts the window on the desktop.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Result, anyhow};
+use eframe::egui;
+use quarterstep_sim::Document;
+
+use super::MainWindow;
+use crate::home::Home;
+use crate::model::Session;
+
+/// A window that is ready to open. Its scene is loaded first, so that a bad one is reported without
+/// a window flashing up.
+pub struct NativeWindow {
+    session: Session,
+    /// What the session's threads wake, once there is a window.
+    context: Arc<OnceLock<egui::Context>>,
+}
+
+impl NativeWindow {
+    pub fn load(document: Document, tick: Option<usize>) -> Result<Self> {
+        let context = Arc::new(OnceLock::<egui::Context>::new());
+        let sleeper = context.clone();
+        let wake = move || sleeper.get().map_or((), |ctx| ctx.request_repaint());
+        Ok(Self { session: Session::open(document, tick, Arc::new(wake))?, context })
+    }
+
+    /// Returns when it is closed. `file` joins the recent ones.
+    pub fn run(self, file: Option<&Path>) -> Result<()> {
+        let home = Home::find();
+        let settings = home.settings();
+        let viewport = egui::ViewportBuilder::default()
+            .with_app_id("quarterstep")
+            .with_inner_size(settings.window)
+            .with_maximized(settings.maximized)
+            .with_min_inner_size([960.0, 560.0])
+            .with_drag_and_drop(true);
+        let options = eframe::NativeOptions { viewport, ..Default::default() };
+        let create: eframe::AppCreator = Box::new(move |creation| {
+            let ctx = self.context.get_or_init(|| creation.egui_ctx.clone());
+            let mut window = MainWindow::new(ctx, self.session, home);
+            if let Some(file) = file {
+                window.preferences.settings.remember(file);
+            }
+            Ok(Box::new(window))
+        });
+        eframe::run_native("Quarterstep", options, create).map_err(|error| {
+            let cause = match error {
+                eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_) => "there is no display".into(),
+                other => other.to_string(),
+            };
+            anyhow!(
+                "cannot open a window: {cause}. Every command works without one; see `quarterstep --help`"
+            )
+        })
+    }
+}
