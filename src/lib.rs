@@ -12,6 +12,8 @@ mod model;
 mod panels;
 mod samples;
 mod table;
+#[cfg(test)]
+mod test_systems;
 mod theme;
 mod viewport;
 mod widgets;

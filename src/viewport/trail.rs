@@ -48,14 +48,18 @@ impl<'a> Trail<'a> {
         self.gaps.get(following).is_some_and(|gap| gap.start < next)
     }
 
+    /// Each two neighbouring points with no gap between them.
+    fn segments(&self) -> impl Iterator<Item = [(usize, Vec3); 2]> {
+        let pairs = self.points.windows(2).map(|pair| [pair[0], pair[1]]);
+        pairs.filter(|[from, to]| !self.has_gap_between(from.0, to.0))
+    }
+
     pub fn draw(&self, sketch: &mut Sketch, moment: &Moment, color: Color32) {
         let take = &moment.take;
         let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
-        for pair in self.points.windows(2) {
-            let (tick, from) = pair[0];
-            let (next, to) = pair[1];
+        for [(tick, from), (next, to)] in self.segments() {
             let seconds = (next - tick) as f32 / take.scene().tick_rate() as f32;
-            if from.distance(to) > TELEPORT_SPEED * seconds || self.has_gap_between(tick, next) {
+            if from.distance(to) > TELEPORT_SPEED * seconds {
                 continue;
             }
             let is_past = tick < moment.tick;
@@ -64,5 +68,27 @@ impl<'a> Trail<'a> {
                 sketch.line(from, to, Pen::new(color, alpha, width));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use quarterstep_sim::{Document, Result};
+
+    use super::{Session, Trail};
+    use crate::test_systems::{Kite, scene_text};
+
+    #[test]
+    fn no_segment_enters_or_crosses_a_gap() -> Result<()> {
+        let document = Document::from_text("kite", &scene_text("kite", ""))?;
+        let mut session = Session::open(document, Some(120), Arc::new(|| ()))?;
+        session.wait_for_take()?;
+        let trail = Trail::of(&session, session.shown());
+        let drawn: Vec<_> = trail.segments().map(|[from, to]| (from.0, to.0)).collect();
+        let starts = (1..Kite::HIDDEN.start - 1).chain(Kite::HIDDEN.end..240);
+        assert_eq!(drawn, Vec::from_iter(starts.map(|tick| (tick, tick + 1))));
+        Ok(())
     }
 }

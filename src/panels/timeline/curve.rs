@@ -69,9 +69,25 @@ fn envelope(
 mod tests {
     use std::convert::identity;
 
-    use quarterstep_sim::{Result, Take};
+    use quarterstep_sim::{Document, Result, Take};
 
-    use super::envelope;
+    use super::{curve, envelope};
+    use crate::test_systems::{Kite, scene_text};
+
+    #[test]
+    fn a_curve_breaks_at_a_gap_at_any_zoom() -> Result<()> {
+        let take = Take::simulate(Document::from_text("kite", &scene_text("kite", ""))?.scene())?;
+        let column = take.column("height").unwrap();
+        for buckets in [10, 100, 1000] {
+            let lines = curve(column, 0..=240, buckets, (identity, identity));
+            let ends =
+                |line: &Vec<[f64; 2]>| line[0][0] as usize..line[line.len() - 1][0] as usize + 1;
+            let drawn: Vec<_> = lines.iter().map(ends).collect();
+            assert_eq!(drawn, [1..Kite::HIDDEN.start, Kite::HIDDEN.end..241], "{buckets}");
+        }
+        assert_eq!(curve(column, 70..=90, 100, (identity, identity)).len(), 0);
+        Ok(())
+    }
 
     #[test]
     fn extremes_survive_any_zoom_and_a_close_view_has_every_tick() -> Result<()> {

@@ -18,7 +18,7 @@ use quarterstep_sim::{Document, Take};
 use super::MainWindow;
 use crate::home::Home;
 use crate::model::{Command, Session};
-use crate::samples;
+use crate::{samples, test_systems};
 
 /// With the folder that it keeps its settings in.
 struct Window(egui_kittest::Harness<'static, MainWindow>, Arc<tempfile::TempDir>);
@@ -40,6 +40,14 @@ impl Window {
         );
         window.settle();
         window
+    }
+
+    /// Four seconds of one of [`test_systems`] on a floor, with `more` lines in its scene.
+    fn of_own_system(system: &str, more: &str, tick: usize) -> Self {
+        let home = Arc::new(tempfile::tempdir().unwrap());
+        let path = home.path().join("own.toml");
+        std::fs::write(&path, test_systems::scene_text(system, more)).unwrap();
+        Self::at_home(path, Some(tick), home)
     }
 
     fn session(&self) -> &Session {
