@@ -141,7 +141,7 @@ pub struct SleeperParams {
     gate: u32,
 }
 
-/// Each tick has the steps "Look" and "Leap". The second reports a finding on [`Sleeper::FAULT`].
+/// Each tick has the steps "Look" and "Leap". [`Sleeper::FAULT`] has a finding too.
 #[derive(Clone)]
 pub struct Sleeper {
     tick: usize,
@@ -159,7 +159,6 @@ impl System for Sleeper {
     fn describe(description: &mut Description) {
         description.set_setup::<NoSetup>();
         description.findings.push("stumble");
-        description.suspects.push(("stumble", vec!["leap"]));
     }
 
     fn new(_: &Start, _: &SleeperParams) -> Result<Self> {
@@ -171,7 +170,7 @@ impl System for Sleeper {
         self.tick += 1;
         cx.position("position", vec3(self.tick as f32 * cx.dt, 1.0, 0.0));
         cx.step("Look");
-        cx.step("Leap").id("leap");
+        cx.step("Leap");
         if self.tick == Self::FAULT {
             cx.finding("stumble", "", "It stumbled.");
         }

@@ -24,6 +24,7 @@ pub enum Move {
 
 pub struct Inspection {
     pub shown: Moment,
+    /// False once the system is known not to save its state.
     pub can_start_from: bool,
     /// The actor to explain.
     pub focus: usize,
@@ -44,7 +45,7 @@ impl Inspection {
                 take,
                 explanation: Explanation::default(),
             },
-            can_start_from: false,
+            can_start_from: true,
             step: None,
             moves: VecDeque::new(),
             explainer: Explainer::new(wake),

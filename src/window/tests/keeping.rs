@@ -22,7 +22,7 @@ impl Window {
     }
 
     pub(super) fn shows(&self, words: &str) -> bool {
-        self.0.query_by_label_contains(words).is_some()
+        self.0.query_all_by_label_contains(words).next().is_some()
     }
 }
 

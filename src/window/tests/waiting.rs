@@ -66,7 +66,7 @@ fn a_finding_opens_on_its_guilty_step_when_that_arrives_unless_the_user_has_move
     assert_eq!(window.step_label(), None);
     drop(gate);
     window.settle();
-    assert_eq!(window.step_label(), Some("Leap"));
+    assert_eq!(window.step_label(), Some("Finding"));
 
     window.press(Modifiers::NONE, Key::Escape);
     window.press(Modifiers::NONE, Key::Home);
