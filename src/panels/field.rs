@@ -134,7 +134,7 @@ impl FieldRow<'_> {
             Kind::Choice(choices) => self.choice_ui(ui, choices, width, label),
             &Kind::Vector { len, range, .. } => self.vector_ui(ui, len, range, width, label),
             Kind::Text => self.text_ui(ui, width, label),
-            Kind::Table(_) | Kind::List(_) => {
+            Kind::Table(_) | Kind::List(_) | Kind::Opaque => {
                 let value = egui::Label::new(egui::RichText::new(self.value.to_string()).weak());
                 ui.add(value.truncate()).on_hover_text("Edit this in the scene's file");
                 None

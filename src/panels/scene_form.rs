@@ -54,37 +54,35 @@ impl Form<'_> {
     }
 
     fn field_ui(&mut self, ui: &mut Ui, key: &str, field: &Field) {
-        match &field.kind {
-            Kind::Table(_) => {
-                let header = egui::CollapsingHeader::new(in_words(&field.name)).id_salt(key);
-                let section = header.show_unindented(ui, |ui| self.table_ui(ui, key, field));
-                section.header_response.on_hover_text(&field.doc);
-            }
-            Kind::List(item) if field.role != Some(Role::Joint) => {
-                for index in 0..self.scene.written(key).as_array().map_or(0, Vec::len) {
-                    let (key, name) =
-                        (&format!("{key}.{index}"), &format!("{} {index}", field.name));
-                    let reset = Some((Icon::Remove, "Remove it"));
-                    self.row_ui(
-                        ui,
-                        &FieldRow { key, name, field: item, value: self.scene.value(key), reset },
-                    );
-                }
-                if ui
-                    .button(format!("Add to the {}", field.name))
-                    .on_hover_text(&field.doc)
-                    .clicked()
-                {
-                    let addition = self.scene.addition(key, glam::DVec3::ZERO);
-                    self.commands.extend(addition.map(|(edit, _)| Command::Edit(edit)));
-                }
-            }
-            _ => {
-                let value = self.scene.value(key);
-                let is_set = !field.required && !self.scene.written(key).is_null();
-                let reset = is_set.then_some((Icon::Reset, "Reset to the default"));
-                self.row_ui(ui, &FieldRow { key, name: &field.name, field, value, reset });
-            }
+        if let Kind::Table(_) = field.kind {
+            let header = egui::CollapsingHeader::new(in_words(&field.name)).id_salt(key);
+            let section = header.show_unindented(ui, |ui| self.table_ui(ui, key, field));
+            section.header_response.on_hover_text(&field.doc);
+        } else if let Kind::List(item) = &field.kind
+            && field.role != Some(Role::Joint)
+        {
+            self.list_ui(ui, key, field, item);
+        } else {
+            let value = self.scene.value(key);
+            let is_set = !field.required && !self.scene.written(key).is_null();
+            let reset = is_set.then_some((Icon::Reset, "Reset to the default"));
+            self.row_ui(ui, &FieldRow { key, name: &field.name, field, value, reset });
+        }
+    }
+
+    fn list_ui(&mut self, ui: &mut Ui, key: &str, list: &Field, item: &Field) {
+        for index in 0..self.scene.written(key).as_array().map_or(0, Vec::len) {
+            let key = &format!("{key}.{index}");
+            let name = &format!("{} {index}", list.name);
+            let reset = Some((Icon::Remove, "Remove it"));
+            self.row_ui(
+                ui,
+                &FieldRow { key, name, field: item, value: self.scene.value(key), reset },
+            );
+        }
+        if ui.button(format!("Add to the {}", list.name)).on_hover_text(&list.doc).clicked() {
+            let addition = self.scene.addition(key, glam::DVec3::ZERO);
+            self.commands.extend(addition.map(|(edit, _)| Command::Edit(edit)));
         }
     }
 

@@ -34,7 +34,7 @@ pub fn own_systems_first() -> impl Iterator<Item = &'static SystemInfo> {
     systems.into_iter()
 }
 
-/// Stands in for a thumbnail: the initials of a title, over a floor.
+/// Stands in for a thumbnail: the initials of the system, over a floor.
 fn monogram_ui(ui: &Ui, rect: Rect, title: &str) {
     let painter = ui.painter_at(rect);
     let at = |x: f32, y: f32| rect.lerp_inside(vec2(x, y));
@@ -84,7 +84,7 @@ impl Entry {
         }
         match self.thumbnail.get_or_init(load) {
             Some(texture) => egui::Image::new(texture).corner_radius(3.0).paint_at(ui, rect),
-            None => monogram_ui(ui, rect, self.scene.title()),
+            None => monogram_ui(ui, rect, self.scene.system().title),
         }
     }
 
@@ -239,10 +239,10 @@ pub fn about_ui(ui: &mut Ui, session: &Session) {
                 egui::RichText::new(session.scene().title()).heading().color(theme::strong_text()),
             );
             if session.scene().about().is_empty() {
-                ui.weak(
-                    "Build the level on the Scene tab, or import one from the File menu. \
-                     Then press Drive to record some input.",
-                );
+                ui.weak("Build the level on the Scene tab, or import one from the File menu.");
+                if session.why_no_input().is_none() {
+                    ui.weak("Then press Drive to record some input.");
+                }
             }
             for paragraph in session.scene().about().split("\n\n") {
                 ui.label(paragraph);

@@ -57,26 +57,20 @@ pub fn tree_ui<'a>(
 fn find_slots(scene: &Scene, table: &Field, key: &str, title: &str, slots: &mut Vec<Slot>) {
     for field in table.fields() {
         let key = format!("{key}.{}", field.name);
-        match &field.kind {
-            kind if field.role == Some(Role::Joint) => {
-                let title = in_words(format!("{title} {}", field.name).trim());
-                slots.push(Slot { key, title, is_list: matches!(kind, Kind::List(_)) });
+        if field.role == Some(Role::Joint) {
+            let title = in_words(format!("{title} {}", field.name).trim());
+            slots.push(Slot { key, title, is_list: matches!(field.kind, Kind::List(_)) });
+        } else if let Kind::List(item) = &field.kind {
+            for (index, value) in scene.written(&key).as_array().into_iter().flatten().enumerate() {
+                let name = value["name"].as_str().map_or(index.to_string(), str::to_owned);
+                find_slots(
+                    scene,
+                    item,
+                    &format!("{key}.{index}"),
+                    &format!("{} {name}:", field.name),
+                    slots,
+                );
             }
-            Kind::List(item) => {
-                for (index, value) in
-                    scene.written(&key).as_array().into_iter().flatten().enumerate()
-                {
-                    let name = value["name"].as_str().map_or(index.to_string(), str::to_owned);
-                    find_slots(
-                        scene,
-                        item,
-                        &format!("{key}.{index}"),
-                        &format!("{} {name}:", field.name),
-                        slots,
-                    );
-                }
-            }
-            _ => {}
         }
     }
 }
