@@ -125,3 +125,20 @@ fn a_command_that_needs_the_whole_take_waits_for_it_without_the_window() {
     window.until(|_| table.exists());
     assert_eq!(csv::Reader::from_path(&table).unwrap().records().count(), 301);
 }
+
+#[test]
+fn an_edit_calls_off_what_was_asked_of_the_take_before_it() {
+    let mut window = sleeper(7, 10);
+    let edit = |seconds: u32| Command::Edit(quarterstep_sim::Edit::set("duration", seconds));
+    window.run(Command::StartFromHere);
+    window.run(edit(5));
+    window.until(|it| it.shows("changed while the system was being replayed"));
+    window.settle();
+    assert_eq!(window.session().last_tick(), 300);
+
+    let _gate = ShutGate::new(7);
+    window.run(edit(6));
+    window.run(Command::ExportPlots(vec!["position".into()]));
+    window.run(edit(7));
+    window.until(|it| it.shows("changed before its take had finished"));
+}
