@@ -6,6 +6,8 @@
 mod error;
 #[doc(hidden)]
 pub mod files;
+#[doc(hidden)]
+pub mod fit;
 pub mod import;
 mod loading;
 pub mod mannequin;

@@ -1,6 +1,6 @@
 //! A character: the built-in mannequin, or one from a file.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use quarterstep_mechanics::animation::Library;
@@ -20,9 +20,29 @@ pub struct Rig {
     /// Which joints are bones, and not meshes or groups.
     pub(crate) is_bone: Vec<bool>,
     pub(crate) is_mannequin: bool,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) rest_size: OnceLock<Vec3>,
 }
 
 impl Rig {
+    /// What is odd about its file, though it could be read.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The size at rest of a box round its skin or, if it has none, round its bones.
+    pub fn rest_size(&self) -> Vec3 {
+        *self.rest_size.get_or_init(|| {
+            let world = self.rest_world();
+            let skins = self.skins(&world);
+            let corners = skins.iter().flat_map(Skin::triangles).flatten();
+            let boxes = corners.map(|(position, _)| (position, position));
+            let round_skin = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+            let (least, greatest) = round_skin.unwrap_or_else(|| self.bounds(&world));
+            greatest - least
+        })
+    }
+
     /// Its joints, and how they hang together.
     pub fn skeleton(&self) -> &Skeleton {
         self.library.skeleton()

@@ -1,7 +1,7 @@
 //! Keeps the latest rigs loaded, so that a slider does not read one again.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use glam::Vec3;
@@ -31,11 +31,13 @@ pub fn load_rig(folder: &Path, name: &str) -> Result<Arc<Rig>> {
     let file = import::load_rig(&stamp.0).map_err(|error| Error::new(error.to_string()))?;
     let rig = Arc::new(Rig {
         library: Library::new(file.skeleton, file.clips),
-        // Both glTF and BVH have their characters face +Z.
+        // glTF, FBX and BVH all have their characters face +Z.
         forward: Vec3::Z,
         parts: file.parts,
         is_bone: file.is_bone,
         is_mannequin: false,
+        warnings: file.warnings,
+        rest_size: OnceLock::new(),
     });
     kept.insert(0, (stamp, rig.clone()));
     kept.truncate(KEPT_FILES);

@@ -46,7 +46,7 @@ impl Part {
     pub fn new(
         material: Material,
         mut vertices: Vec<Vertex>,
-        triangles: Vec<[usize; 3]>,
+        mut triangles: Vec<[usize; 3]>,
         binds: Vec<(usize, Affine3A)>,
     ) -> Self {
         let mut normals = vec![Vec3::ZERO; vertices.len()];
@@ -62,11 +62,14 @@ impl Part {
             let total: f32 = vertex.weights.iter().map(|(_, weight)| weight).sum();
             vertex.weights.iter_mut().for_each(|(_, weight)| *weight /= total);
         }
+        // A triangle that its joint mirrors is wound the other way, so that it still faces out.
+        for corners in &mut triangles {
+            let weight = vertices[corners[0]].weights.first();
+            if weight.is_some_and(|&(bind, _)| binds[bind].1.matrix3.determinant() < 0.0) {
+                corners.swap(1, 2);
+            }
+        }
         Self { material, vertices, triangles, binds }
-    }
-
-    pub fn triangles(&self) -> usize {
-        self.triangles.len()
     }
 }
 

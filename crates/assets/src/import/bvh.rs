@@ -7,7 +7,10 @@ use glam::{Quat, Vec3, Vec4};
 use quarterstep_mechanics::math::turn_about;
 use quarterstep_mechanics::skeleton::{Clip, Interpolation, Property, Skeleton, Track, Transform};
 
-use super::{MAX_JOINTS, Names, RigFile, read_bytes, to_utf8};
+use super::limits::MAX_JOINTS;
+use super::model::{self, Model};
+use super::rig_file::{Names, RigFile};
+use crate::files::{read_bytes, to_utf8};
 use crate::{Error, Result};
 
 const CHANNELS: [&str; 6] =
@@ -68,28 +71,42 @@ impl<'a> Words<'a> {
     }
 }
 
-pub(super) fn load(path: &Path) -> Result<RigFile> {
+pub(super) struct Capture {
+    pub file: RigFile,
+    /// Without the end sites.
+    joints: usize,
+}
+
+pub(super) fn model(path: &Path) -> Result<Model> {
+    let Capture { file, joints } = load(path)?;
+    let mut model = Model { joints, warnings: file.warnings, ..Model::default() };
+    for clip in file.clips {
+        model.clips.push(model::Clip { name: clip.name, duration: clip.duration.into() });
+    }
+    Ok(model)
+}
+
+pub(super) fn load(path: &Path) -> Result<Capture> {
     let bytes = to_utf8(read_bytes(path)?);
     let text = String::from_utf8_lossy(&bytes);
     let mut words = Words::new(&text);
     let (skeleton, channels) = hierarchy(&mut words)?;
 
     words.expect("Frames:")?;
-    let frames: usize = words.parsed("a number of frames above 0", |&frames| frames > 0)?;
+    let declared: usize = words.parsed("a number of frames", |_| true)?;
     ["Frame", "Time:"].into_iter().try_for_each(|word| words.expect(word))?;
     let step: f64 = words.parsed("a frame time above 0", |&step| step > 0.0 && step < 1e4)?;
     let width: usize = channels.iter().map(|(_, own)| own.len()).sum();
     if width == 0 {
         return Err(Error::new("no joint has any channels"));
     }
-    let mut values = Vec::new();
-    while words.next.is_some() {
-        values.push(words.number("a number")?);
-    }
-    if Some(values.len()) != frames.checked_mul(width) {
-        let found = values.len() as f64 / width as f64;
-        let message = format!("it declares {frames} frames of {width} numbers, and has {found:.1}");
-        return Err(words.error(message));
+    let values = motion(&mut words, declared, width)?;
+    let frames = values.len() / width;
+    let mut warnings = Vec::new();
+    if frames != declared {
+        warnings.push(format!(
+            "its header says `Frames: {declared}`, but it holds {frames}; all that it holds are played"
+        ));
     }
 
     let times: Arc<[f32]> = (0..frames).map(|frame| (frame as f64 * step) as f32).collect();
@@ -108,7 +125,35 @@ pub(super) fn load(path: &Path) -> Result<RigFile> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let clips = vec![Clip::new(&name, times[frames - 1], tracks)];
     let is_bone = (0..skeleton.joints().len()).map(|joint| joint > 0).collect();
-    Ok(RigFile { skeleton, clips, is_bone, parts: Vec::new(), joints: channels.len() })
+    let file = RigFile { skeleton, clips, is_bone, parts: Vec::new(), warnings };
+    Ok(Capture { file, joints: channels.len() })
+}
+
+/// The numbers of one or more whole frames, of `width` numbers each.
+fn motion(words: &mut Words, declared: usize, width: usize) -> Result<Vec<f32>> {
+    let mut values = Vec::new();
+    let mut first_odd_row = None;
+    while let Some((line, _)) = words.next {
+        let before = values.len();
+        while words.next.is_some_and(|(next_line, _)| next_line == line) {
+            values.push(words.number("a number")?);
+        }
+        let found = values.len() - before;
+        if found != width && first_odd_row.is_none() {
+            first_odd_row = Some(words.error(format!(
+                "a frame needs {width} numbers, one for each channel, and this row has {found}"
+            )));
+        }
+    }
+    if values.is_empty() {
+        return Err(words.error("the file ends before its first frame".to_owned()));
+    }
+    // If the count agrees, the rows may be wrapped in any way. If not, only they tell the frames.
+    let count_agrees = Some(values.len()) == declared.checked_mul(width);
+    match first_odd_row {
+        Some(error) if !count_agrees => Err(error),
+        _ => Ok(values),
+    }
 }
 
 /// Position channels replace the offset. Rotations are multiplied in the order that they are listed.

@@ -3,11 +3,10 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::{Model, check_triangle_count, read_bytes, to_utf8};
+use super::limits::{check_corner_count, check_triangle_count};
+use super::model::Model;
+use crate::files::{read_bytes, to_utf8};
 use crate::{Error, Result};
-
-/// Ear clipping is quadratic at its worst.
-const MAX_CORNERS: u32 = 10_000;
 
 /// Reports the share of some text that has been read.
 struct Watched<'a, F> {
@@ -56,11 +55,7 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
         let all_triangles =
             vec![3; if mesh.face_arities.is_empty() { mesh.indices.len() / 3 } else { 0 }];
         for &arity in mesh.face_arities.iter().chain(&all_triangles) {
-            if arity > MAX_CORNERS {
-                return Err(Error::new(format!(
-                    "a face has {arity} corners, and the limit is {MAX_CORNERS}"
-                )));
-            }
+            check_corner_count(arity)?;
             let polygon: Vec<_> = corners.by_ref().take(arity as usize).collect();
             model.triangles.extend(triangulate(&polygon));
             check_triangle_count(model.triangles.len())?;
@@ -69,17 +64,27 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
     Ok(model)
 }
 
-/// Keeps the vertices and the faces' vertex numbers, each on its own line number, so that a fault
-/// in materials, normals or texture coordinates cannot refuse a level.
+/// Keeps the vertices' positions and the faces' vertex numbers, each on its own line number, so
+/// that a fault in materials, colours, normals or texture coordinates cannot refuse a level.
 fn geometry_lines(text: &str) -> String {
     let mut kept = String::with_capacity(text.len());
     let mut continued = false;
+    let mut wanted_words = 0;
     let mut swallowed_lines = 0;
     for line in text.lines() {
         let content = line.split('#').next().unwrap_or_default().trim();
         let mut words = content.trim_end_matches('\\').split_whitespace().peekable();
-        let is_geometry = continued || matches!(words.peek(), Some(&"v" | &"f"));
-        for word in words.filter(|_| is_geometry) {
+        if !continued {
+            wanted_words = match words.peek() {
+                // After x, y and z comes a colour, or a weight that only curves use.
+                Some(&"v") => 4,
+                Some(&"f") => usize::MAX,
+                _ => 0,
+            };
+        }
+        let is_geometry = continued || wanted_words > 0;
+        for word in words.take(wanted_words) {
+            wanted_words -= 1;
             kept.extend([word.split('/').next().unwrap_or_default(), " "]);
         }
         continued = is_geometry && content.ends_with('\\');

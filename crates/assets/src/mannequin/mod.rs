@@ -7,7 +7,7 @@ mod motions;
 mod stance;
 mod walks;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Quat, Vec3, vec3};
 use quarterstep_mechanics::ik::Limit;
@@ -101,7 +101,15 @@ pub fn rig() -> &'static Arc<Rig> {
         let skeleton = skeleton();
         let (parts, is_bone) = (body::parts(&skeleton), vec![true; skeleton.joints().len()]);
         let library = motions::library(skeleton);
-        Arc::new(Rig { library, forward: Vec3::NEG_Z, parts, is_bone, is_mannequin: true })
+        Arc::new(Rig {
+            library,
+            forward: Vec3::NEG_Z,
+            parts,
+            is_bone,
+            is_mannequin: true,
+            warnings: Vec::new(),
+            rest_size: OnceLock::new(),
+        })
     });
     &RIG
 }

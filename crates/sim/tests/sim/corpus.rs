@@ -141,7 +141,7 @@ fn a_random_minute_of_launches_and_landings_stays_out_of_every_level() {
 
 #[test]
 #[ignore = "needs the corpus of real levels"]
-fn every_model_agrees_with_the_manifest_but_the_draco_one() {
+fn every_model_agrees_with_the_manifest() {
     let manifest = std::fs::read_to_string(corpus().join("MANIFEST.tsv")).unwrap();
     let rows: Vec<Vec<_>> = manifest.lines().map(|line| line.split('\t').collect()).collect();
     let models = rows
@@ -151,10 +151,6 @@ fn every_model_agrees_with_the_manifest_but_the_draco_one() {
     for row in models {
         let cell = |name: &str| row[rows[0].iter().position(|header| *header == name).unwrap()];
         let model = import::load(&corpus().join(row[0]));
-        if row[0].contains("Draco") {
-            assert!(model.unwrap_err().message.contains("without compression"));
-            continue;
-        }
         let model = model.unwrap();
         if cell("triangles").is_empty() {
             assert_eq!(model.joints.to_string(), cell("joints"), "{}", row[0]);

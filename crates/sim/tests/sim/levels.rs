@@ -129,13 +129,13 @@ pub fn compressed_gltf() -> (Value, Vec<u8>) {
 }
 
 #[test]
-fn a_meshopt_mesh_is_its_plain_self_and_a_draco_one_says_how_to_convert() {
+fn a_meshopt_mesh_is_its_plain_self_and_plain_data_beside_draco_is_used() {
     let triangles =
         |(json, bytes): (Value, Vec<u8>)| load("a.glb", glb(&json, &bytes)).map(|it| it.triangles);
     assert_eq!(triangles(compressed_gltf()).unwrap(), triangles(triangle_gltf()).unwrap());
     let (mut json, bytes) = triangle_gltf();
     json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
-    assert!(triangles((json, bytes)).unwrap_err().message.contains("Import it into Blender"));
+    assert_eq!(triangles((json, bytes)).unwrap(), triangles(triangle_gltf()).unwrap());
 }
 
 /// A room in which every triangle has been through what modelling tools do to them.

@@ -45,7 +45,7 @@ fn a_broken_capture_names_its_line_and_no_cut_of_one_panics() {
     let cases = [
         (whole.replace("Yrotation", "Wrotation"), "a.bvh:5: unknown channel `Wrotation`"),
         (whole.replace("1 2 3", "1 two 3"), "a.bvh:8: expected an offset, found `two`"),
-        (whole.replace("Frames: 2", "Frames: 3"), "declares 3 frames of 2 numbers, and has 2.0"),
+        (whole.replace("1 2\r", "1\r"), "a.bvh:14: a frame needs 2 numbers"),
         (whole.replace(".5", "0"), "a frame time above 0"),
         (whole.replace("1 2\r", "1 nan\r"), "a.bvh:14: expected a number"),
     ];
@@ -53,7 +53,10 @@ fn a_broken_capture_names_its_line_and_no_cut_of_one_panics() {
         let error = play("a.bvh", &text, "a").err().unwrap().to_string();
         assert!(error.contains(message), "{error}");
     }
-    assert!((0..whole.len() - 2).all(|end| play("a.bvh", &whole[..end], "a").is_err()));
+    let is_whole_row = |end: usize| whole[..end].trim_end().ends_with("\n1 2");
+    assert!(
+        (0..whole.len()).all(|end| play("a.bvh", &whole[..end], "a").is_ok() == is_whole_row(end))
+    );
 }
 
 /// A triangle on two joints, with its third corner shared between them. The upper joint, a metre
@@ -134,7 +137,7 @@ fn a_wrong_name_or_a_wrong_chain_is_explained() {
         ),
         ("ik", "[[setup.chain]]\njoints = ['knee_l', 'hip_l']", "`hip_l` is not below `knee_l`"),
         ("ik", "[[setup.chain]]\njoints = ['knee_l']", "at least two joints"),
-        ("ik", "setup.rig = 'a.fbx'", "Export it as glTF, GLB or BVH"),
+        ("ik", "setup.rig = 'a.dae'", "Export it as glTF, GLB, FBX or BVH"),
         ("animation", "setup.motion = 'strafing'", "(nearest: `strafe`"),
         ("animation", "[[setup.cue]]\nplay = 'wave'\nmask = 'chest'", "a mask needs the slot"),
         (

@@ -1,11 +1,11 @@
 //! Buffer views that are compressed with `EXT_meshopt_compression` or its `KHR` successor.
 
-use gltf::json::Buffer;
-use gltf::json::buffer::View;
 use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::buffers::Buffers;
+use super::schema::{Buffer, View, Whole};
 use crate::{Error, Result};
 
 const NAMES: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -15,24 +15,23 @@ const GREATEST_RATIO: usize = 4096;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Compressed {
-    buffer: usize,
+    buffer: Whole,
     #[serde(default)]
-    byte_offset: usize,
-    byte_length: usize,
-    byte_stride: usize,
-    count: usize,
+    byte_offset: Whole,
+    byte_length: Whole,
+    byte_stride: Whole,
+    count: Whole,
     mode: String,
     filter: Option<String>,
 }
 
-fn extension(all: &Map<String, Value>) -> Option<&Value> {
+fn extension(all: &Value) -> Option<&Value> {
     NAMES.iter().find_map(|name| all.get(*name))
 }
 
 /// Whether a buffer is only there for readers that cannot decompress.
 pub(super) fn is_fallback(buffer: &Buffer) -> bool {
-    let own = buffer.extensions.as_ref().and_then(|all| extension(&all.others));
-    own.is_some_and(|it| it["fallback"] == true)
+    extension(&buffer.extensions).is_some_and(|it| it["fallback"] == true)
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
@@ -41,19 +40,19 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 
 impl Compressed {
     pub fn of(view: &View) -> Result<Option<Self>> {
-        let own = view.extensions.as_ref().and_then(|all| extension(&all.others));
-        own.map(Self::deserialize).transpose().map_err(damaged)
+        extension(&view.extensions).map(Self::deserialize).transpose().map_err(damaged)
     }
 
     /// In bytes, once it is decoded.
     pub fn size(&self) -> usize {
-        self.count.saturating_mul(self.byte_stride)
+        self.count.0.saturating_mul(self.byte_stride.0)
     }
 
-    pub fn decode(&self, buffers: &[impl AsRef<[u8]>]) -> Result<Vec<u8>> {
-        let &Self { count, byte_stride: stride, .. } = self;
-        let source = (buffers.get(self.buffer))
-            .and_then(|buffer| buffer.as_ref().get(self.byte_offset..)?.get(..self.byte_length))
+    pub fn decode(&self, buffers: &Buffers) -> Result<Vec<u8>> {
+        let count = self.count.0;
+        let stride = self.byte_stride.0;
+        let source = (buffers.get(self.buffer.0)?.get(self.byte_offset.0..))
+            .and_then(|rest| rest.get(..self.byte_length.0))
             .filter(|source| self.size() <= source.len() * GREATEST_RATIO)
             .ok_or_else(|| damaged("it is too short; the file may be truncated"))?;
         let failed = |error: &dyn std::fmt::Debug| damaged(format_args!("{error:?}"));
@@ -98,7 +97,7 @@ impl Compressed {
         use vertexfilter::{
             decode_filter_exp, decode_filter_oct8, decode_filter_oct16, decode_filter_quat,
         };
-        match (self.filter.as_deref().unwrap_or("NONE"), self.byte_stride) {
+        match (self.filter.as_deref().unwrap_or("NONE"), self.byte_stride.0) {
             // Colours are never read.
             ("NONE" | "COLOR", _) => {}
             ("OCTAHEDRAL", 4) => {

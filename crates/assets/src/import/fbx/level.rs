@@ -1,0 +1,71 @@
+//! Reads an FBX file as a level: every triangle, in one space.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+
+use ufbx::{Mesh, Node, Scene};
+
+use super::clips;
+use super::mesh::{self, WeightReader};
+use super::scene::{self, id, matrix, vector};
+use crate::import::limits::check_triangle_count;
+use crate::import::model::{Clip, Model, Posed};
+use crate::{Error, Result};
+
+pub(super) fn read(scene: &Scene) -> Result<Model> {
+    let nodes = scene::nodes(scene);
+    check_triangle_count(mesh::triangle_count(&nodes))?;
+    let bones = scene::bones(scene);
+    let warnings = scene::warnings(scene);
+    let mut model = Model { joints: bones.len(), warnings, ..Model::default() };
+
+    let mut following_bones = BTreeSet::new();
+    let mut weights = WeightReader::default();
+    // Many nodes may place one mesh.
+    let mut known_triangles = BTreeMap::new();
+    for node in nodes {
+        let parent_follows =
+            node.parent.as_ref().is_some_and(|it| following_bones.contains(&id(it)));
+        if parent_follows || bones.contains(&id(node)) {
+            following_bones.insert(id(node));
+        }
+        let Some(mesh) = &node.mesh else { continue };
+        let named = |error| Error::new(format!("`{}`: {error}", node.element.name));
+        let triangles = match known_triangles.entry(mesh.element.typed_id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(mesh::triangles(mesh).map_err(named)?),
+        };
+
+        let world_from_mesh = world_from_mesh(node, mesh);
+        for triangle in triangles.iter() {
+            let mut pose = |corner: usize| {
+                let vertex = mesh.vertex_indices[triangle.corners[corner]] as usize;
+                let weights = weights.of(mesh, vertex)?;
+                Ok::<_, Error>(Posed::new(
+                    vector(mesh.vertices[vertex]),
+                    &weights,
+                    &world_from_mesh,
+                ))
+            };
+            let corners = [pose(0)?, pose(1)?, pose(2)?];
+            model.add(corners.map(|corner| corner.position), corners[0].is_mirrored);
+        }
+        if mesh::skin(mesh).is_some() || following_bones.contains(&id(node)) {
+            model.rigged += triangles.len();
+        }
+    }
+
+    for take in clips::takes(scene) {
+        model.clips.push(Clip { name: take.name().to_owned(), duration: take.duration });
+    }
+    Ok(model)
+}
+
+/// By way of its own node, and then by way of each bone of its skin.
+fn world_from_mesh(node: &Node, mesh: &Mesh) -> Vec<glam::DMat4> {
+    let mut matrices = vec![matrix(&node.geometry_to_world)];
+    if let Some(skin) = mesh::skin(mesh) {
+        matrices.extend(skin.clusters.iter().map(|cluster| matrix(&cluster.geometry_to_world)));
+    }
+    matrices
+}
