@@ -3,15 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
+use quarterstep_assets::fit;
 use quarterstep_assets::import::{self, Model};
 use serde_json::json;
 
 use crate::level::{Level, UpAxis, in_metres};
 use crate::{Edit, Result, Scene};
-
-/// A level that would be taller or longer than this in metres is probably in a smaller unit.
-const TALLEST: f64 = 200.0;
-const LONGEST: f64 = 3000.0;
 
 /// A level file that has been read, and not yet put into a scene.
 #[derive(Debug)]
@@ -37,23 +34,18 @@ impl Fit {
 }
 
 impl LevelFile {
-    /// Reads an OBJ, glTF or GLB file.
+    /// Reads an OBJ, glTF, GLB or FBX file.
     pub fn open(path: &Path) -> Result<Self> {
         let model = import::load(path)?;
         model.check_is_level(path)?;
         Ok(Self { path: path.to_owned(), model })
     }
 
-    /// Up is the axis that most of the surface faces along, with the benefit of the doubt for Y.
-    /// The unit is the first of metres, centimetres and millimetres that gives a believable size.
+    /// Up is the axis that its floors face along. The unit is the power of ten that gives people
+    /// headroom over those floors or, on open ground, a believable size.
     pub fn guess(&self) -> Fit {
-        let facing = self.model.triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).abs());
-        let (area, size) = (facing.sum::<DVec3>(), self.size(Fit { scale: 1.0, z_is_up: false }));
-        let z_is_up = area.z > 1.2 * area.y && size.z < size.y;
-        let size = self.size(Fit { scale: 1.0, z_is_up });
-        let is_believable =
-            |scale: &f64| size.y * scale <= TALLEST && size.max_element() * scale <= LONGEST;
-        Fit { scale: [1.0, 0.01].into_iter().find(is_believable).unwrap_or(0.001), z_is_up }
+        let z_is_up = fit::z_is_up(&self.model);
+        Fit { scale: fit::unit(&self.model, z_is_up), z_is_up }
     }
 
     /// Its width, height and depth in metres.

@@ -1,11 +1,27 @@
 use quarterstep_sdk::character::Rig;
 
+const ABOUT: &str = "Your rig. Under Scene, pick another motion or correct its scale. Its joints are under Skeleton.";
+/// The heights in metres that a person may have.
+const HUMAN: std::ops::Range<f32> = 0.8..2.5;
+
+/// Metres in one unit of a rig. One of no human size in a common unit is made 1.7 m tall.
+fn scale(rig: &Rig) -> f32 {
+    let height = rig.rest_size().max_element().max(1e-3);
+    for unit in [1.0, 0.01, 0.001] {
+        if HUMAN.contains(&(height * unit)) {
+            return unit;
+        }
+    }
+    (1.7 / height).max(1e-4)
+}
+
 /// A scene, beside the rig in the file `name`, that plays its walk or else its first clip.
 pub(super) fn scene(name: &str, rig: &Rig) -> String {
-    let (least, greatest) = rig.bounds(&rig.rest_world());
-    // A figure of no human size is taken to be in other units.
-    let height = (greatest - least).max_element().max(1e-3);
-    let scale = if (0.8..2.5).contains(&height) { 1.0 } else { (1.7 / height).max(1e-4) };
+    let scale = scale(rig);
+    let mut about = ABOUT.to_owned();
+    for warning in rig.warnings() {
+        about += &format!("\n\nA warning about the file: {warning}.");
+    }
     let clips = rig.library.clips();
     let walks = clips.iter().filter(|clip| clip.name.to_lowercase().contains("walk"));
     let quoted = |text: &str| toml_edit::Value::from(text).to_string();
@@ -21,8 +37,7 @@ pub(super) fn scene(name: &str, rig: &Rig) -> String {
     };
     format!(
         r#"title = {file}
-about = """
-Your rig. Under Scene, pick another motion or correct its scale. Its joints are under Skeleton."""
+about = {about}
 
 [view]
 yaw = 145
@@ -39,5 +54,6 @@ rig = {file}
 rig_scale = {scale:.4}
 {motion}{cut}"#,
         file = quoted(name),
+        about = quoted(&about),
     )
 }

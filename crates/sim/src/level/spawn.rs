@@ -11,11 +11,16 @@ const BEARINGS: u8 = 16;
 /// Free floor beyond this distance makes a spot no better.
 const ROOMY: f32 = 4.0;
 const SIGHT: f32 = 40.0;
+/// Anything higher may be the lid of a sky box.
+const HIGHEST_CEILING: f32 = 15.0;
+/// The share of a level's spots that must be under a ceiling for the start to be one of them.
+const MUCH_INDOORS: f32 = 0.2;
 
 pub(crate) struct Spawn {
     pub feet: Vec3,
     pub up: Vec3,
     pub forward: Vec3,
+    has_ceiling: bool,
 }
 
 fn area_vector([a, b, c]: &[Vec3; 3]) -> Vec3 {
@@ -27,12 +32,17 @@ fn middle([a, b, c]: &[Vec3; 3]) -> Vec3 {
 }
 
 impl Level {
-    /// The roomiest spot on a floor, facing its longest clear walk. A level with no floor gets the
-    /// middle of its largest triangle.
+    /// The roomiest spot on a floor, indoors if the level has much indoors, facing its longest clear
+    /// walk. A level with no floor gets the middle of its largest triangle.
     pub(crate) fn spawn(&self, body: Capsule) -> Spawn {
-        if let Some((_, spawn)) =
-            self.scored_spots(body).into_iter().max_by(|a, b| a.0.total_cmp(&b.0))
-        {
+        // A roof is roomier than the corridors under it, so room alone would choose the roof.
+        let mut spots = self.scored_spots(body);
+        let is_indoors = |(score, spot): &(f32, Spawn)| *score > 0.0 && spot.has_ceiling;
+        let indoors = spots.iter().filter(|it| is_indoors(it)).count();
+        if indoors as f32 >= MUCH_INDOORS * spots.len() as f32 {
+            spots.retain(is_indoors);
+        }
+        if let Some((_, spawn)) = spots.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
             return spawn;
         }
         let by_area = |a: &&[Vec3; 3], b: &&[Vec3; 3]| {
@@ -40,7 +50,8 @@ impl Level {
         };
         let largest = self.triangles().iter().max_by(by_area);
         let up = largest.map_or(Vec3::Y, |triangle| area_vector(triangle).normalize_or(Vec3::Y));
-        Spawn { feet: largest.map_or(Vec3::ZERO, middle), up, forward: up.any_orthonormal_vector() }
+        let feet = largest.map_or(Vec3::ZERO, middle);
+        Spawn { feet, up, forward: up.any_orthonormal_vector(), has_ceiling: false }
     }
 
     /// Spots spread over the floors, but for those that look like a roof or the inside of a solid.
@@ -112,6 +123,8 @@ impl Level {
                 (longest, forward) = (walk, direction);
             }
         }
-        Some((score, Spawn { feet, up: Vec3::Y, forward }))
+        let overhead = world.ray(lifted.b, Vec3::Y, HIGHEST_CEILING, Filter::All);
+        let has_ceiling = overhead.is_some_and(|hit| !from_behind(hit));
+        Some((score, Spawn { feet, up: Vec3::Y, forward, has_ceiling }))
     }
 }
