@@ -15,7 +15,7 @@ use crate::{Error, Loading, Result};
 pub use limits::check_triangle_count;
 #[doc(hidden)]
 pub use model::bounds;
-pub use model::{Clip, Model};
+pub use model::{Clip, Model, Section};
 use rig_file::RigFile;
 
 /// About how much of opening a level is reading its file.

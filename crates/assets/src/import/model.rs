@@ -1,6 +1,8 @@
 //! A file as a level sees it: triangles in one space.
 
+use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DMat4, DVec3};
 
@@ -13,6 +15,8 @@ use crate::{Error, Result};
 pub struct Model {
     /// Every triangle, placed by its node or, if it is skinned, by its joints at rest.
     pub triangles: Vec<[DVec3; 3]>,
+    /// What the triangles belong to. Each is in one section, and these are in their order.
+    pub sections: Vec<Section>,
     /// How many nodes are joints of a skin or FBX bones, or how many joints a capture has.
     pub joints: usize,
     /// Its animations.
@@ -21,6 +25,18 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// How many of the triangles move with a joint.
     pub(crate) rigged: usize,
+}
+
+/// A run of triangles that have one object and one material. An object may have several.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Section {
+    /// The name of their node, or of their OBJ object or group. It may be empty, or not unique.
+    pub object: Arc<str>,
+    /// The name of their material, which may be empty.
+    pub material: Arc<str>,
+    /// Their indices in [`Model::triangles`].
+    pub triangles: Range<usize>,
 }
 
 /// An animation in a file.
@@ -51,6 +67,22 @@ impl Model {
     /// The least and greatest corner of a box round the triangles, if there are any.
     pub fn bounds(&self) -> Option<(DVec3, DVec3)> {
         bounds(self.triangles.iter().flatten().copied())
+    }
+
+    /// The section that holds the triangle with this index.
+    pub fn section_of(&self, triangle: usize) -> Option<&Section> {
+        self.sections.get(self.sections.partition_point(|it| it.triangles.end <= triangle))
+    }
+
+    /// Names the triangles that have been added since the last section.
+    pub(super) fn end_section(&mut self, object: &Arc<str>, material: &Arc<str>) {
+        let start = self.sections.last().map_or(0, |last| last.triangles.end);
+        let triangles = start..self.triangles.len();
+        if !triangles.is_empty() {
+            let object = object.clone();
+            let material = material.clone();
+            self.sections.push(Section { object, material, triangles });
+        }
     }
 
     /// Adds a warning, up to as many as anyone would read.

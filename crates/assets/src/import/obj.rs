@@ -1,5 +1,6 @@
 use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::DVec3;
 
@@ -29,7 +30,7 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
     if !text.contains('\n') {
         text = text.replace('\r', "\n").into();
     }
-    let geometry = geometry_lines(text.trim_start_matches('\u{feff}'));
+    let (geometry, labels) = geometry_lines(text.trim_start_matches('\u{feff}'));
 
     check_triangle_count(geometry.lines().filter(|line| line.starts_with('f')).count())?;
 
@@ -49,6 +50,8 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
     })?;
 
     let mut model = Model::default();
+    let mut labels = labels.ended.iter().peekable();
+    let mut faces = 0;
     for tobj::Model { mesh, .. } in objects {
         let (positions, _) = mesh.positions.as_chunks::<3>();
         let mut corners = mesh.indices.iter().map(|&index| positions[index as usize]);
@@ -59,14 +62,58 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
             let polygon: Vec<_> = corners.by_ref().take(arity as usize).collect();
             model.triangles.extend(triangulate(&polygon));
             check_triangle_count(model.triangles.len())?;
+            faces += usize::from(arity >= 3);
+            if let Some(label) = labels.next_if(|label| label.faces == faces) {
+                model.end_section(&label.object, &label.material);
+            }
         }
     }
     Ok(model)
 }
 
+/// The names that are in force, and how many faces the file has had so far.
+#[derive(Clone, Default)]
+struct Label {
+    object: Arc<str>,
+    material: Arc<str>,
+    faces: usize,
+}
+
+#[derive(Default)]
+struct Labels {
+    current: Label,
+    /// The label at the end of each run of faces.
+    ended: Vec<Label>,
+    has_objects: bool,
+}
+
+impl Labels {
+    fn read(&mut self, line: &str) {
+        // A name may have spaces, or a `#` that does not follow one.
+        let line = line.split(" #").next().unwrap_or_default().trim();
+        let (keyword, name) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        self.has_objects |= keyword == "o";
+        // Maya writes each object as a group. Where there are objects, groups are parts of them.
+        if keyword == "o" || (keyword == "g" && !self.has_objects) {
+            self.end_run();
+            self.current.object = name.trim().into();
+        } else if keyword == "usemtl" {
+            self.end_run();
+            self.current.material = name.trim().into();
+        }
+    }
+
+    fn end_run(&mut self) {
+        if self.current.faces > self.ended.last().map_or(0, |last| last.faces) {
+            self.ended.push(self.current.clone());
+        }
+    }
+}
+
 /// Keeps the vertices' positions and the faces' vertex numbers, each on its own line number, so
 /// that a fault in materials, colours, normals or texture coordinates cannot refuse a level.
-fn geometry_lines(text: &str) -> String {
+fn geometry_lines(text: &str) -> (String, Labels) {
+    let mut labels = Labels::default();
     let mut kept = String::with_capacity(text.len());
     let mut continued = false;
     let mut wanted_words = 0;
@@ -83,8 +130,13 @@ fn geometry_lines(text: &str) -> String {
             };
         }
         let is_geometry = continued || wanted_words > 0;
+        if !is_geometry {
+            labels.read(line);
+        }
         for word in words.take(wanted_words) {
             wanted_words -= 1;
+            // A face counts once it has its `f` and three corners.
+            labels.current.faces += usize::from(wanted_words == usize::MAX - 4);
             kept.extend([word.split('/').next().unwrap_or_default(), " "]);
         }
         continued = is_geometry && content.ends_with('\\');
@@ -93,7 +145,8 @@ fn geometry_lines(text: &str) -> String {
             kept.extend(std::iter::repeat_n('\n', std::mem::take(&mut swallowed_lines)));
         }
     }
-    kept
+    labels.end_run();
+    (kept, labels)
 }
 
 /// Ear clipping, because a fan would fill the notches of a concave polygon.

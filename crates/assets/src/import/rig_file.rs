@@ -10,6 +10,9 @@ use super::limits::check_rig_triangle_count;
 use crate::skin::{Material, Part, Vertex};
 use crate::{Error, Result};
 
+/// The colour of a part that has no material.
+pub(super) const NO_COLOR: [f32; 3] = [0.8; 3];
+
 /// A character as its file has it. The skeleton's first joint is the file's origin.
 #[derive(Default)]
 pub(crate) struct RigFile {

@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec3};
 use quarterstep_assets::Material;
 
-use crate::{assert_corners, assert_near, assert_refused, facing, model, posed, rig, skin};
+use crate::{assert_corners, assert_near, assert_refused, facing, model, names, posed, rig, skin};
 
 pub const ARM: &str = include_str!("arm.fbx");
 const TRIANGLE: [DVec3; 3] = [DVec3::X, dvec3(0.0, 2.0, 0.0), dvec3(0.0, 0.0, 3.0)];
@@ -154,6 +154,7 @@ fn a_skin_follows_its_bones_through_a_take_even_when_mirrored() {
         let mirror = |corner: DVec3| corner.with_x(sign * corner.x);
         let model = model("a.fbx", &text).unwrap();
         assert_corners(model.triangles[0], at_rest.map(mirror));
+        assert_eq!(names(&model), [("Sleeve", "Cloth")]);
         assert_eq!(model.joints, 2);
         assert!(model.is_rig());
 

@@ -6,7 +6,7 @@ use glam::{DMat4, DQuat, DVec3, dvec3};
 use quarterstep_assets::import;
 use serde_json::{Value, json};
 
-use crate::{assert_corners, assert_near, assert_refused, facing, model, posed, rig, skin};
+use crate::{assert_corners, assert_near, assert_refused, facing, model, names, posed, rig, skin};
 
 const CORNERS: [DVec3; 3] = [DVec3::X, dvec3(0.0, 2.0, 0.0), dvec3(1.0, 1.0, 0.0)];
 
@@ -129,6 +129,16 @@ fn a_pointer_to_a_node_moves_it() {
     let rig = rig("a.gltf", with(arm(), "/animations/0/channels/0", "target", target).to_string());
     let rig = rig.unwrap();
     assert_near(posed(&rig, 0, 1.0)[rig.joint("hand").unwrap()].position, [0.0, 2.0, 0.0]);
+}
+
+#[test]
+fn a_triangle_keeps_its_node_and_its_material() {
+    let mut file =
+        with(arm(), "/meshes/0/primitives", "", json!({ "attributes": { "POSITION": 0 } }));
+    file["materials"][0]["name"] = "cloth".into();
+    file["nodes"][3]["mesh"] = 0.into();
+    let expected = [("sleeve", "cloth"), ("sleeve", ""), ("hand", "cloth"), ("hand", "")];
+    assert_eq!(names(&model("a.gltf", file.to_string()).unwrap()), expected);
 }
 
 #[test]

@@ -45,6 +45,13 @@ fn skin(rig: &Rig, world: &[Transform]) -> Vec<[DVec3; 3]> {
     rig.skins(world).iter().flat_map(Skin::triangles).map(corners).collect()
 }
 
+/// The object and the material of each triangle.
+fn names(model: &Model) -> Vec<(&str, &str)> {
+    assert_eq!(model.section_of(model.triangles.len()), None);
+    let sections = (0..model.triangles.len()).map(|index| model.section_of(index).unwrap());
+    sections.map(|section| (&*section.object, &*section.material)).collect()
+}
+
 /// Their area, along the way that they face.
 fn facing(triangles: &[[DVec3; 3]]) -> DVec3 {
     triangles.iter().map(|[a, b, c]| 0.5 * (b - a).cross(c - a)).sum()

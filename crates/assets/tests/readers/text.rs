@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::{assert_near, assert_refused, model, posed, rig};
+use crate::{assert_near, assert_refused, model, names, posed, rig};
 
 #[test]
 fn only_the_first_three_numbers_of_an_obj_vertex_count() {
@@ -14,6 +14,16 @@ fn only_the_first_three_numbers_of_an_obj_vertex_count() {
             assert_eq!(triangles, [[DVec3::new(1.0, 2.0, 3.0), DVec3::X, DVec3::Z]], "{text}");
         }
     }
+}
+
+#[test]
+fn an_obj_triangle_keeps_its_object_and_its_material() {
+    let text = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\n\
+        g Wall\nusemtl Old brick # a note\nf 1 2\nf 1 2 \\\n3 4\n\
+        o Empty\no Grate_03\ng part\nf 1 2 3\nusemtl Iron#2\nf 1 2 3\nusemtl unused\n";
+    let wall = ("Wall", "Old brick");
+    let expected = [("", ""), wall, wall, ("Grate_03", "Old brick"), ("Grate_03", "Iron#2")];
+    assert_eq!(names(&model("a.obj", text).unwrap()), expected);
 }
 
 fn capture(declared: usize, rows: &str) -> String {

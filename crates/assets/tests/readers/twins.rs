@@ -1,5 +1,6 @@
 //! Blender turns glTF files of the corpus into FBX, and each pair must agree.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -8,7 +9,7 @@ use quarterstep_assets::{import, load_rig};
 use tempfile::TempDir;
 
 use crate::damaged::{damage_bytes, survives};
-use crate::{assert_near, corpus, posed, skin};
+use crate::{assert_near, corpus, names, posed, skin};
 
 const TWIN: &str = "twin.fbx";
 /// Blender's own axes and unit, where its default is FBX's: +Y up, in centimetres.
@@ -44,6 +45,15 @@ fn export(source: &Path, clip: &str, options: &str) -> TempDir {
     folder
 }
 
+/// How many triangles each object has of each material.
+fn tally(model: &import::Model) -> BTreeMap<(&str, &str), usize> {
+    let mut tally = BTreeMap::new();
+    for pair in names(model) {
+        *tally.entry(pair).or_default() += 1;
+    }
+    tally
+}
+
 /// The furthest that any triangle's corners are from those of its nearest in `others`.
 fn furthest_apart(triangles: &[[DVec3; 3]], others: &[[DVec3; 3]]) -> f64 {
     const WINDOW: f64 = 0.01;
@@ -75,6 +85,7 @@ fn a_level_agrees_with_its_twin() {
         let fbx = import::load(&export(&source, "", options).path().join(TWIN)).unwrap();
         assert_eq!(fbx.triangles.len(), gltf.triangles.len());
         assert_eq!(fbx.joints, 0);
+        assert_eq!(tally(&fbx), tally(&gltf));
         assert_near(fbx.bounds().unwrap().0, gltf.bounds().unwrap().0);
         assert_near(fbx.bounds().unwrap().1, gltf.bounds().unwrap().1);
         let apart = furthest_apart(&gltf.triangles, &fbx.triangles);
@@ -97,6 +108,7 @@ fn two_rigs_agree_with_their_twins() {
         let fbx_model = import::load(&folder.path().join(TWIN)).unwrap();
         assert_eq!(fbx_model.triangles.len(), gltf_model.triangles.len(), "{file}");
         assert_eq!(fbx_model.joints, gltf_model.joints, "{file}");
+        assert_eq!(tally(&fbx_model), tally(&gltf_model), "{file}");
         let apart = furthest_apart(&gltf_model.triangles, &fbx_model.triangles);
         println!("{file} at rest: triangles {apart:e} m apart");
         assert!(apart < 1e-4, "{file}: {apart}");

@@ -2,6 +2,7 @@
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use ufbx::{Mesh, Node, Scene};
 
@@ -19,6 +20,9 @@ pub(super) fn read(scene: &Scene) -> Result<Model> {
     let warnings = scene::warnings(scene);
     let mut model = Model { joints: bones.len(), warnings, ..Model::default() };
 
+    let materials: Vec<Arc<str>> =
+        scene.materials.iter().map(|it| Arc::from(&*it.element.name)).collect();
+    let no_material = Arc::default();
     let mut following_bones = BTreeSet::new();
     let mut weights = WeightReader::default();
     // Many nodes may place one mesh.
@@ -37,18 +41,20 @@ pub(super) fn read(scene: &Scene) -> Result<Model> {
         };
 
         let world_from_mesh = world_from_mesh(node, mesh);
-        for triangle in triangles.iter() {
-            let mut pose = |corner: usize| {
-                let vertex = mesh.vertex_indices[triangle.corners[corner]] as usize;
-                let weights = weights.of(mesh, vertex)?;
-                Ok::<_, Error>(Posed::new(
-                    vector(mesh.vertices[vertex]),
-                    &weights,
-                    &world_from_mesh,
-                ))
-            };
-            let corners = [pose(0)?, pose(1)?, pose(2)?];
-            model.add(corners.map(|corner| corner.position), corners[0].is_mirrored);
+        let object: Arc<str> = Arc::from(&*node.element.name);
+        for run in triangles.chunk_by(|a, b| a.material == b.material) {
+            for triangle in run {
+                let mut pose = |corner: usize| -> Result<Posed> {
+                    let vertex = mesh.vertex_indices[triangle.corners[corner]] as usize;
+                    let weights = weights.of(mesh, vertex)?;
+                    Ok(Posed::new(vector(mesh.vertices[vertex]), &weights, &world_from_mesh))
+                };
+                let corners = [pose(0)?, pose(1)?, pose(2)?];
+                model.add(corners.map(|corner| corner.position), corners[0].is_mirrored);
+            }
+            let material = node.materials.get(run[0].material);
+            let material = material.and_then(|it| materials.get(it.element.typed_id as usize));
+            model.end_section(&object, material.unwrap_or(&no_material));
         }
         if mesh::skin(mesh).is_some() || following_bones.contains(&id(node)) {
             model.rigged += triangles.len();

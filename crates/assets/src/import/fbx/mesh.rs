@@ -22,7 +22,8 @@ pub(super) fn triangle_count(nodes: &[&Node]) -> usize {
     meshes.map(|mesh| mesh.num_triangles).sum()
 }
 
-/// Once this has succeeded, each corner of the mesh is known to have a finite vertex.
+/// Those of one material are together. Once this has succeeded, each corner of the mesh is known
+/// to have a finite vertex.
 pub(super) fn triangles(mesh: &Mesh) -> Result<Vec<Triangle>> {
     for &index in &mesh.vertex_indices {
         let Some(&position) = mesh.vertices.get(index as usize) else {
@@ -46,6 +47,7 @@ pub(super) fn triangles(mesh: &Mesh) -> Result<Vec<Triangle>> {
             triangles.push(Triangle { corners: corners.map(|corner| corner as usize), material });
         }
     }
+    triangles.sort_by_key(|triangle| triangle.material);
     Ok(triangles)
 }
 

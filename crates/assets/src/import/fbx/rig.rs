@@ -11,7 +11,7 @@ use super::clips;
 use super::mesh::{self, WeightReader};
 use super::scene::{self, id, matrix, vector};
 use crate::import::limits::{check_rig_node_count, check_rig_triangle_count};
-use crate::import::rig_file::{Node, RigBuilder, RigFile};
+use crate::import::rig_file::{NO_COLOR, Node, RigBuilder, RigFile};
 use crate::skin::Vertex;
 use crate::{Error, Result};
 
@@ -118,6 +118,6 @@ fn color(node: &ufbx::Node, material: usize) -> [f32; 3] {
             let ufbx::Vec4 { x, y, z, .. } = color.value_vec4;
             [x as f32, y as f32, z as f32]
         }
-        _ => [0.8; 3],
+        _ => NO_COLOR,
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 use glam::{DMat4, DQuat, DVec3};
 use serde_json::Value;
@@ -9,7 +10,7 @@ use serde_json::Value;
 use super::geometry::Geometry;
 use super::nodes::{binds, joints, parent_from_node, scene_nodes};
 use super::reader::Reader;
-use super::schema::{Animation, Node, Whole, item, parse};
+use super::schema::{Animation, Node, Whole, item, name, parse};
 use crate::Result;
 use crate::import::limits::check_triangle_count;
 use crate::import::model::{Clip, Model, Posed};
@@ -38,12 +39,17 @@ pub(super) fn read(reader: &Reader) -> Result<Model> {
         places.insert(index, Place { world_from_node, follows_joint });
     }
 
+    let listed = root.materials.as_array().into_iter().flatten();
+    let materials: Vec<Arc<str>> = listed.map(|it| name(&it["name"]).into()).collect();
+    let no_material = Arc::default();
+
     // Many primitives may share their positions.
     let mut known_positions = BTreeMap::new();
     for &(index, _) in &nodes {
         let node = &root.nodes[index];
         let Some(mesh) = node.mesh else { continue };
         let instances = instances(reader, node)?;
+        let object: Arc<str> = name(&node.name).into();
         let first = model.triangles.len();
         for primitive in &item("mesh", &root.meshes, mesh.0)?.primitives {
             let Some(geometry) = Geometry::of(reader, primitive)? else { continue };
@@ -55,26 +61,26 @@ pub(super) fn read(reader: &Reader) -> Result<Model> {
             check_triangle_count(model.triangles.len() + triangles.len() * instances.len())?;
 
             // A skinned mesh is placed by its joints alone, and never by its own node.
+            let mut posed = None;
             if let Some(skin) = node.skin {
                 match pose(reader, skin.0, &places, &geometry, positions) {
-                    Ok(posed) => {
-                        for corners in triangles {
-                            let is_mirrored = posed[corners[0]].is_mirrored;
-                            model.add(corners.map(|corner| posed[corner].position), is_mirrored);
-                        }
-                        continue;
-                    }
+                    Ok(vertices) => posed = Some(vertices),
                     Err(error) => model.warn(format!("a skin is ignored: {error}")),
                 }
             }
-            for instance in &instances {
-                let world_from_mesh = places[&index].world_from_node * *instance;
-                let is_mirrored = world_from_mesh.determinant() < 0.0;
-                let place = |at: usize| world_from_mesh.transform_point3(positions[at].into());
-                for corners in &triangles {
-                    model.add(corners.map(place), is_mirrored);
+            if let Some(posed) = posed {
+                for corners in triangles {
+                    let is_mirrored = posed[corners[0]].is_mirrored;
+                    model.add(corners.map(|corner| posed[corner].position), is_mirrored);
+                }
+            } else if !triangles.is_empty() {
+                for instance in &instances {
+                    let world_from_mesh = places[&index].world_from_node * *instance;
+                    add_rigid(&mut model, world_from_mesh, positions, &triangles);
                 }
             }
+            let material = primitive.material().and_then(|index| materials.get(index));
+            model.end_section(&object, material.unwrap_or(&no_material));
         }
         if node.skin.is_some() || places[&index].follows_joint {
             model.rigged += model.triangles.len() - first;
@@ -88,6 +94,19 @@ pub(super) fn read(reader: &Reader) -> Result<Model> {
         }
     }
     Ok(model)
+}
+
+fn add_rigid(
+    model: &mut Model,
+    world_from_mesh: DMat4,
+    positions: &[[f64; 3]],
+    triangles: &[[usize; 3]],
+) {
+    let is_mirrored = world_from_mesh.determinant() < 0.0;
+    let place = |corner: usize| world_from_mesh.transform_point3(positions[corner].into());
+    for corners in triangles {
+        model.add(corners.map(place), is_mirrored);
+    }
 }
 
 /// Each vertex, where the skin's joints at rest put it.
@@ -141,5 +160,5 @@ fn clip(reader: &Reader, json: &Value) -> Result<Clip> {
             duration = duration.max(time);
         }
     }
-    Ok(Clip { name: json["name"].as_str().unwrap_or_default().to_owned(), duration })
+    Ok(Clip { name: name(&json["name"]).to_owned(), duration })
 }

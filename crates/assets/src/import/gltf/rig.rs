@@ -11,7 +11,7 @@ use super::nodes::{binds, joints, parent_from_node, scene_nodes, transform};
 use super::reader::Reader;
 use super::schema::{self, Animation, Target, item, parse};
 use crate::import::limits::check_rig_node_count;
-use crate::import::rig_file::{Node, RigBuilder, RigFile};
+use crate::import::rig_file::{NO_COLOR, Node, RigBuilder, RigFile};
 use crate::skin::Vertex;
 use crate::{Error, Result};
 
@@ -26,7 +26,7 @@ pub(super) fn read(reader: &Reader) -> Result<RigFile> {
         nodes.push(Node {
             id,
             parent,
-            name: node.name.as_str().unwrap_or_default(),
+            name: schema::name(&node.name),
             rest: rest(node).ok_or_else(|| Error::new(format!("node {id} has no size")))?,
             is_bone: joints.contains(&id),
             has_mesh: node.mesh.is_some(),
@@ -38,7 +38,7 @@ pub(super) fn read(reader: &Reader) -> Result<RigFile> {
         add_mesh(reader, node.id, &mut builder)?;
     }
     for animation in &root.animations {
-        let name = builder.name_clip(animation["name"].as_str().unwrap_or_default());
+        let name = builder.name_clip(schema::name(&animation["name"]));
         let named = |error: Error| Error::new(format!("clip `{name}`: {}", error.message));
         let clip = clip(reader, &name, animation, &builder).map_err(named)?;
         builder.file.clips.push(clip);
@@ -81,7 +81,8 @@ fn add_mesh(reader: &Reader, id: usize, builder: &mut RigBuilder) -> Result<()> 
             }
         }
         let triangles = geometry.triangles(vertices.len())?;
-        builder.add_part(color(reader.root.material(primitive)), vertices, triangles, &followed)?;
+        let material = primitive.material().and_then(|index| reader.root.materials.get(index));
+        builder.add_part(material.map_or(NO_COLOR, color), vertices, triangles, &followed)?;
     }
     Ok(())
 }
@@ -100,9 +101,6 @@ fn vertices(geometry: &Geometry) -> Result<Vec<Vertex>> {
 }
 
 fn color(material: &Value) -> [f32; 3] {
-    if material.is_null() {
-        return [0.8; 3];
-    }
     let factor = &material["pbrMetallicRoughness"]["baseColorFactor"];
     [0, 1, 2].map(|channel| factor[channel].as_f64().unwrap_or(1.0) as f32)
 }

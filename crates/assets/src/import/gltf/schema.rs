@@ -73,7 +73,7 @@ pub(super) struct Primitive {
     pub attributes: BTreeMap<String, Whole>,
     pub indices: Option<Whole>,
     pub mode: Option<Whole>,
-    pub material: Value,
+    material: Value,
     pub extensions: Value,
 }
 
@@ -163,14 +163,16 @@ pub(super) struct Sampler {
     pub interpolation: String,
 }
 
-impl Root {
-    /// The material of a primitive, or null.
-    pub fn material(&self, primitive: &Primitive) -> &Value {
-        match Whole::deserialize(&primitive.material) {
-            Ok(index) => &self.materials[index.0],
-            Err(_) => &Value::Null,
-        }
+impl Primitive {
+    /// The index of its material.
+    pub fn material(&self) -> Option<usize> {
+        Whole::deserialize(&self.material).ok().map(|index| index.0)
     }
+}
+
+/// A name that is not text counts as none.
+pub(super) fn name(json: &Value) -> &str {
+    json.as_str().unwrap_or_default()
 }
 
 /// Parses a part that was left as JSON.
