@@ -42,7 +42,7 @@ fn a_bad_scene_is_told_where_and_why() {
             "[[level.mesh]]\npath = 'gone.obj'",
             "a.toml:4: level.mesh.0.path: gone.obj: cannot read the file",
         ),
-        ("[[level.mesh]]\npath = 'a.fbx'", "import it into Blender"),
+        ("[[level.mesh]]\npath = 'a.dae'", "import it into Blender"),
         ("[[level.box]]\n[[level.box]]\ncenter = [9e6, 0, 0]", "the limit is 100000 m"),
         ("\n[[input]]\nmove = [0, 1]", "a.toml:4: input.0: `at` is missing"),
         ("[[input]]\nat = 1\nmove = [0, 2]", "input.0.move: 2 is outside the range -1 to 1"),
