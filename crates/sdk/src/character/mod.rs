@@ -77,7 +77,11 @@ impl<'a> Figure<'a> {
         }
         // The rest pose's size holds still, so the camera does not bob with the steps.
         let (least, greatest) = rig.bounds(&self.world(&rig.skeleton().rest()));
-        let radius = (0.55 * (greatest - least).max_element()).max(0.1);
+        let mut size = (greatest - least).max_element();
+        if !rig.is_mannequin() {
+            size = (rig.rest_size() * self.actor.scale).max_element();
+        }
+        let radius = (0.55 * size).max(0.1);
         let center = self.actor.position + self.actor.rotation * Vec3::Y * radius;
         out.subject = Subject::new(center, self.actor.rotation, radius, self.actor.position);
     }
