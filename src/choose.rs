@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 /// What the files are called, and their extensions.
 pub type Kind<'a> = (&'a str, &'a [&'a str]);
 
-pub const LEVELS: Kind = ("Levels", &["obj", "gltf", "glb"]);
-pub const MODELS: Kind = ("Levels and rigs", &["obj", "gltf", "glb", "bvh"]);
+pub const LEVELS: Kind = ("Levels", &["obj", "gltf", "glb", "fbx"]);
+pub const MODELS: Kind = ("Levels and rigs", &["obj", "gltf", "glb", "fbx", "bvh"]);
 pub const PRESETS: Kind = ("Presets", &["toml"]);
 
 #[cfg(test)]

@@ -114,7 +114,7 @@ impl App {
 
     pub(super) fn pick_file(&mut self, ctx: &egui::Context) {
         let kinds =
-            ("Scenes, levels and rigs", &["toml", "obj", "gltf", "glb", "bvh", "qstep"][..]);
+            ("Scenes, levels and rigs", &["toml", "obj", "gltf", "glb", "fbx", "bvh", "qstep"][..]);
         if let Some(path) = choose::file(kinds, self.session.document.path()) {
             self.leave(ctx, Command::Open(Source::File(path)));
         }

@@ -79,9 +79,10 @@ pub fn inspect(file: &Path, format: Format, out: &mut impl Write) -> Result<()> 
     if format.json {
         let clips: Value =
             model.clips.iter().map(|c| json!({ "name": c.name, "duration": c.duration })).collect();
-        let report = json!({ "triangles": triangles, "min": min, "max": max, "joints": joints, "clips": clips });
+        let report = json!({ "triangles": triangles, "min": min, "max": max, "joints": joints, "clips": clips, "warnings": model.warnings });
         return print_json(out, &report);
     }
+    model.warnings.iter().try_for_each(|warning| writeln!(out, "warning    {warning}"))?;
     writeln!(out, "triangles  {triangles}")?;
     if let (Some(min), Some(max)) = (min, max) {
         writeln!(out, "min        {min:.4}\nmax        {max:.4}\nsize       {:.4}", max - min)?;

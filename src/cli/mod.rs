@@ -26,7 +26,7 @@ const BAD_INPUT: u8 = 2;
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// A scene file, a sample's name, or an OBJ, glTF, GLB or BVH file
+    /// A scene file, a sample's name, or an OBJ, glTF, GLB, FBX or BVH file
     scene: Option<PathBuf>,
     /// Open paused at this tick
     #[arg(long, value_name = "N")]
@@ -49,7 +49,7 @@ struct Overrides {
 
 #[derive(Args)]
 struct SceneArgs {
-    /// A scene file, a sample's name, or an OBJ, glTF, GLB or BVH file
+    /// A scene file, a sample's name, or an OBJ, glTF, GLB, FBX or BVH file
     scene: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
@@ -73,7 +73,7 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
-    /// Report what an OBJ, glTF, GLB or BVH file holds
+    /// Report what an OBJ, glTF, GLB, FBX or BVH file holds
     Inspect {
         /// The file
         file: PathBuf,

@@ -51,9 +51,9 @@ pub use scene::{Edit, Handle, Object, Outline, Scene};
 pub use system::{SystemInfo, register, system, systems};
 pub use take::{Recording, Simulator, Take};
 
-/// Reads OBJ, glTF, GLB and BVH files.
+/// Reads OBJ, glTF, GLB, FBX and BVH files.
 pub mod import {
-    pub use quarterstep_assets::import::{Clip, Model, load, sidecars};
+    pub use quarterstep_assets::import::{Clip, Model, Section, load, sidecars};
 }
 
 /// What may stand in a scene file. Validation, sliders, the inspector and `params` all read this.

@@ -14,7 +14,7 @@ use quarterstep_sdk::{Error, Result};
 #[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Setup {
-    /// A glTF, GLB or BVH file. Without one, it is the mannequin.
+    /// A glTF, GLB, FBX or BVH file. Without one, it is the mannequin.
     #[schemars(extend("role" = "rig"))]
     pub(super) rig: String,
     /// Metres in one of the file's units.

@@ -7,7 +7,7 @@ use smart_default::SmartDefault;
 #[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Setup {
-    /// A BVH, glTF or GLB file. Without one, the mannequin performs.
+    /// A BVH, glTF, GLB or FBX file. Without one, the mannequin performs.
     #[schemars(extend("role" = "rig"))]
     pub clip: String,
     /// Metres in one of the file's units.

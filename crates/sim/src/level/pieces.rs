@@ -28,7 +28,7 @@ pub(crate) struct Pieces {
     pub rock: Vec<Piece<Boulder>>,
     /// A tunnel or a canyon through rock, to be inside of. Caves that meet are joined.
     pub cave: Vec<Cave>,
-    /// An OBJ, glTF or GLB file.
+    /// An OBJ, glTF, GLB or FBX file.
     pub mesh: Vec<Piece<MeshFile>>,
 }
 
