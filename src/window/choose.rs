@@ -8,11 +8,11 @@ use quarterstep_sim::Document;
 pub type Kind<'a> = (&'a str, &'a [&'a str]);
 
 pub const ANYTHING: Kind =
-    ("Scenes, levels and rigs", &["toml", "obj", "gltf", "glb", "bvh", "qstep"]);
+    ("Scenes, levels and rigs", &["toml", "obj", "gltf", "glb", "fbx", "bvh", "qstep"]);
 pub const SCENES: Kind = ("Scenes", &["toml"]);
 pub const TRACES: Kind = ("Traces", &["csv"]);
-pub const LEVELS: Kind = ("Levels", &["obj", "gltf", "glb"]);
-pub const MODELS: Kind = ("Levels and rigs", &["obj", "gltf", "glb", "bvh"]);
+pub const LEVELS: Kind = ("Levels", &["obj", "gltf", "glb", "fbx"]);
+pub const MODELS: Kind = ("Levels and rigs", &["obj", "gltf", "glb", "fbx", "bvh"]);
 pub const PRESETS: Kind = ("Presets", &["toml"]);
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
 use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Model, check_triangle_count, read_bytes, to_utf8};
+use super::limits::{check_corner_count, check_triangle_count};
+use super::model::Model;
+use crate::files::{read_bytes, to_utf8};
 use crate::{Error, Result};
-
-/// Ear clipping is quadratic at its worst.
-const MAX_CORNERS: u32 = 10_000;
 
 /// Reports the share of some text that has been read.
 struct Watched<'a, F> {
@@ -30,7 +30,7 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
     if !text.contains('\n') {
         text = text.replace('\r', "\n").into();
     }
-    let geometry = geometry_lines(text.trim_start_matches('\u{feff}'));
+    let (geometry, labels) = geometry_lines(text.trim_start_matches('\u{feff}'));
 
     check_triangle_count(geometry.lines().filter(|line| line.starts_with('f')).count())?;
 
@@ -50,36 +50,93 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
     })?;
 
     let mut model = Model::default();
+    let mut labels = labels.ended.iter().peekable();
+    let mut faces = 0;
     for tobj::Model { mesh, .. } in objects {
         let (positions, _) = mesh.positions.as_chunks::<3>();
         let mut corners = mesh.indices.iter().map(|&index| positions[index as usize]);
         let all_triangles =
             vec![3; if mesh.face_arities.is_empty() { mesh.indices.len() / 3 } else { 0 }];
         for &arity in mesh.face_arities.iter().chain(&all_triangles) {
-            if arity > MAX_CORNERS {
-                return Err(Error::new(format!(
-                    "a face has {arity} corners, and the limit is {MAX_CORNERS}"
-                )));
-            }
+            check_corner_count(arity)?;
             let polygon: Vec<_> = corners.by_ref().take(arity as usize).collect();
             model.triangles.extend(triangulate(&polygon));
             check_triangle_count(model.triangles.len())?;
+            faces += usize::from(arity >= 3);
+            if let Some(label) = labels.next_if(|label| label.faces == faces) {
+                model.end_section(&label.object, &label.material);
+            }
         }
     }
     Ok(model)
 }
 
-/// Keeps the vertices and the faces' vertex numbers, each on its own line number, so that a fault
-/// in materials, normals or texture coordinates cannot refuse a level.
-fn geometry_lines(text: &str) -> String {
+/// The names that are in force, and how many faces the file has had so far.
+#[derive(Clone, Default)]
+struct Label {
+    object: Arc<str>,
+    material: Arc<str>,
+    faces: usize,
+}
+
+#[derive(Default)]
+struct Labels {
+    current: Label,
+    /// The label at the end of each run of faces.
+    ended: Vec<Label>,
+    has_objects: bool,
+}
+
+impl Labels {
+    fn read(&mut self, line: &str) {
+        // A name may have spaces, or a `#` that does not follow one.
+        let line = line.split(" #").next().unwrap_or_default().trim();
+        let (keyword, name) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        self.has_objects |= keyword == "o";
+        // Maya writes each object as a group. Where there are objects, groups are parts of them.
+        if keyword == "o" || (keyword == "g" && !self.has_objects) {
+            self.end_run();
+            self.current.object = name.trim().into();
+        } else if keyword == "usemtl" {
+            self.end_run();
+            self.current.material = name.trim().into();
+        }
+    }
+
+    fn end_run(&mut self) {
+        if self.current.faces > self.ended.last().map_or(0, |last| last.faces) {
+            self.ended.push(self.current.clone());
+        }
+    }
+}
+
+/// Keeps the vertices' positions and the faces' vertex numbers, each on its own line number, so
+/// that a fault in materials, colours, normals or texture coordinates cannot refuse a level.
+fn geometry_lines(text: &str) -> (String, Labels) {
+    let mut labels = Labels::default();
     let mut kept = String::with_capacity(text.len());
     let mut continued = false;
+    let mut wanted_words = 0;
     let mut swallowed_lines = 0;
     for line in text.lines() {
         let content = line.split('#').next().unwrap_or_default().trim();
         let mut words = content.trim_end_matches('\\').split_whitespace().peekable();
-        let is_geometry = continued || matches!(words.peek(), Some(&"v" | &"f"));
-        for word in words.filter(|_| is_geometry) {
+        if !continued {
+            wanted_words = match words.peek() {
+                // After x, y and z comes a colour, or a weight that only curves use.
+                Some(&"v") => 4,
+                Some(&"f") => usize::MAX,
+                _ => 0,
+            };
+        }
+        let is_geometry = continued || wanted_words > 0;
+        if !is_geometry {
+            labels.read(line);
+        }
+        for word in words.take(wanted_words) {
+            wanted_words -= 1;
+            // A face counts once it has its `f` and three corners.
+            labels.current.faces += usize::from(wanted_words == usize::MAX - 4);
             kept.extend([word.split('/').next().unwrap_or_default(), " "]);
         }
         continued = is_geometry && content.ends_with('\\');
@@ -88,7 +145,8 @@ fn geometry_lines(text: &str) -> String {
             kept.extend(std::iter::repeat_n('\n', std::mem::take(&mut swallowed_lines)));
         }
     }
-    kept
+    labels.end_run();
+    (kept, labels)
 }
 
 /// Ear clipping, because a fan would fill the notches of a concave polygon.
