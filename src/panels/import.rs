@@ -16,6 +16,8 @@ const FIGURE_HEIGHT: f32 = 1.8;
 pub struct ImportChoice {
     pub fit: Fit,
     pub replaces: bool,
+    /// How many of its objects have names that mean something to an engine.
+    pub marked: usize,
 }
 
 /// `loaded` is the choice and the size that it gives, once the file has been read.
@@ -58,7 +60,7 @@ pub fn import_ui(
     answer?.inner?
 }
 
-fn choice_ui(ui: &mut Ui, ImportChoice { fit, replaces }: &mut ImportChoice) {
+fn choice_ui(ui: &mut Ui, ImportChoice { fit, replaces, marked }: &mut ImportChoice) {
     egui::Grid::new("fit").show(ui, |ui| {
         ui.label("Unit");
         ui.horizontal(|ui| {
@@ -86,6 +88,12 @@ fn choice_ui(ui: &mut Ui, ImportChoice { fit, replaces }: &mut ImportChoice) {
         });
         ui.end_row();
     });
+    if *marked > 0 {
+        let words = format!("Follow engines' naming conventions ({marked} named)");
+        ui.checkbox(&mut fit.conventions, words).on_hover_text(
+            "-colonly and UCX_ objects only collide. -noimp, -navmesh and _LOD1 are left out.",
+        );
+    }
     ui.checkbox(replaces, "Replace the level, and start on its floor");
 }
 

@@ -11,6 +11,7 @@ pub mod import;
 pub mod inspector;
 pub mod lab;
 pub mod menu;
+mod mesh_objects;
 mod outliner;
 mod params;
 pub mod present;

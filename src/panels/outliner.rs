@@ -4,6 +4,7 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind};
 use quarterstep_sim::{Edit, Object, Scene};
 
+use super::mesh_objects::MeshObjects;
 use super::scene_form::{object_ui, take_ui};
 use crate::model::{Command, Session};
 use crate::widgets::{command_button, heading, in_words, object_title};
@@ -15,6 +16,7 @@ const INDENT: f32 = 14.0;
 pub struct Outliner {
     /// The selection that the list has already scrolled to.
     revealed: Option<String>,
+    mesh_objects: MeshObjects,
 }
 
 /// The key of an object, and those of all that it is part of.
@@ -58,6 +60,7 @@ impl Outliner {
                     commands.extend(ui.button("Use the setup again").clicked().then(|| Command::Edit(Edit::remove("start"))));
                 }
                 object_ui(ui, scene, key, commands);
+                self.mesh_objects.ui(ui, session, key, commands);
             }
             None => {
                 heading(ui, "The take");

@@ -58,7 +58,8 @@ impl Importing {
         let scene = base.clone();
         let trial = Task::spawn(wake, move |_| {
             let file = Arc::new(LevelFile::open(&path)?);
-            let choice = ImportChoice { fit: file.guess(), replaces };
+            let choice =
+                ImportChoice { fit: file.guess(), replaces, marked: file.marked_objects() };
             Ok(Trial::of(file, choice, &scene))
         });
         session.document.end_gesture();

@@ -1,20 +1,21 @@
 //! Brings a level file into a scene: its unit, its up axis, and somewhere to stand.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::DVec3;
 use quarterstep_assets::fit;
 use quarterstep_assets::import::{self, Model};
 use serde_json::json;
 
-use crate::level::{Level, UpAxis, in_metres};
+use crate::level::{Imported, Level, Objects, UpAxis};
 use crate::{Edit, Result, Scene};
 
 /// A level file that has been read, and not yet put into a scene.
 #[derive(Debug)]
 pub struct LevelFile {
     path: PathBuf,
-    model: Model,
+    model: Arc<Model>,
 }
 
 /// How to read a level file's numbers.
@@ -25,6 +26,8 @@ pub struct Fit {
     pub scale: f64,
     /// Whether its +Z is up, and not its +Y.
     pub z_is_up: bool,
+    /// Whether its objects' names are read as game engines read them.
+    pub conventions: bool,
 }
 
 impl Fit {
@@ -38,14 +41,29 @@ impl LevelFile {
     pub fn open(path: &Path) -> Result<Self> {
         let model = import::load(path)?;
         model.check_is_level(path)?;
-        Ok(Self { path: path.to_owned(), model })
+        Ok(Self { path: path.to_owned(), model: Arc::new(model) })
+    }
+
+    /// How many of its objects have names that game engines give a meaning, such as `UCX_wall`.
+    pub fn marked_objects(&self) -> usize {
+        Objects::of(&self.model, true).marked()
+    }
+
+    /// The triangles that would collide, in metres.
+    fn solid(&self, fit: Fit) -> Vec<[DVec3; 3]> {
+        let objects = Objects::of(&self.model, fit.conventions);
+        Imported { model: self.model.clone(), objects, scale: fit.scale, up: fit.up() }.solid()
     }
 
     /// Up is the axis that its floors face along. The unit is the power of ten that gives people
     /// headroom over those floors or, on open ground, a believable size.
     pub fn guess(&self) -> Fit {
-        let z_is_up = fit::z_is_up(&self.model);
-        Fit { scale: fit::unit(&self.model, z_is_up), z_is_up }
+        // A navigation mesh just above a floor would look like a very low ceiling.
+        let conventions = self.marked_objects() > 0;
+        let mut solid = Model::default();
+        solid.triangles = self.solid(Fit { scale: 1.0, z_is_up: false, conventions });
+        let z_is_up = fit::z_is_up(&solid);
+        Fit { scale: fit::unit(&solid, z_is_up), z_is_up, conventions }
     }
 
     /// Its width, height and depth in metres.
@@ -56,12 +74,15 @@ impl LevelFile {
 
     /// The edit that adds it to a scene. If it `replaces` the level, the start moves onto its floor.
     pub fn edit(&self, scene: &Scene, fit: Fit, replaces: bool) -> Result<Edit> {
-        let mesh =
+        let mut mesh =
             json!({ "path": scene.name_for(&self.path), "scale": fit.scale, "up": fit.up() });
+        if fit.conventions {
+            mesh["conventions"] = true.into();
+        }
         if !replaces {
             return Ok(Edit::append("level.mesh", [mesh]));
         }
-        let level = Level::of_triangles(in_metres(&self.model, fit.scale, fit.up()))?;
+        let level = Level::of_triangles(self.solid(fit))?;
         let start = scene
             .start_on_floor_of(&level)?
             .into_iter()

@@ -41,7 +41,7 @@ pub use expect::Verdict;
 pub use finding::Finding;
 pub use format::{Bookmark, Freedom, StopView, Variant, View};
 pub use history::{Channel, ChannelKind, Column};
-pub use level::{Body, Level};
+pub use level::{Body, Drawn, Level, MeshObject, ObjectSwitch};
 pub use level_file::{Fit, LevelFile};
 pub use output::write_atomically;
 pub use quarterstep_assets::{Error, Loading, Result};

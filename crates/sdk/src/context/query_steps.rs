@@ -1,7 +1,7 @@
 //! Each kind of query as a step, with its numbers and its picture.
 
 use glam::Vec3;
-use quarterstep_mechanics::collision::{BodyId, Capsule, Contact, Frustum, Hit, Surface, Triangle};
+use quarterstep_mechanics::collision::{Capsule, Contact, Frustum, Hit, Triangle};
 use quarterstep_mechanics::slide::Slide;
 
 use crate::description::Layer;
@@ -18,13 +18,6 @@ const LONGEST_MISS: f32 = 1000.0;
 
 fn outline(capsule: Capsule) -> Shape {
     Shape::Capsule(capsule.a, capsule.b, capsule.radius)
-}
-
-fn surface_name(surface: Surface) -> String {
-    if surface.body == BodyId::LEVEL {
-        return format!("triangle {}", surface.triangle);
-    }
-    format!("body {}, triangle {}", surface.body.0, surface.triangle)
 }
 
 fn counted(count: usize, noun: &str) -> String {
@@ -64,7 +57,7 @@ pub(super) fn cast(
     step.summary(HIT, format!("hits at {:.2} m", hit.distance));
     step.number("distance", hit.distance, "m");
     step.point("point", hit.point).vector("normal", hit.normal);
-    step.text("surface", surface_name(hit.surface));
+    step.surface(hit.surface);
     step.draw(LAYER, HIT, Normal, Shape::Line(from, from + travel));
     step.draw(LAYER, HIT, Normal, Shape::Point(hit.point));
     step.draw(LAYER, HIT, Normal, Shape::Arrow(hit.point, hit.normal * NORMAL_LENGTH));
@@ -96,7 +89,7 @@ pub(super) fn overlap(out: &mut Explanation, capsule: Capsule, margin: f32, cont
         return;
     };
     step.summary(HIT, counted(contacts.len(), "contact")).detail(LAYER, HIT, outline(capsule));
-    step.number("least gap", nearest.gap, "m").text("surface", surface_name(nearest.surface));
+    step.number("least gap", nearest.gap, "m").surface(nearest.surface);
     for contact in contacts {
         step.draw(LAYER, HIT, Faint, Shape::Point(contact.point));
         step.detail(LAYER, HIT, Shape::Arrow(contact.point, contact.normal * NORMAL_LENGTH));
@@ -118,7 +111,7 @@ pub(super) fn closest_point(
     };
     step.summary(HIT, format!("{:.2} m away", contact.gap));
     step.point("point", contact.point).vector("normal", contact.normal);
-    step.text("surface", surface_name(contact.surface));
+    step.surface(contact.surface);
     step.draw(LAYER, HIT, Normal, Shape::Line(point, contact.point));
     step.draw(LAYER, HIT, Normal, Shape::Point(contact.point));
 }

@@ -1,5 +1,7 @@
 use glam::Vec3;
 
+use quarterstep_mechanics::collision::Surface;
+
 use super::marks::{Emphasis, Mark, Shape, Tone};
 use super::{Explanation, Reading, SHAPES, Step};
 
@@ -67,6 +69,23 @@ impl<'a> StepBuilder<'a> {
         let Some(explanation) = &self.explanation else { return self };
         let in_file = explanation.origin + point.as_dvec3();
         self.change(|step| step.values.push((name, Reading::Vector(in_file))))
+    }
+
+    /// Adds which triangle a query met. If the level's file has names, that reads "Grate_03,
+    /// triangle 1412", and its material follows.
+    pub fn surface(&mut self, surface: Surface) -> &mut Self {
+        let Some(explanation) = &self.explanation else { return self };
+        let triangle = surface.triangle;
+        let material = explanation.material_of(surface).map(str::to_owned);
+        let words = match explanation.object_of(surface) {
+            Some(object) => format!("{object}, triangle {triangle}"),
+            None => format!("triangle {triangle} of body {}", surface.body.0),
+        };
+        self.text("surface", words);
+        if let Some(material) = material {
+            self.text("material", material);
+        }
+        self
     }
 
     /// Adds some words.

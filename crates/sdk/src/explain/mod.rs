@@ -4,10 +4,12 @@
 
 mod builder;
 mod marks;
+pub(crate) mod names;
 mod views;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DQuat, DVec3, Quat, Vec3};
 
@@ -42,6 +44,7 @@ pub struct Explanation {
     /// What the values of some objects are relative to on this tick, by the object's key.
     frames: Vec<(String, Frame)>,
     origin: DVec3,
+    names: Arc<[names::Named]>,
     open: Vec<usize>,
 }
 
@@ -107,8 +110,8 @@ impl Subject {
 }
 
 impl Explanation {
-    pub(crate) fn new(origin: DVec3, focus: usize) -> Self {
-        Self { origin, focus, ..Self::default() }
+    pub(crate) fn new(origin: DVec3, focus: usize, names: Arc<[names::Named]>) -> Self {
+        Self { origin, focus, names, ..Self::default() }
     }
 
     /// Adds a step inside the open stage.

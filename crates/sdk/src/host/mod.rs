@@ -17,6 +17,7 @@ use serde_json::Value;
 pub use crate::context::{Entry, Recorder, Sample};
 use crate::description::Description;
 use crate::explain::Explanation;
+pub use crate::explain::names::Named;
 use crate::start::Start;
 use crate::tick::Tick;
 pub use input::{Held, InputInfo, InputKind};
@@ -96,7 +97,7 @@ pub fn start<'a>(
     }
 }
 
-/// An empty explanation, for a level with this origin and with this actor in focus.
-pub fn explanation(origin: DVec3, focus: usize) -> Explanation {
-    Explanation::new(origin, focus)
+/// An empty explanation, for a level with this origin and these names, and with this actor in focus.
+pub fn explanation(origin: DVec3, focus: usize, names: std::sync::Arc<[Named]>) -> Explanation {
+    Explanation::new(origin, focus, names)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use quarterstep_assets::load_rig;
 
 use crate::format::FORMAT;
-use crate::level::LevelCache;
+use crate::level::{LevelCache, Objects};
 use crate::system::system_for_bare_levels;
 use crate::text::{Source, inline};
 use crate::{Error, Result, Scene, SystemInfo, systems};
@@ -37,6 +37,9 @@ pub(super) fn scene_for_model(path: &Path, levels: &LevelCache) -> Result<String
     let about = inline(&about.into());
     let mut text = header(system);
     text += &format!("title = {file}\nabout = {about}\n\n[[level.mesh]]\npath = {file}\n");
+    if Objects::of(&model, true).marked() > 0 {
+        text += "conventions = true\n";
+    }
     let source = Source { name: path.display().to_string(), text: text.clone() };
     let scene = Scene::parse(source, folder, levels.clone())?;
     let level =

@@ -40,7 +40,7 @@ const STANDARD_KEYWORDS: [&str; 21] = [
 const UNSUPPORTED_KEYWORDS: [&str; 6] =
     ["anyOf", "allOf", "prefixItems", "$ref", "$defs", "patternProperties"];
 
-const ROLES: [(&str, Role); 16] = [
+const ROLES: [(&str, Role); 17] = [
     ("point", Role::Point),
     ("offset", Role::Offset),
     ("direction", Role::Direction),
@@ -57,6 +57,7 @@ const ROLES: [(&str, Role); 16] = [
     ("length", Role::Length),
     ("radius", Role::Radius),
     ("scale", Role::Scale),
+    ("objects", Role::Objects),
 ];
 
 impl Field {
@@ -161,6 +162,7 @@ fn role(written: &Value, kind: &Kind) -> Result<Role> {
         Role::Path | Role::Paragraph | Role::Rig | Role::MotionName => {
             (*kind == Kind::Text, "a string")
         }
+        Role::Objects => (*one == Kind::Text && one != kind, "a list of strings"),
         Role::Joint | Role::Motion => (*one == Kind::Text, "a string"),
     };
     if !fits {

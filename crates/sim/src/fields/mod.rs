@@ -120,6 +120,8 @@ pub enum Role {
     Radius,
     /// A number that grows with its object along any axis.
     Scale,
+    /// The names of some of the objects in a mesh's file.
+    Objects,
 }
 
 impl Field {

@@ -1,15 +1,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{BVec3, DVec3, dvec3};
+use glam::{BVec3, DMat3, DVec3};
 use quarterstep_assets::import::{self, Model};
 use quarterstep_mechanics::collision::Mesh;
 use quarterstep_mechanics::math::rotation_matrix;
+use quarterstep_sdk::host::Named;
 
-use super::picking::Part;
-use super::pieces::{Motion, Piece, Pieces, UpAxis};
+use super::picking::{Part, PlacedFile};
+use super::pieces::{Motion, Piece, Pieces};
 use super::primitives::{self, Soup};
-use super::{Body, Level, rock};
+use super::{Body, Imported, Level, Objects, rock};
 use crate::{Error, Loading, Result};
 
 /// The origin moves in steps this large, so a level near its file's origin keeps that one.
@@ -35,6 +36,8 @@ struct Placed {
     center: DVec3,
     motion: Motion,
     is_rock: bool,
+    rotation: DMat3,
+    imported: Option<Imported>,
 }
 
 impl Placed {
@@ -44,7 +47,12 @@ impl Placed {
         for corner in placed.soup.as_flattened_mut().iter_mut().chain(&mut placed.corners) {
             *corner = rotation * *corner;
         }
-        Self { center: piece.placement.center.into(), motion: piece.motion.clone(), ..placed }
+        Self {
+            center: piece.placement.center.into(),
+            motion: piece.motion.clone(),
+            rotation,
+            ..placed
+        }
     }
 
     fn still(key: String, soup: Soup) -> Self {
@@ -52,7 +60,36 @@ impl Placed {
         let corners = std::array::from_fn(|side| {
             DVec3::select(BVec3::from([1, 2, 4].map(|bit| side & bit != 0)), greatest, least)
         });
-        Self { key, corners, soup, center: DVec3::ZERO, motion: Motion::default(), is_rock: false }
+        Self {
+            key,
+            corners,
+            soup,
+            center: DVec3::ZERO,
+            motion: Motion::default(),
+            is_rock: false,
+            rotation: DMat3::IDENTITY,
+            imported: None,
+        }
+    }
+
+    /// Names its triangles, which are those of `body` from `first` on, once moved by `shift`.
+    fn name(&self, body: u32, mut first: u32, shift: DVec3, names: &mut Vec<Named>) {
+        let Some(imported) = &self.imported else { return };
+        let mut soup = self.soup.iter();
+        for (section, object) in imported.solid_sections() {
+            // Triangles without area are dropped, and take no number.
+            let own = soup.by_ref().take(section.triangles.len());
+            let kept = own.filter(|it| Mesh::keeps(&it.map(|corner| (corner + shift).as_vec3())));
+            let end = first + kept.count() as u32;
+            names.push(Named {
+                body,
+                triangles: first..end,
+                object: section.object.clone(),
+                material: section.material.clone(),
+                is_hidden: !object.is_in_sight(),
+            });
+            first = end;
+        }
     }
 }
 
@@ -78,8 +115,10 @@ pub(super) fn build(
         let model = read_model(&path).and_then(|it| it.check_is_level(&path).map(|()| it));
         let model =
             model.map_err(|error| Error::new(error.to_string()).at_key(format!("{key}.path")))?;
-        let soup = in_metres(&model, piece.shape.scale, piece.shape.up);
-        placed.add(Placed::new(key, piece, soup)).map_err(too_many)?;
+        let objects = Objects::chosen(&model, &piece.shape.objects, &key)?;
+        let imported = Imported { model, objects, scale: piece.shape.scale, up: piece.shape.up };
+        let solid = Placed::new(key, piece, imported.solid());
+        placed.add(Placed { imported: Some(imported), ..solid }).map_err(too_many)?;
     }
     let built = placed.pieces.len();
     for (index, piece) in pieces.rock.iter().enumerate() {
@@ -103,7 +142,9 @@ struct Placing {
 
 impl Placing {
     fn add(&mut self, piece: Placed) -> Result<()> {
-        self.triangles += piece.soup.len();
+        // What does not collide may still be drawn, so all of a file counts.
+        let of_file = piece.imported.as_ref().map(|imported| imported.model.triangles.len());
+        self.triangles += of_file.unwrap_or(piece.soup.len());
         self.pieces.push(piece);
         import::check_triangle_count(self.triangles)
     }
@@ -124,14 +165,6 @@ impl Level {
     pub(crate) fn of_triangles(triangles: Soup) -> Result<Self> {
         assemble(&[Placed::still(String::new(), triangles)], None)
     }
-}
-
-pub(crate) fn in_metres(model: &Model, scale: f64, up: UpAxis) -> Soup {
-    let convert = |c: DVec3| match up {
-        UpAxis::Y => c * scale,
-        UpAxis::Z => dvec3(c.x, c.z, -c.y) * scale,
-    };
-    model.triangles.iter().map(|corners| corners.map(convert)).collect()
 }
 
 fn assemble(placed: &[Placed], origin: Option<DVec3>) -> Result<Level> {
@@ -159,26 +192,39 @@ fn assemble(placed: &[Placed], origin: Option<DVec3>) -> Result<Level> {
         motion: piece.motion.clone(),
         is_rock: piece.is_rock,
     };
-    let part = |piece: &Placed, body, triangles| Part {
+    let part = |piece: &Placed, body, triangles, shift| Part {
         key: piece.key.clone(),
         body,
         triangles,
         center: (piece.center - origin).as_vec3(),
         corners: piece.corners.map(|corner| corner.as_vec3()),
+        is_rock: piece.is_rock,
+        file: piece.imported.clone().map(|imported| PlacedFile {
+            imported,
+            rotation: piece.rotation,
+            shift,
+        }),
     };
+    let mut names = Vec::new();
     // Rock is placed last, and so its triangles are the last.
     let (mut triangles, mut parts, mut rock) = (Vec::new(), Vec::new(), 0);
     for piece in fixed {
         let first = triangles.len();
-        triangles.extend(shifted(piece, piece.center - origin).into_iter().filter(Mesh::keeps));
+        let shift = piece.center - origin;
+        piece.name(0, first as u32, shift, &mut names);
+        triangles.extend(shifted(piece, shift).into_iter().filter(Mesh::keeps));
         rock += if piece.is_rock { triangles.len() - first } else { 0 };
-        parts.push(part(piece, 0, first..triangles.len()));
+        parts.push(part(piece, 0, first..triangles.len(), shift));
     }
-    parts.extend(moving.iter().zip(1..).map(|(piece, id)| part(piece, id, 0..piece.soup.len())));
+    for (piece, id) in moving.iter().zip(1..) {
+        piece.name(id, 0, DVec3::ZERO, &mut names);
+        parts.push(part(piece, id, 0..piece.soup.len(), DVec3::ZERO));
+    }
     Ok(Level {
         origin,
         rock,
         parts,
+        names: names.into(),
         fixed: Mesh::new(triangles),
         bodies: moving.into_iter().map(body).collect(),
         bounds: ((least - origin).as_vec3(), (greatest - origin).as_vec3()),

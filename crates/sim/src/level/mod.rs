@@ -1,5 +1,9 @@
 mod build;
 mod cache;
+mod conventions;
+mod drawn;
+mod imported;
+mod objects;
 mod picking;
 mod pieces;
 mod primitives;
@@ -8,13 +12,19 @@ mod spawn;
 mod surface_net;
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec3};
 use quarterstep_mechanics::collision::{BodyId, BodyMotion, Mesh, Pose, Surface, World};
 use quarterstep_mechanics::math::turn_about;
+use quarterstep_sdk::host::Named;
 
-pub(crate) use build::{MAX_EXTENT, Recipe, in_metres};
+pub(crate) use build::{MAX_EXTENT, Recipe};
 pub(crate) use cache::LevelCache;
+pub use drawn::Drawn;
+pub(crate) use imported::Imported;
+pub(crate) use objects::Objects;
+pub use objects::{MeshObject, ObjectSwitch};
 use pieces::Motion;
 pub(crate) use pieces::{Pieces, UpAxis};
 
@@ -31,6 +41,7 @@ pub struct Level {
     bodies: Vec<Body>,
     bounds: (Vec3, Vec3),
     parts: Vec<picking::Part>,
+    names: Arc<[Named]>,
 }
 
 /// A moving piece of a level.
@@ -48,7 +59,7 @@ impl Level {
         self.origin
     }
 
-    /// The triangles that do not move.
+    /// The triangles that collide and do not move.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         self.fixed.triangles()
     }
@@ -63,9 +74,20 @@ impl Level {
         &self.bodies
     }
 
-    /// The least and greatest corner of a box round it all, at time zero.
+    /// The least and greatest corner of a box round all that collides, at time zero.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.bounds
+    }
+
+    /// The objects of the mesh with this key, such as `level.mesh.0`, in the order of their names.
+    pub fn objects(&self, key: &str) -> &[MeshObject] {
+        let file = self.parts.iter().find(|part| part.key == key).and_then(|it| it.file.as_ref());
+        file.map_or(&[], |file| &file.imported.objects.0)
+    }
+
+    /// What its files call its triangles.
+    pub(crate) fn names(&self) -> Arc<[Named]> {
+        self.names.clone()
     }
 
     /// The side of a triangle that its winding calls the front.

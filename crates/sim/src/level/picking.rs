@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{Quat, Vec3};
+use glam::{DMat3, DVec3, Quat, Vec3};
 use quarterstep_mechanics::collision::{Collision, Filter, Hit, Surface};
+use quarterstep_sdk::host::Named;
 
-use super::Level;
+use super::{Imported, Level};
 
 /// How many surfaces a line of sight is followed through.
 const MOST_SURFACES: usize = 16;
@@ -20,16 +21,28 @@ pub(super) struct Part {
     pub center: Vec3,
     /// The corners of a box round it, from its centre. Bit 0, 1 and 2 of an index pick the side.
     pub corners: [Vec3; 8],
+    pub is_rock: bool,
+    pub file: Option<PlacedFile>,
+}
+
+/// A mesh's file, with the turn and then the shift that put its triangles in place.
+#[derive(Debug)]
+pub(super) struct PlacedFile {
+    pub imported: Imported,
+    pub rotation: DMat3,
+    pub shift: DVec3,
 }
 
 impl Level {
-    /// The surfaces on a line, in order, at a time given by `Take::level_time`.
+    /// The surfaces on a line that are not hidden, in order, at a time given by `Take::level_time`.
     fn pierce(&self, from: Vec3, to: Vec3, time: f64) -> Vec<Hit> {
         let (world, direction) = (self.world(time, time), (to - from).normalize_or(Vec3::Y));
         let next =
             |start: Vec3| world.ray(start, direction, (to - start).dot(direction), Filter::All);
         let hits = std::iter::successors(next(from), |hit| next(hit.point + direction * 1e-3));
-        hits.take(MOST_SURFACES).collect()
+        let is_hidden =
+            |hit: &Hit| Named::holding(&self.names, hit.surface).is_some_and(|it| it.is_hidden);
+        hits.take(MOST_SURFACES).filter(|hit| !is_hidden(hit)).collect()
     }
 
     /// Whether the front of a triangle lies between two points, at a time given by

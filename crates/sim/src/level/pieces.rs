@@ -161,6 +161,28 @@ pub(crate) struct MeshFile {
     /// The axis of the file that points up.
     #[serde(default)]
     pub up: UpAxis,
+    #[serde(flatten)]
+    pub objects: ObjectChoices,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(crate) struct ObjectChoices {
+    /// Reads objects' names as engines do: `-colonly` and `UCX_` only collide, and `-noimp`,
+    /// `-navmesh` and `_LOD1` are left out.
+    pub conventions: bool,
+    /// The objects that are not drawn. They still collide.
+    #[schemars(extend("role" = "objects"))]
+    pub hide: Vec<String>,
+    /// The objects that are drawn, whatever the conventions say.
+    #[schemars(extend("role" = "objects"))]
+    pub show: Vec<String>,
+    /// The objects that nothing collides with. They are still drawn.
+    #[schemars(extend("role" = "objects"))]
+    pub collision_off: Vec<String>,
+    /// The objects that collide, whatever the conventions say.
+    #[schemars(extend("role" = "objects"))]
+    pub collision_on: Vec<String>,
 }
 
 fn one() -> f64 {

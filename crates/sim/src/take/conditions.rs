@@ -85,6 +85,6 @@ impl Conditions {
     }
 
     pub fn empty_explanation(&self, focus: usize) -> Explanation {
-        host::explanation(self.level.origin(), focus)
+        host::explanation(self.level.origin(), focus, self.level.names())
     }
 }

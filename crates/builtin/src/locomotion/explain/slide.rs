@@ -25,10 +25,7 @@ pub(super) fn millimetres(motion: Vec3) -> String {
 pub(super) fn describe_hit(step: &mut StepBuilder, hit: Hit) {
     step.number("distance", hit.distance, "m").point("point", hit.point);
     step.vector("contact normal", hit.normal).vector("face normal", hit.face_normal);
-    step.text(
-        "surface",
-        format!("triangle {} of body {}", hit.surface.triangle, hit.surface.body.0),
-    );
+    step.surface(hit.surface);
 }
 
 /// How to draw the moves at one point of a tick.

@@ -164,7 +164,11 @@ impl UpExplainer {
     fn patch(&mut self, event: &Event, out: &mut Explanation) {
         let Event::Patch { surface, outlines, area, outcome, .. } = event else { return };
         self.seen += 1;
-        let mut step = out.step(format!("Triangle {}", surface.triangle));
+        let label = match out.object_of(*surface) {
+            Some(object) => format!("{object}, triangle {}", surface.triangle),
+            None => format!("Triangle {}", surface.triangle),
+        };
+        let mut step = out.step(label);
         let (layer, tone, emphasis) = match *outcome {
             Ok(vote) => {
                 (VOTES, self.vote(&mut step, vote, middle(outlines).unwrap_or(self.center)), Normal)
