@@ -13,7 +13,7 @@ impl Window {
         self.0.get_by_role_and_label(Role::Button, button).accesskit_node().is_disabled()
     }
 
-    fn type_into(&mut self, role: Role, label: &str, text: &str) {
+    pub(super) fn type_into(&mut self, role: Role, label: &str, text: &str) {
         self.0.get_all_by_role_and_label(role, label).next().unwrap().focus();
         self.settle();
         self.press(Modifiers::COMMAND, Key::A);
