@@ -146,7 +146,8 @@ impl RigBuilder {
             let is_end = is_bone[parent] && !node.has_mesh;
             is_bone.push(!has_bones || node.is_bone || is_end);
         }
-        let file = RigFile { skeleton, is_bone, ..RigFile::default() };
+        let warnings = shear_warning(&skeleton).into_iter().collect();
+        let file = RigFile { skeleton, is_bone, warnings, ..RigFile::default() };
         Ok(Self { file, joints, clip_names: Names::default(), triangles: 0 })
     }
 
@@ -229,4 +230,24 @@ impl RigBuilder {
             name => self.clip_names.unique(name),
         }
     }
+}
+
+/// Matrices would shear a joint that is turned under an uneven scale, and a `Transform` cannot.
+fn shear_warning(skeleton: &Skeleton) -> Option<String> {
+    let world = skeleton.world(&skeleton.rest(), Transform::IDENTITY);
+    for joint in skeleton.joints() {
+        let Some(parent) = joint.parent else { continue };
+        let scale = world[parent].scale;
+        for axis in Vec3::AXES {
+            let by_matrices = scale * (joint.rest.rotation * axis);
+            let by_transforms = joint.rest.rotation * (scale * axis);
+            if by_matrices.distance(by_transforms) > 0.01 * scale.max_element() {
+                let name = &joint.name;
+                return Some(format!(
+                    "`{name}` is turned under an uneven scale, and is not sheared"
+                ));
+            }
+        }
+    }
+    None
 }

@@ -88,6 +88,7 @@ pub fn survives(name: &str, rounds: u64, make: impl Fn(&mut Pcg64) -> Vec<u8>) {
 #[test]
 fn text_fbx() {
     survives("a.fbx", 2000, |rng| damage_text(fbx::ARM, rng));
+    survives("a.fbx", 500, |rng| damage_text(&fbx::cycling_arm(), rng));
     survives("a.fbx", 1000, |rng| damage_bytes(fbx::ARM.as_bytes(), rng));
 }
 

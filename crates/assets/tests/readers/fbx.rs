@@ -180,6 +180,21 @@ fn an_empty_take_is_left_out_and_one_with_no_range_plays_its_keys() {
     }
 }
 
+/// [`ARM`], with a take of three seconds over which its curve cycles and builds up.
+pub fn cycling_arm() -> String {
+    let cycle = "Post-Extrapolation: {\nType: A\nRepetition: -1\n}\nKeyAttrFlags:";
+    ARM.replace("\"\",92372316000", "\"\",184744632000").replace("KeyAttrFlags:", cycle)
+}
+
+#[test]
+fn a_cycle_goes_on_after_its_last_key() {
+    let rig = rig("a.fbx", cycling_arm()).unwrap();
+    let upper = posed(&rig, 0, 2.0)[rig.joint("Upper").unwrap()];
+    assert_near(upper.rotation * glam::Vec3::X, DVec3::NEG_X);
+    let endless = cycling_arm().replace("184744632000", "9000000000000000000");
+    assert_refused(crate::rig("a.fbx", endless), "over the limit of 30000000 keys");
+}
+
 #[test]
 fn bones_with_no_skin_are_a_rig() {
     let text = ARM.replace("C: \"OO\",7,4", "").replace("\"Cluster\"", "\"Other\"");

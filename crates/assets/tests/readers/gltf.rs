@@ -194,6 +194,16 @@ fn a_mirrored_rig_is_where_the_product_of_its_matrices_puts_it() {
     }
 }
 
+#[test]
+fn a_joint_that_would_be_sheared_is_warned_of() {
+    let mut file = with(arm(), "/nodes/1", "scale", json!([2, 2, 1]));
+    file["nodes"][3]["rotation"] = json!([0, 0, 0.6, 0.8]);
+    assert_eq!(rig("a.gltf", file.to_string()).unwrap().warnings(), [""; 0]);
+    file["nodes"][3]["rotation"] = json!([0.6, 0, 0, 0.8]);
+    let expected = ["`hand` is turned under an uneven scale, and is not sheared"];
+    assert_eq!(rig("a.gltf", file.to_string()).unwrap().warnings(), expected);
+}
+
 /// A pyramid 3 high on a base of 2 by 4, from `draco_encoder` 1.5.5 at levels 0, 7 and 10.
 pub fn draco_pyramids() -> [Vec<u8>; 3] {
     [

@@ -3,7 +3,7 @@
 
 use glam::{DVec4, Vec4};
 use quarterstep_mechanics::skeleton::{Clip, Interpolation, Property};
-use ufbx::{AnimStack, BakedNode, BakedVec3, Scene};
+use ufbx::{AnimStack, BakedNode, Node, Scene};
 
 use super::scene::{allocator, refusal, vector};
 use crate::import::rig_file::RigBuilder;
@@ -23,6 +23,8 @@ pub(super) struct Take<'a> {
     /// The time of the file at which it begins, in seconds.
     start: f64,
     pub duration: f64,
+    /// Whether a curve goes on beyond its keys, as a cycle does.
+    extrapolates: bool,
 }
 
 impl Take<'_> {
@@ -37,11 +39,15 @@ pub(super) fn takes(scene: &Scene) -> Vec<Take<'_>> {
     for stack in &scene.anim_stacks {
         let mut first_key = f64::INFINITY;
         let mut last_key = f64::NEG_INFINITY;
+        let mut extrapolates = false;
         let values = stack.layers.iter().flat_map(|layer| &layer.anim_values);
         for curve in values.flat_map(|value| value.curves.iter().flatten()) {
             if let (Some(first), Some(last)) = (curve.keyframes.first(), curve.keyframes.last()) {
                 first_key = first_key.min(first.time);
                 last_key = last_key.max(last.time);
+                for beyond in [&curve.pre_extrapolation, &curve.post_extrapolation] {
+                    extrapolates |= beyond.mode != ufbx::ExtrapolationMode::Constant;
+                }
             }
         }
         if first_key > last_key {
@@ -50,9 +56,10 @@ pub(super) fn takes(scene: &Scene) -> Vec<Take<'_>> {
         // A take usually states the range that was exported, which its keys may overrun.
         if stack.time_end > stack.time_begin {
             let duration = stack.time_end - stack.time_begin;
-            takes.push(Take { stack, start: stack.time_begin, duration });
+            takes.push(Take { stack, start: stack.time_begin, duration, extrapolates });
         } else {
-            takes.push(Take { stack, start: first_key, duration: last_key - first_key });
+            let duration = last_key - first_key;
+            takes.push(Take { stack, start: first_key, duration, extrapolates });
         }
     }
     takes
@@ -73,15 +80,29 @@ pub(super) fn bake_all(scene: &Scene, builder: &mut RigBuilder) -> Result<()> {
         let baked = ufbx::bake_anim(scene, &take.stack.anim, options)
             .map_err(|error| named(&refusal(&error).message))?;
 
+        // ufbx bakes only between a curve's keys, so a take that goes beyond them is sampled whole.
+        let samples = (take.duration * BAKE_RATE).ceil() + 1.0;
         let mut tracks = Vec::new();
         for node in &baked.nodes {
             let id = node.typed_id as usize;
-            for (property, keys) in keys(node) {
-                key_count += keys.len();
-                if key_count > MAX_KEYS {
-                    return Err(named(&format!("the file is over the limit of {MAX_KEYS} keys")));
-                }
-                if keys.is_empty() || !builder.has_node(id) {
+            key_count +=
+                node.translation_keys.len() + node.rotation_keys.len() + node.scale_keys.len();
+            if take.extrapolates {
+                key_count += (3.0 * samples).min(MAX_KEYS as f64) as usize;
+            }
+            if key_count > MAX_KEYS {
+                return Err(named(&format!("the file is over the limit of {MAX_KEYS} keys")));
+            }
+            if !builder.has_node(id) {
+                continue;
+            }
+            let keys = if take.extrapolates {
+                sampled_keys(&take, &scene.nodes[id], samples as usize)
+            } else {
+                baked_keys(node)
+            };
+            for (property, keys) in PROPERTIES.into_iter().zip(keys) {
+                if keys.is_empty() {
                     continue;
                 }
                 let times = keys.iter().map(|(time, _)| (time - take.start) as f32).collect();
@@ -95,16 +116,35 @@ pub(super) fn bake_all(scene: &Scene, builder: &mut RigBuilder) -> Result<()> {
     Ok(())
 }
 
-/// The time and the value of each key of each property.
-fn keys(node: &BakedNode) -> [(Property, Vec<(f64, Vec4)>); 3] {
-    let vector_key = |key: &BakedVec3| (key.time, vector(key.value).as_vec3().extend(0.0));
-    let rotation_key = |key: &ufbx::BakedQuat| {
-        let ufbx::Quat { x, y, z, w } = key.value;
-        (key.time, DVec4::new(x, y, z, w).as_vec4())
-    };
+const PROPERTIES: [Property; 3] = [Property::Position, Property::Rotation, Property::Scale];
+
+/// For each of [`PROPERTIES`], the time and the value of each key.
+type Keys = [Vec<(f64, Vec4)>; 3];
+
+fn baked_keys(node: &BakedNode) -> Keys {
     [
-        (Property::Position, node.translation_keys.iter().map(vector_key).collect()),
-        (Property::Rotation, node.rotation_keys.iter().map(rotation_key).collect()),
-        (Property::Scale, node.scale_keys.iter().map(vector_key).collect()),
+        node.translation_keys.iter().map(|key| (key.time, vector_value(key.value))).collect(),
+        node.rotation_keys.iter().map(|key| (key.time, rotation_value(key.value))).collect(),
+        node.scale_keys.iter().map(|key| (key.time, vector_value(key.value))).collect(),
     ]
+}
+
+fn sampled_keys(take: &Take, node: &Node, samples: usize) -> Keys {
+    let [mut positions, mut rotations, mut scales] = Keys::default();
+    for sample in 0..samples {
+        let time = take.start + take.duration.min(sample as f64 / BAKE_RATE);
+        let transform = ufbx::evaluate_transform(&take.stack.anim, node, time);
+        positions.push((time, vector_value(transform.translation)));
+        rotations.push((time, rotation_value(transform.rotation)));
+        scales.push((time, vector_value(transform.scale)));
+    }
+    [positions, rotations, scales]
+}
+
+fn vector_value(value: ufbx::Vec3) -> Vec4 {
+    vector(value).as_vec3().extend(0.0)
+}
+
+fn rotation_value(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Vec4 {
+    DVec4::new(x, y, z, w).as_vec4()
 }

@@ -40,7 +40,7 @@ pub(super) fn read(scene: &Scene) -> Result<RigFile> {
         add_mesh(node, mesh, &mut weights, &mut builder).map_err(named)?;
     }
     clips::bake_all(scene, &mut builder)?;
-    builder.file.warnings = scene::warnings(scene);
+    builder.file.warnings.extend(scene::warnings(scene));
     Ok(builder.file)
 }
 
