@@ -88,11 +88,13 @@ fn wander(triangles: &[Corners], start: DVec3, legs: usize, rng: &mut Pcg64) -> 
 #[ignore = "needs the corpus of real levels"]
 fn drones_patrol_real_levels_for_a_minute_and_touch_nothing() {
     let runs = std::env::var("QUARTERSTEP_RUNS").map_or(4, |count| count.parse().unwrap());
-    for name in ["dungeon.obj", "zdm2.glb"] {
+    for (name, feet) in
+        [("dungeon.obj", [-1.137, 10.008, -20.932]), ("zdm2.glb", [0.254, -2.006, 13.776])]
+    {
         let path = crate::corpus::corpus().join("levels").join(name);
         let mut triangles = import::load(&path).unwrap().triangles;
         triangles.retain(|[a, b, c]| (b - a).cross(c - a).length() > 1e-9);
-        let start = vector_at(&simulate(&Document::open(&path).unwrap()), "feet", 0) + DVec3::Y;
+        let start = DVec3::from(feet) + DVec3::Y;
         let (mut tightest, mut fewest, mut blind) = (f64::MAX, f64::MAX, 0);
         for seed in 1..=runs {
             let (mut rng, mut entries) = (Pcg64::seed_from_u64(seed), String::new());
