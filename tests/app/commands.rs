@@ -89,7 +89,7 @@ fn inspect_reports_a_file_before_clean_up() {
     let folder = tempfile::tempdir().unwrap();
     let level = folder.path().join("a.obj");
     std::fs::write(&level, "v 0 0 0\nv 2 0 0\nv 0 3 1\nf 1 2 3\nf 1 1 2\n").unwrap();
-    let expected = json!({ "triangles": 2, "min": [0.0, 0.0, 0.0], "max": [2.0, 3.0, 1.0], "joints": 0, "clips": [] });
+    let expected = json!({ "triangles": 2, "min": [0.0, 0.0, 0.0], "max": [2.0, 3.0, 1.0], "joints": 0, "clips": [], "warnings": [] });
     assert_eq!(json(&["inspect", level.to_str().unwrap()]), expected);
 }
 
