@@ -131,9 +131,9 @@ fn write(folder: &Path, inbox: &Receiver<Order>, complain: &Sender<Error>) {
             std::mem::replace(&mut slot, replacement).into_iter().for_each(Slot::discard);
         }
         let Some((mut document, drive)) = latest else { continue };
-        // A drive that cannot be stored leaves the rest of the draft good.
         if let Some(drive) = drive {
-            document.apply(drive.finish()).unwrap_or(());
+            // If the drive is refused, the edits before it are still worth keeping.
+            _ = document.apply(drive.finish());
         }
         let written = match slot.take().map_or_else(|| Slot::new(folder), Ok) {
             Ok(own) => document.save_draft(&slot.insert(own).path),
