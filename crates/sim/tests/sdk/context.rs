@@ -85,8 +85,8 @@ fn queries_are_steps_with_the_numbers_of_geometry() {
     assert_eq!(number(4, "least gap"), Some(-0.25));
     assert_eq!([1, 2, 6].map(|step| steps[step].parent), [Some(0), Some(0), Some(5)]);
     assert!((take.column("floor").unwrap().at(5) - 3.75).abs() < 1e-5);
-    for step in 1..=4 {
-        assert!(explanation.marks.iter().any(|mark| mark.step == Some(step)), "{:?}", steps[step]);
+    for (index, step) in steps.iter().enumerate().take(5).skip(1) {
+        assert!(explanation.marks.iter().any(|mark| mark.step == Some(index)), "{step:?}");
     }
     assert_says(&steps[8].summary, "along 1 surface");
 }
