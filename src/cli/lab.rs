@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use quarterstep_sim::Freedom;
 use quarterstep_sim::lab::{Axis, Hunt, Progress, Sweep, Tune, sensitivity};
+use quarterstep_sim::output::{Content, Destination};
+use quarterstep_sim::{Freedom, Scene};
 use serde_json::{Value, json};
 
 use super::progress::while_counting;
@@ -54,6 +56,8 @@ pub struct SweepArgs {
 
 pub fn sweep(args: &SweepArgs, out: &mut impl Write) -> Result<()> {
     let scene = args.scene.open()?.scene().clone();
+    let csv = args.csv.as_deref().filter(|path| *path != Path::new("-"));
+    let csv = csv.map(|path| args.scene.destination(&scene, path, Content::Other)).transpose()?;
     let axis = |text: &String| {
         Axis::parse(&scene, text).map_err(|it| it.in_source(format_args!("--vary {text}")))
     };
@@ -63,10 +67,11 @@ pub fn sweep(args: &SweepArgs, out: &mut impl Write) -> Result<()> {
     args.cores.run(|progress| sweep.run(progress))?;
     let windows: String =
         sweep.windows().iter().map(|it| format!("{} {it}\n", sweep.axes()[0].key)).collect();
-    match args.csv.as_deref().filter(|path| *path != Path::new("-")) {
-        Some(path) => {
-            let written = std::fs::File::create(path).and_then(|file| write_cells(&sweep, file));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+    match csv {
+        Some(csv) => {
+            let mut text = Vec::new();
+            write_cells(&sweep, &mut text)?;
+            csv.write(&text)?;
             write!(out, "{} cells\n{windows}", sweep.cells().len())?;
         }
         None => {
@@ -166,18 +171,12 @@ pub struct TuneArgs {
 
 /// Returns whether it found values that pass.
 pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
-    let is_at_out = |scene: &PathBuf| {
-        args.out
-            .as_ref()
-            .and_then(|it| it.canonicalize().ok())
-            .is_some_and(|it| scene.canonicalize().ok() == Some(it))
-    };
-    anyhow::ensure!(
-        !args.scenes.iter().any(is_at_out),
-        "--out would replace the scene itself with a preset"
-    );
     let scenes = args.scenes.iter().map(|path| Ok(args.overrides.open(path)?.scene().clone()));
     let mut tune = Tune::new(scenes.collect::<Result<_>>()?);
+    if let Some(path) = &args.out {
+        let inputs = tune.scenes.iter().flat_map(|scene| args.overrides.inputs(scene));
+        Destination::new(path, Content::Preset, &inputs.collect::<Vec<_>>())?;
+    }
     let freedom = |text: &String| {
         Freedom::parse(&tune.scenes[0], text)
             .map_err(|it| it.in_source(format_args!("--vary {text}")))
@@ -189,7 +188,14 @@ pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
         (args.minimise.clone(), args.seed, args.budget as usize);
     let tuned = args.cores.run(|progress| tune.run(progress))?;
     if let Some(path) = args.out.as_deref().filter(|_| tuned.passed) {
-        tuned.save_preset(path)?;
+        // The values passed along with the overrides, so the preset must hold those too.
+        let mut whole = tuned.clone();
+        for (key, value) in overridden(&args.scenes, &tune.scenes)? {
+            if whole.values.iter().all(|(known, _)| *known != key) {
+                whole.values.push((key, value));
+            }
+        }
+        whole.save_preset(path)?;
     }
     writeln!(
         out,
@@ -206,6 +212,26 @@ pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
         .iter()
         .try_for_each(|metric| writeln!(out, "{metric} is {}", figure(tuned.minimised)))?;
     Ok(tuned.passed)
+}
+
+/// The parameters in which scenes differ from their files. It warns of what a preset cannot hold.
+fn overridden(files: &[PathBuf], scenes: &[Arc<Scene>]) -> Result<Vec<(String, Value)>> {
+    let mut values = Vec::new();
+    for (file, scene) in files.iter().zip(scenes) {
+        let params = scene.system().params().leaves();
+        for difference in scene.differences(super::open(file)?.scene()) {
+            let key = difference.key;
+            if params.iter().any(|(known, _)| *known == key) {
+                values.push((key.clone(), scene.value(&key).clone()));
+            } else {
+                writeln!(
+                    io::stderr(),
+                    "warning: `{key}` is no parameter, so it is not in the preset"
+                )?;
+            }
+        }
+    }
+    Ok(values)
 }
 
 #[derive(Args)]
@@ -231,6 +257,9 @@ pub struct HuntArgs {
 }
 
 pub fn hunt(args: &HuntArgs, out: &mut impl Write) -> Result<()> {
+    if let Some(folder) = &args.out {
+        Destination::check_folder(folder)?;
+    }
     let mut hunt = Hunt::new(args.scene.open()?.scene(), args.runs);
     (hunt.seconds, hunt.seed) = (args.seconds, args.seed);
     let (catches, mut rows) = (args.cores.run(|progress| hunt.run(progress))?, Vec::new());

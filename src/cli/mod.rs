@@ -15,7 +15,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use quarterstep_sim::export::Engine;
+use quarterstep_sim::export::{self, Engine};
+use quarterstep_sim::output::{Content, Destination, exit_cleanly};
 use quarterstep_sim::{Document, Edit, Scene, Take};
 
 use crate::samples;
@@ -23,6 +24,8 @@ use crate::window::NativeWindow;
 
 const EXPECTATION_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
+/// What shells report for a program that Ctrl+C ended.
+const INTERRUPTED: i32 = 130;
 
 /// Step, scrub and live-tune gameplay mechanics. With no command, opens the window.
 #[derive(Parser)]
@@ -189,6 +192,11 @@ impl Overrides {
         self.set.is_empty() && self.preset.is_empty()
     }
 
+    /// Every file that a command on this scene reads, and so must not replace.
+    fn inputs(&self, scene: &Scene) -> Vec<PathBuf> {
+        [scene.inputs(), self.preset.clone()].concat()
+    }
+
     fn open(&self, scene: &Path) -> Result<Document> {
         let mut document = open(scene)?;
         for preset in &self.preset {
@@ -206,6 +214,11 @@ impl Overrides {
 impl SceneArgs {
     fn open(&self) -> Result<Document> {
         self.overrides.open(&self.scene)
+    }
+
+    /// Checks a file that work on the scene will write, before that work starts.
+    fn destination(&self, scene: &Scene, path: &Path, content: Content) -> Result<Destination> {
+        Ok(Destination::new(path, content, &self.overrides.inputs(scene))?)
     }
 
     fn simulate(&self) -> Result<Take> {
@@ -226,6 +239,8 @@ fn print_json(out: &mut impl Write, value: &serde_json::Value) -> Result<()> {
 
 /// Runs the command line, or else the window.
 pub fn main() -> ExitCode {
+    // It fails only if the program that holds this app has a handler of its own.
+    ctrlc::set_handler(|| exit_cleanly(INTERRUPTED)).unwrap_or(());
     let mut out = io::BufWriter::new(io::stdout());
     let result = run(Cli::parse(), &mut out).and_then(|code| Ok(out.flush().map(|()| code)?));
     result.unwrap_or_else(|error| refuse(&error))
@@ -283,12 +298,15 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
         }
         Some(Command::Hunt(args)) => lab::hunt(&args, out)?,
         Some(Command::Export { scene, engine, out: folder }) => {
-            for file in scene.simulate()?.export(engine, &folder)? {
+            let document = scene.open()?;
+            export::check(document.scene(), engine, &folder, &scene.overrides.preset)?;
+            for file in take_of(document.scene())?.export(engine, &folder)? {
                 writeln!(out, "{}", file.display())?;
             }
         }
-        Some(Command::Pack { scene, tick, out: file }) => {
-            let scene = scene.open()?.scene().clone();
+        Some(Command::Pack { scene: args, tick, out: file }) => {
+            let scene = args.open()?.scene().clone();
+            args.destination(&scene, &file, Content::Pack)?;
             let tick = tick.map(|tick| existing_tick(&scene, tick)).transpose()?;
             scene.with(Edit::set("view.tick", tick))?.pack(&file)?;
         }

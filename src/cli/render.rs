@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::{SceneArgs, existing_tick, progress};
-use crate::film::{Film, MAX_SIDE};
+use crate::film::{Film, FilmFiles, MAX_SIDE};
 use crate::model::Session;
 use crate::model::order::{Format, Order, Part};
 use crate::viewport;
@@ -70,6 +70,8 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     }
     let tick = args.tick.unwrap_or(scene.view().tick.unwrap_or(ticks / 2).min(ticks));
     let tick = existing_tick(scene, tick)?;
+    let order = Order { format, part, size: args.size, fps: args.fps, speed: args.speed };
+    let files = FilmFiles::new(&args.out, &order, args.scene.overrides.inputs(scene))?;
     let mut session =
         progress::while_loading(|| Session::open(document, Some(tick), Arc::new(|| ())))?;
     session.wait_for_take()?;
@@ -80,8 +82,7 @@ pub fn render(args: &RenderArgs) -> Result<()> {
         }
         session.select_step(Some(step - 1));
     }
-    let order = Order { format, part, size: args.size, fps: args.fps, speed: args.speed };
-    let mut film = Film::new(&order, &session, &args.out)?;
+    let mut film = Film::new(&order, &session, files)?;
     viewport::with_studio(args.size, viewport::Viewport::new(&session), |studio| {
         let bar = progress::frames(film.progress().1);
         while !film.advance(studio, &mut session, Duration::MAX)? {

@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use quarterstep_sim::explain::{Explanation, Reading};
-use quarterstep_sim::{Document, Verdict, write_atomically};
+use quarterstep_sim::output::Content;
+use quarterstep_sim::{Document, Verdict};
 use serde_json::{Value, json};
 
 use super::{Format, Overrides, SceneArgs, existing_tick, print_json, take_of};
@@ -22,18 +23,29 @@ pub fn run(
     if to_stdout && format.json {
         bail!("--csv - and --json would both write to stdout; give --csv a file");
     }
-    let take = scene.simulate()?;
-    if let Some(path) = test {
-        Document::of(&take.scene().with(take.as_test()?)?).save_as(path)?;
+    let document = scene.open()?;
+    let destination = |path: Option<&Path>, content| {
+        path.map(|path| scene.destination(document.scene(), path, content)).transpose()
+    };
+    let csv = destination(csv.filter(|_| !to_stdout), Content::Other)?;
+    let test = destination(test, Content::Scene)?;
+    if let (Some(csv), Some(test)) = (&csv, &test)
+        && std::path::absolute(csv.path())? == std::path::absolute(test.path())?
+    {
+        bail!("--csv and --save-test name the same file");
+    }
+
+    let take = take_of(document.scene())?;
+    if let Some(test) = test {
+        Document::of(&take.scene().with(take.as_test()?)?).save_as(test.path())?;
     }
     if to_stdout {
         return Ok(table::write(&take, None, &[], out)?);
     }
-    if let Some(path) = csv {
+    if let Some(csv) = csv {
         let mut text = Vec::new();
-        let written =
-            table::write(&take, None, &[], &mut text).and_then(|()| write_atomically(path, &text));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+        table::write(&take, None, &[], &mut text)?;
+        csv.write(&text)?;
     }
 
     let hash = format!("{:016x}", take.hash());

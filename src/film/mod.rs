@@ -1,16 +1,18 @@
 //! Pictures and movies of a tick, a range or a tour. The window and `render` both make them here.
 
+mod files;
 mod gif;
 mod mp4;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::model::Session;
 use crate::model::order::{Format, Order, Part};
 use crate::viewport::Studio;
+pub use files::FilmFiles;
 use gif::Gif;
 use mp4::Mp4;
 pub use mp4::has_ffmpeg;
@@ -37,10 +39,9 @@ enum Sink {
 }
 
 pub struct Film {
-    path: PathBuf,
+    files: FilmFiles,
     size: [u32; 2],
     rate: u32,
-    is_numbered: bool,
     frames: Vec<Frame>,
     /// How many of the first frames are drawn only for a palette.
     samples: usize,
@@ -116,7 +117,7 @@ fn plan(order: &Order, session: &Session, rate: u32) -> Result<Vec<Vec<Frame>>> 
 
 impl Film {
     /// The session's take must be whole.
-    pub fn new(order: &Order, session: &Session, path: &Path) -> Result<Self> {
+    pub fn new(order: &Order, session: &Session, files: FilmFiles) -> Result<Self> {
         let rate = match order.format {
             // Players slow down a GIF whose frames are shorter than a fiftieth of a second.
             Format::Gif => order.fps.unwrap_or(20).min(50),
@@ -135,14 +136,12 @@ impl Film {
                 (Sink::Gif(Vec::new(), None), spread.map(|it| it[it.len() / 2]).collect())
             }
         };
-        let (samples, is_numbered) = (frames.len(), order.part != Part::Playhead);
+        let samples = frames.len();
         frames.extend(parts.concat());
-        let (path, size) = (path.to_owned(), order.size);
         Ok(Self {
-            path,
-            size,
+            files,
+            size: order.size,
             rate,
-            is_numbered,
             frames,
             samples,
             done: 0,
@@ -153,7 +152,7 @@ impl Film {
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        self.files.path()
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -193,14 +192,11 @@ impl Film {
             .map_or_else(|| studio.draw(session), |it| Ok(it.1))?;
         self.done += 1;
         let is_last = self.done == self.frames.len();
+        let write = |bytes: &[u8]| -> Result<()> {
+            Ok(self.files.destination(self.done, self.frames.len())?.write(bytes)?)
+        };
         match &mut self.sink {
-            Sink::Pictures if self.is_numbered => {
-                let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
-                let digits = self.frames.len().to_string().len();
-                let path = self.path.with_file_name(format!("{stem}_{:0digits$}.png", self.done));
-                write(&path, &png(&pixels, self.size)?)?;
-            }
-            Sink::Pictures => write(&self.path, &png(&pixels, self.size)?)?,
+            Sink::Pictures => write(&png(&pixels, self.size)?)?,
             Sink::Gif(samples, gif @ None) => {
                 samples.extend(&pixels);
                 if self.done == self.samples {
@@ -213,8 +209,8 @@ impl Film {
         }
         self.last = Some((frame, pixels));
         match is_last.then(|| std::mem::replace(&mut self.sink, Sink::Pictures)) {
-            Some(Sink::Gif(_, Some(gif))) => write(&self.path, &gif.finish()?)?,
-            Some(Sink::Mp4(mp4)) => write(&self.path, &mp4.finish()?)?,
+            Some(Sink::Gif(_, Some(gif))) => write(&gif.finish()?)?,
+            Some(Sink::Mp4(mp4)) => write(&mp4.finish()?)?,
             _ => {}
         }
         Ok(is_last)
@@ -227,9 +223,4 @@ fn png(pixels: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(pixels)?;
     Ok(file)
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    quarterstep_sim::write_atomically(path, bytes)
-        .with_context(|| format!("cannot write {}", path.display()))
 }

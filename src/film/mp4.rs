@@ -1,10 +1,10 @@
 //! Frames through ffmpeg into an MP4.
 
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, bail};
+use quarterstep_sim::output::TemporaryFolder;
 
 pub fn has_ffmpeg() -> bool {
     Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output().is_ok()
@@ -12,7 +12,7 @@ pub fn has_ffmpeg() -> bool {
 
 pub struct Mp4 {
     ffmpeg: Child,
-    folder: tempfile::TempDir,
+    folder: TemporaryFolder,
 }
 
 impl Mp4 {
@@ -20,7 +20,7 @@ impl Mp4 {
 
     /// ffmpeg is given none of the user's words: it writes a file of our naming, in a folder of ours.
     pub fn new([width, height]: [u32; 2], rate: u32) -> Result<Self> {
-        let (folder, mut command) = (tempfile::tempdir()?, Command::new("ffmpeg"));
+        let (folder, mut command) = (TemporaryFolder::new()?, Command::new("ffmpeg"));
         command.args(["-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgb24"]);
         command.args(["-s", &format!("{width}x{height}"), "-r", &rate.to_string(), "-i", "-"]);
         // Players need this pixel format, which needs even sides.
@@ -55,7 +55,7 @@ impl Mp4 {
     pub fn finish(mut self) -> Result<Vec<u8>> {
         let status = self.ffmpeg.wait()?;
         anyhow::ensure!(status.success(), "ffmpeg failed: {status}");
-        Ok(std::fs::read(Path::new(self.folder.path()).join(Self::FILE))?)
+        Ok(std::fs::read(self.folder.path().join(Self::FILE))?)
     }
 }
 

@@ -53,7 +53,7 @@ pub fn orphan(folder: &Path) -> Option<(Slot, String)> {
 }
 
 enum Order {
-    Write(Arc<Scene>, Option<PathBuf>, Option<Box<Recording>>),
+    Write(Box<Document>, Option<Box<Recording>>),
     Discard,
     /// Write to this slot from now on.
     Adopt(Slot),
@@ -86,13 +86,9 @@ impl Autosave {
         if !session.document.is_dirty() && !session.is_driving() {
             self.discard();
         } else if !is_sent {
-            let (scene, path) = (session.scene(), session.document.path().map(Path::to_owned));
-            self.send(Order::Write(
-                scene.clone(),
-                path,
-                session.recording().cloned().map(Box::new),
-            ));
-            self.sent = Some((scene.clone(), Instant::now()));
+            let drive = session.recording().cloned().map(Box::new);
+            self.send(Order::Write(Box::new(session.document.clone()), drive));
+            self.sent = Some((session.scene().clone(), Instant::now()));
         }
         self.failures.try_recv().map_or(Ok(()), Err)
     }
@@ -124,8 +120,8 @@ fn write(folder: &Path, inbox: &Receiver<Order>, complain: &Sender<Error>) {
         let more = || inbox.recv_timeout(due.checked_duration_since(Instant::now())?).ok();
         for order in [first].into_iter().chain(std::iter::from_fn(more)) {
             let replacement = match order {
-                Order::Write(scene, path, drive) => {
-                    latest = Some((scene, path, drive));
+                Order::Write(document, drive) => {
+                    latest = Some((document, drive));
                     continue;
                 }
                 Order::Discard => None,
@@ -134,10 +130,13 @@ fn write(folder: &Path, inbox: &Receiver<Order>, complain: &Sender<Error>) {
             latest = None;
             std::mem::replace(&mut slot, replacement).into_iter().for_each(Slot::discard);
         }
-        let Some((scene, path, drive)) = latest else { continue };
-        let scene = drive.and_then(|drive| scene.with(drive.finish()).ok()).unwrap_or(scene);
+        let Some((mut document, drive)) = latest else { continue };
+        // A drive that cannot be stored leaves the rest of the draft good.
+        if let Some(drive) = drive {
+            document.apply(drive.finish()).unwrap_or(());
+        }
         let written = match slot.take().map_or_else(|| Slot::new(folder), Ok) {
-            Ok(own) => scene.save_draft(path.as_deref(), &slot.insert(own).path),
+            Ok(own) => document.save_draft(&slot.insert(own).path),
             Err(error) => {
                 Err(Error::new(format!("cannot autosave: {error}")).in_source(folder.display()))
             }

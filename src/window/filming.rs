@@ -9,7 +9,7 @@ use quarterstep_sim::Error;
 
 use super::choose;
 use super::messages::Messages;
-use crate::film::Film;
+use crate::film::{Film, FilmFiles};
 use crate::model::Session;
 use crate::model::order::Order;
 use crate::panels::dialogs::Dialog;
@@ -31,7 +31,8 @@ impl Filming {
     /// Asks where to write it. The session's take must be whole.
     pub fn ask(order: &Order, session: &Session, messages: &mut Messages) -> Option<Self> {
         let path = choose::named_after(&session.document, order.format.extension())?;
-        match Film::new(order, session, &path) {
+        let files = FilmFiles::new(&path, order, session.scene().inputs());
+        match files.and_then(|files| Film::new(order, session, files)) {
             Ok(film) => Some(Self { film, studio: None, playhead: session.tick() }),
             Err(error) => {
                 messages.dialog = Some(failure(&error));

@@ -37,7 +37,16 @@ impl NativeWindow {
             .with_maximized(settings.maximized)
             .with_min_inner_size([960.0, 560.0])
             .with_drag_and_drop(true);
-        let options = eframe::NativeOptions { viewport, ..Default::default() };
+        let options = eframe::NativeOptions {
+            viewport,
+            // The default menu's Cmd+Q ends the process at once. Without it the key reaches the
+            // window, which asks about unsaved edits.
+            #[cfg(target_os = "macos")]
+            event_loop_builder: Some(Box::new(|builder| {
+                winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+            })),
+            ..Default::default()
+        };
         let create: eframe::AppCreator = Box::new(move |creation| {
             let ctx = self.context.get_or_init(|| creation.egui_ctx.clone());
             let mut window = MainWindow::new(ctx, self.session, home);

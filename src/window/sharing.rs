@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use quarterstep_sim::export::Engine;
-use quarterstep_sim::{Edit, Error, Result, write_atomically};
+use quarterstep_sim::export::{self, Engine};
+use quarterstep_sim::output::{Content, Destination};
+use quarterstep_sim::{Edit, Error, Result};
 
 use super::choose;
 use super::messages::Messages;
@@ -22,7 +23,10 @@ impl Exporter {
         }
         let Some(folder) = choose::folder(session.document.path()) else { return };
         let take = session.shared_take();
-        self.0 = Task::spawn(wake, move |_| take.export(engine, &folder).map(|_| folder));
+        self.0 = Task::spawn(wake, move |_| {
+            export::check(take.scene(), engine, &folder, &[])?;
+            take.export(engine, &folder).map(|_| folder)
+        });
         messages.notice = Some(Ok("Exporting…".into()));
     }
 
@@ -61,12 +65,13 @@ pub fn load_trace(session: &mut Session, engine: Engine) -> Result<bool> {
 
 pub fn export_plots(session: &Session, channels: &[String], messages: &mut Messages) -> Result<()> {
     let Some(path) = choose::named_after(&session.document, "csv") else { return Ok(()) };
+    let destination = Destination::new(&path, Content::Other, &session.scene().inputs())?;
     let ghosts: Vec<_> =
         session.ghosts.visible().map(|(ghost, take)| (ghost.variant.name.as_str(), take)).collect();
     let mut bytes = Vec::new();
     table::write(session.take(), Some(channels), &ghosts, &mut bytes)
-        .and_then(|()| write_atomically(&path, &bytes))
         .map_err(|error| Error::new(format!("cannot write: {error}")).in_source(path.display()))?;
+    destination.write(&bytes)?;
     messages.wrote(&path);
     Ok(())
 }

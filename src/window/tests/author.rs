@@ -106,6 +106,35 @@ fn an_import_follows_its_dialog_and_cancelling_leaves_no_trace() {
 }
 
 #[test]
+fn an_import_offers_the_conventions_and_its_objects_can_be_found_hidden_and_made_solid() {
+    let folder = tempfile::tempdir().unwrap();
+    let deck = |name, y| {
+        format!("o {name}\nv -9 {y} 9\nv 9 {y} 9\nv 9 {y} -9\nv -9 {y} -9\nf -4 -3 -2 -1\n")
+    };
+    let decks = [deck("floor", 0), deck("nav-navmesh", 1), deck("roof_a", 4), deck("roof_b", 4)];
+    std::fs::write(folder.path().join("decks.obj"), decks.concat()).unwrap();
+    let mut window = Window::new_scene("locomotion");
+    choose::ANSWER.set(Some(folder.path().join("decks.obj")));
+    window.press(Modifiers::COMMAND, Key::I);
+    let solid = |window: &Window| window.session().take().level().triangles().len();
+    for expected in [8, 6] {
+        window.click("Follow engines' naming conventions (1 named)");
+        assert_eq!(solid(&window), expected);
+    }
+    window.click("Import");
+
+    window.click("Scene");
+    window.click("decks.obj");
+    window.click("Collide with nav-navmesh");
+    assert_eq!(solid(&window), 8);
+    window.type_into(Role::TextInput, "Find", "ROOF");
+    window.click("Show All 2");
+    let hidden = window.session().scene().value("level.mesh.0.hide").clone();
+    assert_eq!(hidden, serde_json::json!(["roof_a", "roof_b"]));
+    assert_eq!(window.session().take().level().drawn()[0].triangles.len(), 2);
+}
+
+#[test]
 fn a_piece_is_picked_moved_turned_scaled_copied_and_deleted() {
     let mut window = Window::open(samples::WELCOME, Some(0));
     window.click("Scene");

@@ -64,6 +64,29 @@ fn a_dead_windows_draft_is_offered_and_a_live_ones_is_not() {
 }
 
 #[test]
+fn saving_a_recovered_draft_asks_if_its_file_has_changed_since() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = scene_file(folder.path());
+    let mut first = Window::open(&path, Some(0));
+    first.click_at(first.on_slider("Walk speed", 0.5));
+    let home = first.1.clone();
+    first.until(|_| !files_in(&home.path().join("drafts"), "json").is_empty());
+    drop(first);
+
+    std::fs::write(&path, with_speed("1.25")).unwrap();
+    let mut second = Window::at_home("hair", Some(0), home);
+    second.click("Recover");
+    second.press(Modifiers::COMMAND, Key::S);
+    second.click("Cancel");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), with_speed("1.25"));
+    assert!(second.session().document.is_dirty());
+
+    second.press(Modifiers::COMMAND, Key::S);
+    second.click("Replace it");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), second.session().document.text());
+}
+
+#[test]
 fn a_changed_file_reloads_at_the_playhead_unless_it_is_broken_or_there_are_edits() {
     let folder = tempfile::tempdir().unwrap();
     let path = scene_file(folder.path());

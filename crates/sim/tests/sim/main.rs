@@ -15,6 +15,7 @@ mod fuzz;
 mod lab;
 mod levels;
 mod limits;
+mod mesh_objects;
 mod objects;
 #[path = "../../../mechanics/tests/mechanics/oracle.rs"]
 mod oracle;
