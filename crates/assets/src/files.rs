@@ -12,7 +12,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_at_most(path, MAX_FILE_BYTES)
 }
 
-fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
+pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let unreadable = |error: std::io::Error| Error::new(format!("cannot read the file: {error}"));
     let metadata = std::fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {

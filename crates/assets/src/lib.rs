@@ -11,6 +11,8 @@ pub mod fit;
 pub mod import;
 mod loading;
 pub mod mannequin;
+#[doc(hidden)]
+pub mod materials;
 mod rig;
 mod rig_cache;
 mod skin;

@@ -116,6 +116,38 @@ impl Rig {
         self.skeleton().lineage(joint).skip(1).filter(|&above| self.is_bone[above]).count()
     }
 
+    /// The names of its file's nodes that have a mesh, each once. The mannequin has none.
+    pub fn parts(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for part in &self.parts {
+            if !part.name.is_empty() && !names.contains(&part.name.as_str()) {
+                names.push(&part.name);
+            }
+        }
+        names
+    }
+
+    /// The same rig with these [parts](Self::parts) left out of its skin, or an error that lists the
+    /// nearest names. Its joints, clips and size stay as they are.
+    pub fn without(self: &Arc<Self>, hidden: &[String]) -> Result<Arc<Self>> {
+        if hidden.is_empty() {
+            return Ok(self.clone());
+        }
+        let known = self.parts();
+        if let Some(name) = hidden.iter().find(|name| !known.contains(&name.as_str())) {
+            return Err(Error::unknown_among_many("part", name, known.into_iter()));
+        }
+        Ok(Arc::new(Self {
+            library: self.library.clone(),
+            forward: self.forward,
+            parts: self.parts.iter().filter(|it| !hidden.contains(&it.name)).cloned().collect(),
+            is_bone: self.is_bone.clone(),
+            is_mannequin: self.is_mannequin,
+            warnings: self.warnings.clone(),
+            rest_size: self.rest_size().into(),
+        }))
+    }
+
     /// Its meshes, bent to joints that are at `world`. A capture has none.
     pub fn skins(&self, world: &[Transform]) -> Vec<Skin> {
         let world: Arc<[Transform]> = world.into();

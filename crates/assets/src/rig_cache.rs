@@ -33,7 +33,7 @@ pub fn load_rig(folder: &Path, name: &str) -> Result<Arc<Rig>> {
         library: Library::new(file.skeleton, file.clips),
         // glTF, FBX and BVH all have their characters face +Z.
         forward: Vec3::Z,
-        parts: file.parts,
+        parts: file.parts.into_iter().map(Arc::new).collect(),
         is_bone: file.is_bone,
         is_mannequin: false,
         warnings: file.warnings,

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use quarterstep_mechanics::skeleton::Transform;
 
+use crate::materials::{Corner, Finish, MaterialFile};
+
 /// What a part is made of. The mannequin's are coloured by whoever draws it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
@@ -35,6 +37,13 @@ pub(crate) struct Vertex {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Part {
     pub material: Material,
+    /// The name of its node. The mannequin's parts have none.
+    pub name: String,
+    pub materials: Option<Arc<MaterialFile>>,
+    /// Where its triangles start among the coats of `materials`.
+    pub first_triangle: usize,
+    /// For each triangle, whether its corners are in the other order than the file's.
+    is_rewound: Vec<bool>,
     vertices: Vec<Vertex>,
     triangles: Vec<[usize; 3]>,
     /// Each joint that it follows, and the way from the mesh into that joint's frame.
@@ -63,13 +72,26 @@ impl Part {
             vertex.weights.iter_mut().for_each(|(_, weight)| *weight /= total);
         }
         // A triangle that its joint mirrors is wound the other way, so that it still faces out.
+        let mut is_rewound = Vec::new();
         for corners in &mut triangles {
             let weight = vertices[corners[0]].weights.first();
-            if weight.is_some_and(|&(bind, _)| binds[bind].1.matrix3.determinant() < 0.0) {
+            let is_mirrored =
+                weight.is_some_and(|&(bind, _)| binds[bind].1.matrix3.determinant() < 0.0);
+            if is_mirrored {
                 corners.swap(1, 2);
             }
+            is_rewound.push(is_mirrored);
         }
-        Self { material, vertices, triangles, binds }
+        Self {
+            material,
+            name: String::new(),
+            materials: None,
+            first_triangle: 0,
+            is_rewound,
+            vertices,
+            triangles,
+            binds,
+        }
     }
 }
 
@@ -84,6 +106,26 @@ impl Skin {
     #[doc(hidden)]
     pub fn material(&self) -> Material {
         self.part.material
+    }
+
+    #[doc(hidden)]
+    pub fn materials(&self) -> Option<&Arc<MaterialFile>> {
+        self.part.materials.as_ref()
+    }
+
+    /// Once its file's materials have been read: its own, if it has one, and what each corner of
+    /// each of its triangles has.
+    #[doc(hidden)]
+    pub fn covering(&self) -> Option<(Option<&Finish>, impl Iterator<Item = [Corner; 3]>)> {
+        let part = &*self.part;
+        let materials = part.materials.as_ref()?.get()?;
+        let coats = materials.coats.get(part.first_triangle..)?.get(..part.triangles.len())?;
+        let finish = coats.first()?.finish.map(|index| &materials.finishes[index]);
+        let corners = coats.iter().zip(&part.is_rewound).map(|(coat, &is_rewound)| {
+            let [a, b, c] = coat.corners;
+            if is_rewound { [a, c, b] } else { [a, b, c] }
+        });
+        Some((finish, corners))
     }
 
     /// Its triangles, with a position and a normal for each corner.

@@ -54,6 +54,8 @@ pub use take::{Recording, Simulator, Take};
 /// Reads OBJ, glTF, GLB, FBX and BVH files.
 pub mod import {
     pub use quarterstep_assets::import::{Clip, Model, Section, load, sidecars};
+    #[doc(hidden)]
+    pub use quarterstep_assets::materials;
 }
 
 /// What may stand in a scene file. Validation, sliders, the inspector and `params` all read this.

@@ -8,8 +8,10 @@ mod model;
 mod obj;
 mod rig_file;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use crate::materials::{Draft, MaterialFile};
 use crate::{Error, Loading, Result};
 #[doc(hidden)]
 pub use limits::check_triangle_count;
@@ -32,10 +34,18 @@ pub fn load_watched(path: &Path, loading: &Loading) -> Result<Model> {
     let doing = format!("Reading {}", path.file_name().unwrap_or_default().display());
     let report = |share: f32| loading.report(&doing, share * READ_SHARE);
     report(0.0);
+    let materials =
+        MaterialFile::new(path, |path, draft| read_model(path, |_| {}, draft).map(drop));
+    let model = read_model(path, report, &mut None)?;
+    Ok(Model { materials: Some(materials), ..model })
+}
+
+/// With a draft, it also gathers the materials.
+fn read_model(path: &Path, report: impl Fn(f32), draft: &mut Option<Draft>) -> Result<Model> {
     let model = match extension(path).as_str() {
-        "obj" => obj::load(path, report),
-        "gltf" | "glb" => gltf::model(path),
-        "fbx" => fbx::model(path),
+        "obj" => obj::load(path, report, draft),
+        "gltf" | "glb" => gltf::model(path, draft),
+        "fbx" => fbx::model(path, draft),
         "bvh" => bvh::model(path),
         other => Err(Error::new(format!(
             "`.{other}` files cannot be read. Export it as glTF, GLB, FBX or OBJ from where it was \
@@ -50,9 +60,18 @@ pub fn load_watched(path: &Path, loading: &Loading) -> Result<Model> {
 }
 
 pub(crate) fn load_rig(path: &Path) -> Result<RigFile> {
+    let materials = MaterialFile::new(path, |path, draft| read_rig(path, draft).map(drop));
+    let mut rig = read_rig(path, &mut None)?;
+    for part in &mut rig.parts {
+        part.materials = Some(materials.clone());
+    }
+    Ok(rig)
+}
+
+fn read_rig(path: &Path, draft: &mut Option<Draft>) -> Result<RigFile> {
     let rig = match extension(path).as_str() {
-        "gltf" | "glb" => gltf::rig(path),
-        "fbx" => fbx::rig(path),
+        "gltf" | "glb" => gltf::rig(path, draft),
+        "fbx" => fbx::rig(path, draft),
         "bvh" => bvh::load(path).map(|capture| capture.file),
         other => Err(Error::new(format!(
             "a rig cannot be read from a `.{other}` file. Export it as glTF, GLB, FBX or BVH"
@@ -61,12 +80,19 @@ pub(crate) fn load_rig(path: &Path) -> Result<RigFile> {
     rig.map_err(|error| error.in_source(path.display()))
 }
 
-/// The other files that a model needs, relative to its own folder.
+/// The other files that a model needs, relative to its own folder: its buffers, and those of its
+/// MTL files and base colour textures that exist.
 pub fn sidecars(path: &Path) -> Result<Vec<String>> {
-    match extension(path).as_str() {
-        "gltf" | "glb" => gltf::sidecars(path).map_err(|error| error.in_source(path.display())),
-        _ => Ok(Vec::new()),
-    }
+    let mut names = match extension(path).as_str() {
+        "gltf" | "glb" => gltf::sidecars(path).map_err(|error| error.in_source(path.display()))?,
+        // These need nothing but materials, which they can do without.
+        "obj" => obj::sidecars(path).unwrap_or_default(),
+        "fbx" => fbx::sidecars(path).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    let mut seen = BTreeSet::new();
+    names.retain(|name| seen.insert(name.clone()));
+    Ok(names)
 }
 
 /// Whether the file is named like a 3D model, readable or not.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{DMat4, DVec3};
 
+use crate::materials::MaterialFile;
 use crate::{Error, Result};
 
 /// What a file holds: its default scene, before any clean-up. It is in the file's own units and
@@ -25,6 +26,7 @@ pub struct Model {
     pub warnings: Vec<String>,
     /// How many of the triangles move with a joint.
     pub(crate) rigged: usize,
+    pub(crate) materials: Option<Arc<MaterialFile>>,
 }
 
 /// A run of triangles that have one object and one material. An object may have several.
@@ -50,6 +52,12 @@ pub struct Clip {
 }
 
 impl Model {
+    /// Its base colours and textures, with a coat for each of its triangles.
+    #[doc(hidden)]
+    pub fn materials(&self) -> Option<&Arc<MaterialFile>> {
+        self.materials.as_ref()
+    }
+
     /// Whether it is more a character than a level.
     #[doc(hidden)]
     pub fn is_rig(&self) -> bool {

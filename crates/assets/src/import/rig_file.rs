@@ -18,7 +18,7 @@ pub(super) const NO_COLOR: [f32; 3] = [0.8; 3];
 pub(crate) struct RigFile {
     pub skeleton: Skeleton,
     pub clips: Vec<Clip>,
-    pub parts: Vec<Arc<Part>>,
+    pub parts: Vec<Part>,
     pub is_bone: Vec<bool>,
     pub warnings: Vec<String>,
 }
@@ -103,6 +103,8 @@ pub(super) struct RigBuilder {
     pub file: RigFile,
     /// For each node's id, its joint.
     joints: BTreeMap<usize, (usize, Unmirror)>,
+    /// For each node that has a mesh, what scenes call that.
+    part_names: BTreeMap<usize, String>,
     clip_names: Names,
     triangles: usize,
 }
@@ -126,8 +128,14 @@ impl RigBuilder {
         let has_bones = nodes.iter().any(|node| node.is_bone);
         let mut joints = BTreeMap::<usize, (usize, Unmirror)>::new();
         let mut is_bone = vec![false];
+        let mut part_names = BTreeMap::new();
         for node in nodes {
             let name = &unique_names[&node.id];
+            if node.has_mesh {
+                // Parts are only ever hidden, so they need not give way to a bone of the same name.
+                let part_name = if node.name.is_empty() { name.as_str() } else { node.name };
+                part_names.insert(node.id, part_name.to_owned());
+            }
             let above = node.parent.and_then(|parent| joints.get(&parent));
             let parent = above.map_or(0, |(joint, _)| *joint);
             let unmirror = Unmirror {
@@ -147,23 +155,27 @@ impl RigBuilder {
             is_bone.push(!has_bones || node.is_bone || is_end);
         }
         let file = RigFile { skeleton, is_bone, ..RigFile::default() };
-        Ok(Self { file, joints, clip_names: Names::default(), triangles: 0 })
+        Ok(Self { file, joints, part_names, clip_names: Names::default(), triangles: 0 })
     }
 
     pub fn has_node(&self, id: usize) -> bool {
         self.joints.contains_key(&id)
     }
 
-    /// Adds the triangles of one material, whose `color` is linear. A weight's index is into
+    /// Adds the triangles of one of a node's materials, whose `color` is linear.
+    ///
+    /// A weight's index is into
     /// `binds`: a node, and the way from the mesh into its frame. With no weights, a vertex follows
     /// the first of them. Every index must be in range.
     pub fn add_part(
         &mut self,
+        node: usize,
         color: [f32; 3],
         mut vertices: Vec<Vertex>,
         triangles: Vec<[usize; 3]>,
         binds: &[(usize, Affine3A)],
     ) -> Result<()> {
+        let first_triangle = self.triangles;
         self.triangles += triangles.len();
         check_rig_triangle_count(self.triangles)?;
 
@@ -196,8 +208,10 @@ impl RigBuilder {
             *target = joint;
         }
         let paint = color.map(|linear| (255.0 * libm::powf(linear, 1.0 / 2.2)) as u8);
-        let part = Part::new(Material::Paint(paint), vertices, triangles, kept);
-        self.file.parts.push(Arc::new(part));
+        let mut part = Part::new(Material::Paint(paint), vertices, triangles, kept);
+        part.name = self.part_names.get(&node).cloned().unwrap_or_default();
+        part.first_triangle = first_triangle;
+        self.file.parts.push(part);
         Ok(())
     }
 

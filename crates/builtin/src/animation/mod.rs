@@ -209,6 +209,7 @@ impl System for Animation {
         let setup: Setup = start.setup()?;
         let stored: Option<State> = start.saved()?;
         let rig = start.rig(&setup.rig).map_err(|error| error.at_key("setup.rig"))?;
+        let rig = rig.without(&setup.hide).map_err(|error| error.at_key("setup.hide"))?;
         let rotation = if rig.is_mannequin() { Quat::IDENTITY } else { turn_about(Vec3::Y, PI) };
         let facing =
             Transform { rotation, scale: Vec3::splat(setup.rig_scale), position: Vec3::ZERO };

@@ -218,6 +218,7 @@ impl System for Ik {
         let setup: Setup = start.setup()?;
         let stored: Option<State> = start.saved()?;
         let rig = start.rig(&setup.rig).map_err(|error| error.at_key("setup.rig"))?;
+        let rig = rig.without(&setup.hide).map_err(|error| error.at_key("setup.hide"))?;
         let clip = (!setup.clip.is_empty()).then(|| rig.clip(&setup.clip).cloned()).transpose();
         let clip = clip.map_err(|error| error.at_key("setup.clip"))?;
         let (position, scale) = (start.local(setup.position), Vec3::splat(setup.rig_scale));

@@ -27,6 +27,9 @@ pub(crate) struct Setup {
     #[default = 1.0]
     #[schemars(range(min = 0.0001, max = 10000.0), extend("role" = "scale"))]
     pub(super) rig_scale: f32,
+    /// Parts of the rig that are not drawn, by the names of their mesh nodes.
+    #[schemars(extend("role" = "hidden_parts"))]
+    pub(super) hide: Vec<String>,
     /// Where the file's origin is.
     #[schemars(extend("unit" = "m", "role" = "point"))]
     pub(super) position: [f64; 3],

@@ -183,6 +183,7 @@ impl System for RootTransition {
         let setup: Setup = start.setup()?;
         let stored: Option<State> = start.saved()?;
         let rig = start.rig(&setup.clip).map_err(|error| error.at_key("setup.clip"))?;
+        let rig = rig.without(&setup.hide).map_err(|error| error.at_key("setup.hide"))?;
         let clip = match setup.motion.as_str() {
             "" if rig.is_mannequin() => rig.clip("capture"),
             "" => rig.library.clips().first().ok_or(Error::new("the file has no clips")),

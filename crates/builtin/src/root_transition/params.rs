@@ -14,6 +14,9 @@ pub(crate) struct Setup {
     #[default = 1.0]
     #[schemars(range(min = 0.0001, max = 10000.0), extend("role" = "scale"))]
     pub clip_scale: f32,
+    /// Parts of the rig that are not drawn, by the names of their mesh nodes.
+    #[schemars(extend("role" = "hidden_parts"))]
+    pub hide: Vec<String>,
     /// Which of the file's clips. Without one, it is the first.
     #[schemars(extend("role" = "motion"))]
     pub motion: String,

@@ -40,7 +40,7 @@ const STANDARD_KEYWORDS: [&str; 21] = [
 const UNSUPPORTED_KEYWORDS: [&str; 6] =
     ["anyOf", "allOf", "prefixItems", "$ref", "$defs", "patternProperties"];
 
-const ROLES: [(&str, Role); 17] = [
+const ROLES: [(&str, Role); 18] = [
     ("point", Role::Point),
     ("offset", Role::Offset),
     ("direction", Role::Direction),
@@ -58,6 +58,7 @@ const ROLES: [(&str, Role); 17] = [
     ("radius", Role::Radius),
     ("scale", Role::Scale),
     ("objects", Role::Objects),
+    ("hidden_parts", Role::HiddenParts),
 ];
 
 impl Field {
@@ -163,6 +164,9 @@ fn role(written: &Value, kind: &Kind) -> Result<Role> {
             (*kind == Kind::Text, "a string")
         }
         Role::Objects => (*one == Kind::Text && one != kind, "a list of strings"),
+        Role::HiddenParts => {
+            (*one == Kind::Text && matches!(kind, Kind::List(_)), "a list of strings")
+        }
         Role::Joint | Role::Motion => (*one == Kind::Text, "a string"),
     };
     if !fits {

@@ -122,6 +122,8 @@ pub enum Role {
     Scale,
     /// The names of some of the objects in a mesh's file.
     Objects,
+    /// The names of the character's parts that are hidden, as a list.
+    HiddenParts,
 }
 
 impl Field {

@@ -25,6 +25,8 @@ pub struct View {
     pub target: Option<[f64; 3]>,
     /// Look through the game's own camera, if the system has one.
     pub game_camera: bool,
+    /// Show the base colours and textures of the meshes and rigs that come from files.
+    pub materials: bool,
     /// The tick to open paused at. Without it, the take plays.
     #[schemars(range(max = 1_000_000))]
     pub tick: Option<usize>,

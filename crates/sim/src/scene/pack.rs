@@ -71,6 +71,9 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
     }
     entries.sort();
     entries.dedup_by(|a, b| a.0 == b.0);
+    if entries.len() >= MOST_ENTRIES {
+        return Err(failed(&format!("it would have over {MOST_ENTRIES} files")));
+    }
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, bytes: &[u8]| {
@@ -139,6 +142,15 @@ pub(crate) fn unpack(path: &Path, levels: LevelCache) -> Result<Scene> {
             "its scene refers to `{}`, which is outside it",
             file.display()
         )));
+    }
+    // Nor may a buffer, an MTL file or a texture lead out of it with `..`.
+    let own_folder = folder.path().canonicalize().map_err(|error| broken(&error))?;
+    for file in Files::of(&scene).with_sidecars() {
+        if let Ok(real) = file.canonicalize()
+            && !real.starts_with(&own_folder)
+        {
+            return Err(broken(&format!("it refers to `{}`, which is outside it", real.display())));
+        }
     }
     scene.file = Some(path.to_owned());
     scene.unpacked = Some(Arc::new(folder));

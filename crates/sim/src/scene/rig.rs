@@ -14,6 +14,8 @@ pub struct Outline {
     pub joints: Vec<(String, usize)>,
     /// The names of its clips and blend spaces.
     pub motions: Vec<String>,
+    /// The names of its parts, which can be hidden.
+    pub parts: Vec<String>,
 }
 
 /// The key of the setup that names the rig.
@@ -26,6 +28,7 @@ pub(super) fn outline(scene: &Scene) -> Option<Result<Outline>> {
     Some(load_rig(&scene.folder, name).map(|rig| Outline {
         joints: rig.bones().map(|joint| (rig.name(joint).to_owned(), rig.depth(joint))).collect(),
         motions: rig.library.names().map(str::to_owned).collect(),
+        parts: rig.parts().into_iter().map(str::to_owned).collect(),
     }))
 }
 

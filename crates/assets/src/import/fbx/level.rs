@@ -7,13 +7,15 @@ use std::sync::Arc;
 use ufbx::{Mesh, Node, Scene};
 
 use super::clips;
+use super::materials::Palette;
 use super::mesh::{self, WeightReader};
 use super::scene::{self, id, matrix, vector};
 use crate::import::limits::check_triangle_count;
 use crate::import::model::{Clip, Model, Posed};
+use crate::materials::Draft;
 use crate::{Error, Result};
 
-pub(super) fn read(scene: &Scene) -> Result<Model> {
+pub(super) fn read(scene: &Scene, draft: &mut Option<Draft>) -> Result<Model> {
     let nodes = scene::nodes(scene);
     check_triangle_count(mesh::triangle_count(&nodes))?;
     let bones = scene::bones(scene);
@@ -25,6 +27,7 @@ pub(super) fn read(scene: &Scene) -> Result<Model> {
     let no_material = Arc::default();
     let mut following_bones = BTreeSet::new();
     let mut weights = WeightReader::default();
+    let mut palette = Palette::default();
     // Many nodes may place one mesh.
     let mut known_triangles = BTreeMap::new();
     for node in nodes {
@@ -51,6 +54,9 @@ pub(super) fn read(scene: &Scene) -> Result<Model> {
                 };
                 let corners = [pose(0)?, pose(1)?, pose(2)?];
                 model.add(corners.map(|corner| corner.position), corners[0].is_mirrored);
+                if let Some(draft) = draft {
+                    palette.coat(draft, node, mesh, triangle, corners[0].is_mirrored);
+                }
             }
             let material = node.materials.get(run[0].material);
             let material = material.and_then(|it| materials.get(it.element.typed_id as usize));

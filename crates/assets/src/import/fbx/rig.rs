@@ -8,14 +8,16 @@ use quarterstep_mechanics::skeleton::Transform;
 use ufbx::{Mesh, Scene};
 
 use super::clips;
+use super::materials::Palette;
 use super::mesh::{self, WeightReader};
 use super::scene::{self, id, matrix, vector};
 use crate::import::limits::{check_rig_node_count, check_rig_triangle_count};
 use crate::import::rig_file::{NO_COLOR, Node, RigBuilder, RigFile};
+use crate::materials::Draft;
 use crate::skin::Vertex;
 use crate::{Error, Result};
 
-pub(super) fn read(scene: &Scene) -> Result<RigFile> {
+pub(super) fn read(scene: &Scene, draft: &mut Option<Draft>) -> Result<RigFile> {
     let tree = scene::nodes(scene);
     check_rig_node_count(tree.len())?;
     check_rig_triangle_count(mesh::triangle_count(&tree))?;
@@ -34,10 +36,17 @@ pub(super) fn read(scene: &Scene) -> Result<RigFile> {
 
     let mut builder = RigBuilder::new(&nodes)?;
     let mut weights = WeightReader::default();
+    let mut palette = Palette::default();
     for node in tree {
         let Some(mesh) = &node.mesh else { continue };
         let named = |error| Error::new(format!("`{}`: {error}", node.element.name));
         add_mesh(node, mesh, &mut weights, &mut builder).map_err(named)?;
+        if let Some(draft) = draft {
+            // They come in the order of their materials, as the parts do.
+            for triangle in mesh::triangles(mesh)? {
+                palette.coat(draft, node, mesh, &triangle, false);
+            }
+        }
     }
     clips::bake_all(scene, &mut builder)?;
     builder.file.warnings = scene::warnings(scene);
@@ -106,7 +115,13 @@ fn add_mesh(
         surface.triangles.push(corners);
     }
     for (material, surface) in surfaces {
-        builder.add_part(color(node, material), surface.vertices, surface.triangles, &binds)?;
+        builder.add_part(
+            id(node),
+            color(node, material),
+            surface.vertices,
+            surface.triangles,
+            &binds,
+        )?;
     }
     Ok(())
 }

@@ -16,7 +16,19 @@ const LEAST_MEMORY: usize = 256 << 20;
 const MEMORY_PER_BYTE: usize = 256;
 const MOST_MEMORY: usize = u32::MAX as usize;
 
-pub(super) fn load(path: &Path, inheritance: ufbx::InheritModeHandling) -> Result<SceneRoot> {
+/// How much of a file is read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Content {
+    Names,
+    WithoutImages,
+    WithImages,
+}
+
+pub(super) fn load(
+    path: &Path,
+    inheritance: ufbx::InheritModeHandling,
+    content: Content,
+) -> Result<SceneRoot> {
     let bytes = to_utf8(read_bytes(path)?);
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let memory = bytes.len().saturating_mul(MEMORY_PER_BYTE).clamp(LEAST_MEMORY, MOST_MEMORY);
@@ -25,7 +37,8 @@ pub(super) fn load(path: &Path, inheritance: ufbx::InheritModeHandling) -> Resul
         result_allocator: allocator(memory),
         file_format: ufbx::FileFormat::Fbx,
         node_depth_limit: MAX_JOINTS as u32,
-        ignore_embedded: true,
+        ignore_embedded: content != Content::WithImages,
+        ignore_all_content: content == Content::Names,
         skip_mesh_parts: true,
         clean_skin_weights: true,
         // A bad index of a vertex is refused later. One of a texture coordinate does no harm.

@@ -8,12 +8,14 @@ use glam::{DMat4, DQuat, DVec3};
 use serde_json::Value;
 
 use super::geometry::Geometry;
+use super::materials::Palette;
 use super::nodes::{binds, joints, parent_from_node, scene_nodes};
 use super::reader::Reader;
 use super::schema::{Animation, Node, Whole, item, name, parse};
 use crate::Result;
 use crate::import::limits::check_triangle_count;
 use crate::import::model::{Clip, Model, Posed};
+use crate::materials::Draft;
 
 /// Where a node of the scene is.
 #[derive(Clone, Copy, Default)]
@@ -24,7 +26,7 @@ struct Place {
 
 type Places = BTreeMap<usize, Place>;
 
-pub(super) fn read(reader: &Reader) -> Result<Model> {
+pub(super) fn read(reader: &Reader, draft: &mut Option<Draft>) -> Result<Model> {
     let root = reader.root;
     let joints = joints(root);
     let mut model = Model { joints: joints.len(), ..Model::default() };
@@ -43,6 +45,7 @@ pub(super) fn read(reader: &Reader) -> Result<Model> {
     let materials: Vec<Arc<str>> = listed.map(|it| name(&it["name"]).into()).collect();
     let no_material = Arc::default();
 
+    let mut palette = Palette::default();
     // Many primitives may share their positions.
     let mut known_positions = BTreeMap::new();
     for &(index, _) in &nodes {
@@ -68,15 +71,24 @@ pub(super) fn read(reader: &Reader) -> Result<Model> {
                     Err(error) => model.warn(format!("a skin is ignored: {error}")),
                 }
             }
+            let mut covered = draft
+                .as_mut()
+                .map(|draft| (palette.covering(reader, primitive, &geometry, draft), draft));
+            let mut add = |corners: [usize; 3], triangle: [DVec3; 3], is_mirrored: bool| {
+                if let Some((covering, draft)) = &mut covered {
+                    covering.coat(draft, corners, is_mirrored);
+                }
+                model.add(triangle, is_mirrored);
+            };
             if let Some(posed) = posed {
                 for corners in triangles {
                     let is_mirrored = posed[corners[0]].is_mirrored;
-                    model.add(corners.map(|corner| posed[corner].position), is_mirrored);
+                    add(corners, corners.map(|corner| posed[corner].position), is_mirrored);
                 }
             } else if !triangles.is_empty() {
                 for instance in &instances {
                     let world_from_mesh = places[&index].world_from_node * *instance;
-                    add_rigid(&mut model, world_from_mesh, positions, &triangles);
+                    add_rigid(&mut add, world_from_mesh, positions, &triangles);
                 }
             }
             let material = primitive.material().and_then(|index| materials.get(index));
@@ -97,7 +109,7 @@ pub(super) fn read(reader: &Reader) -> Result<Model> {
 }
 
 fn add_rigid(
-    model: &mut Model,
+    add: &mut impl FnMut([usize; 3], [DVec3; 3], bool),
     world_from_mesh: DMat4,
     positions: &[[f64; 3]],
     triangles: &[[usize; 3]],
@@ -105,7 +117,7 @@ fn add_rigid(
     let is_mirrored = world_from_mesh.determinant() < 0.0;
     let place = |corner: usize| world_from_mesh.transform_point3(positions[corner].into());
     for corners in triangles {
-        model.add(corners.map(place), is_mirrored);
+        add(*corners, corners.map(place), is_mirrored);
     }
 }
 

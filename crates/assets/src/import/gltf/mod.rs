@@ -4,6 +4,7 @@ mod buffers;
 mod draco;
 mod geometry;
 mod level;
+mod materials;
 mod meshopt;
 mod nodes;
 mod reader;
@@ -18,17 +19,18 @@ use serde_json::Value;
 use super::model::Model;
 use super::rig_file::RigFile;
 use crate::files::read_bytes;
+use crate::materials::Draft;
 use crate::{Error, Result};
 use buffers::Buffers;
 use reader::Reader;
 use schema::Root;
 
-pub(super) fn model(path: &Path) -> Result<Model> {
-    with_reader(path, level::read)
+pub(super) fn model(path: &Path, draft: &mut Option<Draft>) -> Result<Model> {
+    with_reader(path, |reader| level::read(reader, draft))
 }
 
-pub(super) fn rig(path: &Path) -> Result<RigFile> {
-    with_reader(path, rig::read)
+pub(super) fn rig(path: &Path, draft: &mut Option<Draft>) -> Result<RigFile> {
+    with_reader(path, |reader| rig::read(reader, draft))
 }
 
 pub(super) fn sidecars(path: &Path) -> Result<Vec<String>> {
@@ -42,11 +44,12 @@ pub(super) fn sidecars(path: &Path) -> Result<Vec<String>> {
                 names.push(buffers::file_name(uri)?);
             }
         }
+        names.extend(materials::sidecars(reader.root, path));
         Ok(names)
     })
 }
 
-fn with_reader<T>(path: &Path, read: fn(&Reader) -> Result<T>) -> Result<T> {
+fn with_reader<T>(path: &Path, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
     let bytes = read_bytes(path)?;
     let (json, binary) =
         if bytes.starts_with(b"glTF") { split_glb(&bytes)? } else { (&bytes[..], &[][..]) };

@@ -150,6 +150,7 @@ impl<'a> Reader<'a> {
         let accessor = item("accessor", &self.root.accessors, index)?;
         let kind = match width {
             1 => "SCALAR",
+            2 => "VEC2",
             3 => "VEC3",
             4 => "VEC4",
             _ => "MAT4",
@@ -197,7 +198,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The data of a view, with meshopt's compression undone.
-    fn bytes_of(&self, index: usize) -> Result<&[u8]> {
+    pub fn bytes_of(&self, index: usize) -> Result<&[u8]> {
         let view = item("buffer view", &self.root.buffer_views, index)?;
         let mut start = view.byte_offset.unwrap_or_default().0;
         let buffer = match Compressed::of(view)? {

@@ -7,15 +7,17 @@ use quarterstep_mechanics::skeleton::{Clip, Interpolation, Property, Transform};
 use serde_json::Value;
 
 use super::geometry::Geometry;
+use super::materials::Palette;
 use super::nodes::{binds, joints, parent_from_node, scene_nodes, transform};
 use super::reader::Reader;
 use super::schema::{self, Animation, Target, item, parse};
 use crate::import::limits::check_rig_node_count;
 use crate::import::rig_file::{NO_COLOR, Node, RigBuilder, RigFile};
+use crate::materials::Draft;
 use crate::skin::Vertex;
 use crate::{Error, Result};
 
-pub(super) fn read(reader: &Reader) -> Result<RigFile> {
+pub(super) fn read(reader: &Reader, draft: &mut Option<Draft>) -> Result<RigFile> {
     let root = reader.root;
     let tree = scene_nodes(root)?;
     check_rig_node_count(tree.len())?;
@@ -34,8 +36,9 @@ pub(super) fn read(reader: &Reader) -> Result<RigFile> {
     }
 
     let mut builder = RigBuilder::new(&nodes)?;
+    let mut palette = Palette::default();
     for node in &nodes {
-        add_mesh(reader, node.id, &mut builder)?;
+        add_mesh(reader, node.id, &mut builder, &mut palette, draft)?;
     }
     for animation in &root.animations {
         let name = builder.name_clip(schema::name(&animation["name"]));
@@ -58,7 +61,13 @@ fn rest(node: &schema::Node) -> Option<Transform> {
     Some(Transform { position, rotation, scale })
 }
 
-fn add_mesh(reader: &Reader, id: usize, builder: &mut RigBuilder) -> Result<()> {
+fn add_mesh(
+    reader: &Reader,
+    id: usize,
+    builder: &mut RigBuilder,
+    palette: &mut Palette,
+    draft: &mut Option<Draft>,
+) -> Result<()> {
     let node = &reader.root.nodes[id];
     let Some(mesh) = node.mesh else { return Ok(()) };
 
@@ -82,7 +91,13 @@ fn add_mesh(reader: &Reader, id: usize, builder: &mut RigBuilder) -> Result<()> 
         }
         let triangles = geometry.triangles(vertices.len())?;
         let material = primitive.material().and_then(|index| reader.root.materials.get(index));
-        builder.add_part(material.map_or(NO_COLOR, color), vertices, triangles, &followed)?;
+        if let Some(draft) = draft {
+            let covering = palette.covering(reader, primitive, &geometry, draft);
+            for &corners in &triangles {
+                covering.coat(draft, corners, false);
+            }
+        }
+        builder.add_part(id, material.map_or(NO_COLOR, color), vertices, triangles, &followed)?;
     }
     Ok(())
 }

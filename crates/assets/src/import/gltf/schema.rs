@@ -39,6 +39,9 @@ pub(super) struct Root {
     pub skins: Vec<Value>,
     pub animations: Vec<Value>,
     pub materials: Value,
+    pub textures: Value,
+    pub images: Value,
+    pub samplers: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -166,8 +169,13 @@ pub(super) struct Sampler {
 impl Primitive {
     /// The index of its material.
     pub fn material(&self) -> Option<usize> {
-        Whole::deserialize(&self.material).ok().map(|index| index.0)
+        index(&self.material)
     }
+}
+
+/// An index that is not a whole number counts as none.
+pub(super) fn index(json: &Value) -> Option<usize> {
+    Whole::deserialize(json).ok().map(|index| index.0)
 }
 
 /// A name that is not text counts as none.

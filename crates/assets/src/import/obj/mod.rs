@@ -1,3 +1,8 @@
+//! Reads OBJ.
+
+mod materials;
+mod mtl;
+
 use std::io::{BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +12,9 @@ use glam::DVec3;
 use super::limits::{check_corner_count, check_triangle_count};
 use super::model::Model;
 use crate::files::{read_bytes, to_utf8};
+use crate::materials::Draft;
 use crate::{Error, Result};
+use materials::Coverings;
 
 /// Reports the share of some text that has been read.
 struct Watched<'a, F> {
@@ -23,14 +30,26 @@ impl<F: Fn(f32)> Read for Watched<'_, F> {
     }
 }
 
-pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
+fn read_text(path: &Path) -> Result<String> {
     // Names and comments come in any encoding, and only the numbers matter.
     let bytes = to_utf8(read_bytes(path)?);
-    let mut text = String::from_utf8_lossy(&bytes);
+    let mut text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
     if !text.contains('\n') {
-        text = text.replace('\r', "\n").into();
+        text = text.replace('\r', "\n");
     }
-    let (geometry, labels) = geometry_lines(text.trim_start_matches('\u{feff}'));
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    Ok(text)
+}
+
+pub(super) fn sidecars(path: &Path) -> Result<Vec<String>> {
+    Ok(materials::sidecars(&read_text(path)?, path))
+}
+
+pub(super) fn load(path: &Path, report: impl Fn(f32), draft: &mut Option<Draft>) -> Result<Model> {
+    let text = read_text(path)?;
+    let (geometry, labels) = geometry_lines(&text);
+    let mut covered = draft.as_mut().map(|draft| (Coverings::read(&text, draft), draft));
 
     check_triangle_count(geometry.lines().filter(|line| line.starts_with('f')).count())?;
 
@@ -60,7 +79,13 @@ pub(super) fn load(path: &Path, report: impl Fn(f32)) -> Result<Model> {
         for &arity in mesh.face_arities.iter().chain(&all_triangles) {
             check_corner_count(arity)?;
             let polygon: Vec<_> = corners.by_ref().take(arity as usize).collect();
-            model.triangles.extend(triangulate(&polygon));
+            for &corners in triangulate(&polygon).as_chunks::<3>().0 {
+                model.triangles.push(corners.map(|corner| DVec3::from(polygon[corner])));
+                if let Some((coverings, draft)) = &mut covered {
+                    let material = labels.peek().map_or("", |label| &label.material);
+                    coverings.coat(draft, material, faces, corners);
+                }
+            }
             check_triangle_count(model.triangles.len())?;
             faces += usize::from(arity >= 3);
             if let Some(label) = labels.next_if(|label| label.faces == faces) {
@@ -149,8 +174,9 @@ fn geometry_lines(text: &str) -> (String, Labels) {
     (kept, labels)
 }
 
-/// Ear clipping, because a fan would fill the notches of a concave polygon.
-fn triangulate(polygon: &[[f64; 3]]) -> Vec<[DVec3; 3]> {
+/// Ear clipping, because a fan would fill the notches of a concave polygon. Returns three of its
+/// corners for each triangle.
+fn triangulate(polygon: &[[f64; 3]]) -> Vec<usize> {
     let (mut flat, mut indices) = (Vec::new(), Vec::<usize>::new());
     let is_finite = polygon.as_flattened().iter().all(|number| number.is_finite());
     if polygon.len() > 3
@@ -163,9 +189,4 @@ fn triangulate(polygon: &[[f64; 3]]) -> Vec<[DVec3; 3]> {
         indices = (2..polygon.len()).flat_map(|last| [0, last - 1, last]).collect();
     }
     indices
-        .as_chunks::<3>()
-        .0
-        .iter()
-        .map(|corners| corners.map(|index| polygon[index].into()))
-        .collect()
 }
