@@ -1,6 +1,11 @@
 uniform vec3 eye;
 uniform vec3 albedo;
 uniform int is_rock;
+// Whether it is in its own material, and not the plain albedo.
+uniform int is_covered;
+uniform sampler2D picture;
+// There is a hole where the picture's alpha is under this.
+uniform float cutoff;
 uniform vec3 haze;
 // The actor's centre and radius, and the point that it stands on.
 uniform vec4 subject;
@@ -12,6 +17,8 @@ uniform vec3 cutaway;
 uniform vec2 heights;
 uniform float pixels_per_point;
 
+in vec3 v_tint;
+in vec2 v_uv;
 in vec3 v_world;
 in vec3 v_body;
 in vec3 v_crease;
@@ -82,6 +89,11 @@ vec3 stone(vec3 normal) {
     return albedo * mix(tint, vec3(1.05, 1.05, 1.0), dust) * (0.86 + 0.24 * mottle(2.3 * v_body));
 }
 
+// White comes down to a mid grey and black up off the sky, so that shapes stand out on any material.
+vec3 subdued(vec3 base) {
+    return 0.05 + base / (1.0 + 1.1 * max(base.r, max(base.g, base.b)));
+}
+
 void main() {
     vec3 facing = abs(v_body_normal);
     vec2 planar = facing.y >= max(facing.x, facing.z) ? v_body.xz : facing.x > facing.z ? v_body.zy : v_body.xy;
@@ -91,6 +103,14 @@ void main() {
     if (is_rock == 1) {
         lines = 0.0;
         edge = 0.0;
+    }
+
+    vec3 base = albedo;
+    if (is_covered == 1) {
+        vec4 texel = texture(picture, v_uv);
+        // A grate keeps its outline, since its holes are as solid as its bars.
+        if (texel.a < cutoff && edge < 0.6) discard;
+        base = subdued(v_tint * texel.rgb);
     }
 
     bool from_behind = dot(v_normal, eye - v_world) < 0.0;
@@ -109,7 +129,7 @@ void main() {
     float contact = 1.0 - 0.4 * (1.0 - smoothstep(0.0, 0.8 * subject.w, distance(v_world, subject_base)));
     // Higher is lighter, or a platform would vanish against the floor below it.
     float altitude = mix(0.8, 1.2, clamp((v_world.y - heights.x) / (heights.y - heights.x), 0.0, 1.0));
-    vec3 shade = albedo * light * contact * mix(1.0, altitude, max(normal.y, 0.0)) + 0.06 * lines + 0.15 * edge;
+    vec3 shade = base * light * contact * mix(1.0, altitude, max(normal.y, 0.0)) + 0.06 * lines + 0.15 * edge;
     if (is_rock == 1) {
         float sun = max(dot(normal, normalize(vec3(0.5, 0.75, 0.42))), 0.0);
         float fill = max(dot(normal, normalize(vec3(-0.8, 0.15, 0.5))), 0.0);

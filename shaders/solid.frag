@@ -1,6 +1,10 @@
 uniform vec3 eye;
 uniform float opacity;
+uniform sampler2D picture;
+// There is a hole where the picture's alpha is under this.
+uniform float cutoff;
 
+in vec2 v_uv;
 in vec3 v_world;
 in vec3 v_normal;
 in vec4 v_tint;
@@ -8,7 +12,9 @@ in vec4 v_tint;
 layout(location = 0) out vec4 color;
 
 void main() {
-    vec3 shade = v_tint.rgb;
+    vec4 texel = texture(picture, v_uv);
+    if (texel.a < cutoff) discard;
+    vec3 shade = v_tint.rgb * texel.rgb;
     if (dot(v_normal, v_normal) > 0.01) {
         vec3 normal = normalize(v_normal);
         vec3 to_eye = normalize(eye - v_world);

@@ -91,6 +91,7 @@ pub enum Command {
     ResetView,
     ToggleFollow,
     ToggleCutaway,
+    ToggleMaterials,
     ToggleGameCamera,
     /// Stores the viewport's camera and layers in this bookmark, or in the scene.
     StoreView(Option<usize>),

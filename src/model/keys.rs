@@ -75,6 +75,7 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::FrameLevel, "Frame the level", shift(Key::F)),
             (Command::ToggleFollow, "Follow", plain(Key::G)),
             (Command::ToggleCutaway, "Cutaway", plain(Key::C)),
+            (Command::ToggleMaterials, "Materials", plain(Key::T)),
             (Command::ToggleGameCamera, "Game camera", plain(Key::B)),
             (Command::ResetView, "The scene's own view", plain(Key::V)),
             (Command::ShowHelp, "Shortcuts", plain(Key::F1)),

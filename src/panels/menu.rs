@@ -116,10 +116,17 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
     ui.menu_button("View", |ui| {
         use Command::{
             FrameActor, FrameLevel, ResetView, ToggleCutaway, ToggleFollow, ToggleGameCamera,
+            ToggleMaterials,
         };
-        for command in
-            [FrameActor, FrameLevel, ToggleFollow, ToggleCutaway, ToggleGameCamera, ResetView]
-        {
+        for command in [
+            FrameActor,
+            FrameLevel,
+            ToggleFollow,
+            ToggleCutaway,
+            ToggleMaterials,
+            ToggleGameCamera,
+            ResetView,
+        ] {
             item_ui(ui, command, true, commands);
         }
         ui.separator();

@@ -61,6 +61,8 @@ impl Form<'_> {
             if count > 0 && ui.small_button(words).on_hover_text(&field.doc).clicked() {
                 self.commands.push(Command::Edit(Edit::remove(key)));
             }
+        } else if field.role == Some(Role::HiddenParts) {
+            // The Skeleton tab has a tick box for each part.
         } else if let Kind::Table(_) = field.kind {
             let header = egui::CollapsingHeader::new(in_words(&field.name)).id_salt(key);
             let section = header.show_unindented(ui, |ui| self.table_ui(ui, key, field));

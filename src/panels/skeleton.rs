@@ -1,4 +1,4 @@
-//! The rig's joints as a tree, from which a scene's joint fields are filled.
+//! The rig's joints as a tree, from which a scene's joint fields are filled, and its parts.
 
 use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind, Role, Value};
@@ -6,6 +6,9 @@ use quarterstep_sim::{Edit, Outline, Scene};
 
 use crate::model::Command;
 use crate::widgets::{in_words, matches, search_box};
+
+/// A longer list of parts starts folded, or it would push the joints out of sight.
+const FEW_PARTS: usize = 6;
 
 #[derive(Default)]
 pub struct SkeletonPanel {
@@ -75,8 +78,48 @@ fn find_slots(scene: &Scene, table: &Field, key: &str, title: &str, slots: &mut 
     }
 }
 
+/// A tick box for each part, if the system has a key for those that are hidden.
+fn parts_ui(ui: &mut Ui, scene: &Scene, rig: &Outline, commands: &mut Vec<Command>) {
+    let setup = scene.setup_in_use();
+    let Some(field) = setup.fields().iter().find(|it| it.role == Some(Role::HiddenParts)) else {
+        return;
+    };
+    let key = format!("setup.{}", field.name);
+    let hidden = names(scene.value(&key));
+    // A name that is left over from another rig is listed too, so that it can be taken out.
+    let mut parts: Vec<&str> = rig.parts.iter().map(String::as_str).collect();
+    let stale: Vec<&str> = hidden.iter().copied().filter(|name| !parts.contains(name)).collect();
+    let shown = parts.iter().filter(|name| !hidden.contains(name)).count();
+    let title = format!("Parts: {shown} of {} shown", parts.len());
+    parts.extend(&stale);
+    if parts.is_empty() {
+        return;
+    }
+    let header = egui::CollapsingHeader::new(title).id_salt("parts");
+    header.default_open(parts.len() <= FEW_PARTS).show(ui, |ui| {
+        for &part in &parts {
+            let mut is_shown = !hidden.contains(&part);
+            let mut label = part.to_owned();
+            if stale.contains(&part) {
+                label += " (not in this rig)";
+            }
+            if !ui.checkbox(&mut is_shown, label).changed() {
+                continue;
+            }
+            let mut list: Vec<&str> = hidden.iter().copied().filter(|&it| it != part).collect();
+            if !is_shown {
+                list.push(part);
+            }
+            let edit = if list.is_empty() { Edit::remove(&key) } else { Edit::set(&key, list) };
+            commands.push(Command::Edit(edit));
+        }
+    });
+    ui.separator();
+}
+
 impl SkeletonPanel {
     pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, rig: &Outline, commands: &mut Vec<Command>) {
+        parts_ui(ui, scene, rig, commands);
         let mut slots = Vec::new();
         find_slots(scene, &scene.setup_in_use(), "setup", "", &mut slots);
         let slot = slots.iter().find(|slot| slot.key == self.key).or(slots.first());

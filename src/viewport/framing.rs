@@ -88,7 +88,8 @@ impl Viewport {
 
     /// The edit that makes this the scene's own view.
     pub fn store_view(&self, session: &Session) -> Edit {
-        let keys = self.as_keys(session, &Default::default());
+        let mut keys = self.as_keys(session, &Default::default());
+        keys["materials"] = self.materials.then_some(true).into();
         let unset = keys.as_object().into_iter().flatten().filter(|(_, value)| value.is_null());
         let removed: Vec<_> = unset.map(|(key, _)| Edit::remove(&format!("view.{key}"))).collect();
         Edit::all(removed.into_iter().chain([Edit::set("view", keys)]))

@@ -18,6 +18,7 @@ mod handles;
 mod legend;
 mod map;
 mod marks;
+mod materials;
 mod navigation;
 mod overlay;
 mod picking;
@@ -26,10 +27,13 @@ mod status;
 mod still;
 mod trail;
 
+use std::sync::Arc;
+
 use eframe::egui::{self, Rect, Sense, Ui};
 use glam::{DVec3, Vec3};
 use quarterstep_sim::Layer;
 use quarterstep_sim::explain::{Shape, Shot, Tone};
+use quarterstep_sim::import::materials::MaterialFile;
 
 use crate::model::{Command, Session, Tool};
 use crate::theme;
@@ -38,6 +42,7 @@ use camera::{Camera, Lens, Viewpoint};
 pub use caption::caption_ui;
 pub use gpu::release as release_gpu;
 use marks::Visible;
+use materials::MaterialFiles;
 use overlay::Labels;
 use picking::Pick;
 use sketch::{Pen, Sketch};
@@ -63,6 +68,9 @@ pub struct Viewport {
     pub cutaway: bool,
     /// Whether it looks through the game's own camera.
     pub game_camera: bool,
+    /// Whether meshes and rigs from files have their base colours and textures.
+    pub materials: bool,
+    material_files: MaterialFiles,
     pub handles: handles::Handles,
     camera: Camera,
     /// The camera that it is easing away from, and how far it has got.
@@ -83,6 +91,8 @@ impl Viewport {
         Self {
             follows: view.target.is_none(),
             cutaway: true,
+            materials: view.materials,
+            material_files: MaterialFiles::default(),
             camera: framing::own_camera(session),
             glide: None,
             game_camera: view.game_camera,
@@ -101,10 +111,24 @@ impl Viewport {
         Self {
             legend,
             handles,
+            material_files: self.material_files.clone(),
             glide: None,
             ray: None,
             purpose: Purpose::Inspecting(None),
             ..*self
+        }
+    }
+
+    /// The files whose materials the last frame needed. It draws those that have been read.
+    pub fn material_files(&self) -> &[Arc<MaterialFile>] {
+        self.material_files.all()
+    }
+
+    fn find_material_files(&mut self, session: &Session) {
+        if self.materials {
+            self.material_files.update(session);
+        } else {
+            self.material_files = MaterialFiles::default();
         }
     }
 
@@ -149,6 +173,7 @@ impl Viewport {
         ui.set_clip_rect(rect);
         // While a handle is being placed, the level must hold still under the pointer.
         self.track(session, !(show_handles && response.dragged()));
+        self.find_material_files(session);
 
         let lens = self.lens(session, rect);
         let mut labels = Labels::default();
@@ -251,6 +276,12 @@ impl Viewport {
             |mark, pen| {
                 if let Shape::Label(at, text) = &mark.shape {
                     labels.add(*at, text, theme::color(mark.tone));
+                } else if let Shape::Skin(skin) = &mark.shape
+                    && self.materials
+                    // Any other tone was chosen by the system, and means something.
+                    && matches!(mark.tone, Tone::Paint(_))
+                {
+                    sketch.coated_skin(skin, pen);
                 } else {
                     sketch.shape(&mark.shape, pen);
                 }
@@ -279,10 +310,9 @@ impl Viewport {
                 |shot| shot.dither,
             )
         });
-        gpu::paint(
-            ui,
-            gpu::Frame { sketch, level, level_time, subject: explanation.subject, cutaway },
-        );
+        let read_materials = self.material_files.ready_in_level();
+        let subject = explanation.subject;
+        gpu::paint(ui, gpu::Frame { sketch, level, level_time, subject, cutaway, read_materials });
         picking::actor(&lens, pointer?, explanation)
             .or_else(|| picking::pick(&lens, pointer?, pickable.into_iter(), &trail.points))
     }
@@ -305,9 +335,16 @@ impl Viewport {
                 let doc = "Look through the camera that the system simulates.";
                 command_button(ui, Command::ToggleGameCamera, self.game_camera, doc, commands);
             }
+            if self.materials {
+                let doc = "Show base colours and textures.";
+                command_button(ui, Command::ToggleMaterials, true, doc, commands);
+            }
         });
         if self.purpose == Purpose::Editing {
             ui.horizontal(|ui| self.tools_ui(ui, commands));
+        }
+        if self.materials {
+            self.material_files.news_ui(&mut ui);
         }
     }
 

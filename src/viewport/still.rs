@@ -1,5 +1,6 @@
 //! Draws the viewport to pixels, by the same code as the window.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
@@ -60,7 +61,21 @@ impl Studio {
 
     /// Cuts to the camera and the layers of the session's stop.
     pub fn show_stop(&mut self, session: &Session) {
-        self.viewport = Viewport::new(session);
+        self.viewport = Viewport { materials: self.viewport.materials, ..Viewport::new(session) };
+    }
+
+    /// A picture waits for its materials, where the window would draw without them meanwhile.
+    fn read_materials(&mut self, session: &Session) {
+        self.viewport.find_material_files(session);
+        for file in self.viewport.material_files() {
+            let is_first = file.claim();
+            let warnings = &file.read().warnings;
+            if is_first {
+                for warning in warnings {
+                    _ = writeln!(std::io::stderr(), "warning: {warning}");
+                }
+            }
+        }
     }
 
     /// Returns rows of RGB bytes, from the top.
@@ -72,6 +87,7 @@ impl Studio {
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
             Some(scale);
         self.viewport.track(session, true);
+        self.read_materials(session);
         let mut output =
             self.ctx.run_ui(input, |ui| frame_ui(ui, screen, &mut self.viewport, session));
         let primitives = self.ctx.tessellate(std::mem::take(&mut output.shapes), scale);

@@ -197,6 +197,7 @@ impl MainWindow {
             Command::ResetView => viewport.reset_camera(session),
             Command::ToggleFollow => viewport.follows ^= true,
             Command::ToggleCutaway => viewport.cutaway ^= true,
+            Command::ToggleMaterials => viewport.materials ^= true,
             Command::ToggleGameCamera => viewport.game_camera ^= true,
             Command::StoreView(None) => session.document.apply(viewport.store_view(session))?,
             Command::StoreView(Some(index)) => {

@@ -99,6 +99,7 @@ impl Layout {
                 ui.painter().rect_filled(ui.max_rect(), 0.0, theme::SKY);
             } else {
                 self.viewport.ui(ui, shown.session, purpose, &mut commands);
+                super::materials::start_reading(ui.ctx(), &self.viewport);
             }
         });
         commands

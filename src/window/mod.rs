@@ -11,6 +11,7 @@ mod headless;
 mod importing;
 mod input;
 mod layout;
+mod materials;
 mod messages;
 mod native;
 mod opening;

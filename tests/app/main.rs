@@ -4,6 +4,7 @@
 mod commands;
 mod examples;
 mod lab;
+mod materials;
 mod outputs;
 mod pictures;
 mod samples;

@@ -3,6 +3,7 @@
 mod level_mesh;
 mod offscreen;
 mod renderer;
+mod textures;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -24,6 +25,8 @@ pub struct Frame {
     pub subject: Subject,
     /// The hole round the actor, unless the cutaway is off.
     pub cutaway: Option<Dither>,
+    /// How many of the level's files have had their materials read. It is 0 while they are off.
+    pub read_materials: usize,
 }
 
 impl Drop for Frame {
@@ -37,6 +40,7 @@ impl PartialEq for Frame {
         Arc::ptr_eq(&self.level, &other.level)
             && (self.level_time, self.subject, self.cutaway)
                 == (other.level_time, other.subject, other.cutaway)
+            && self.read_materials == other.read_materials
             && self.sketch == other.sketch
     }
 }

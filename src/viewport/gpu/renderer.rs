@@ -12,6 +12,7 @@ use three_d::{
 };
 
 use super::level_mesh::LevelMesh;
+use super::textures::Textures;
 use super::{Frame, color_texture};
 use crate::theme;
 use crate::viewport::sketch::{Membranes, Strokes, Triangles};
@@ -42,9 +43,16 @@ pub struct Renderer {
     stroke_program: Program,
     blit_program: Program,
     quad: VertexBuffer<[f32; 2]>,
-    /// The level on the GPU: what is built, its rock, then one for each body.
-    level: Option<(Arc<Level>, Vec<LevelMesh>)>,
+    textures: Textures,
+    level: Option<Uploaded>,
     canvas: Option<Canvas>,
+}
+
+/// A level on the GPU.
+struct Uploaded {
+    level: Arc<Level>,
+    read_materials: usize,
+    meshes: Vec<LevelMesh>,
 }
 
 struct Canvas {
@@ -87,6 +95,7 @@ impl Renderer {
             stroke_program: program!(&context, "stroke")?,
             blit_program: program!(&context, "blit")?,
             quad: VertexBuffer::new_with_data(&context, &corners),
+            textures: Textures::new(&context),
             level: None,
             canvas: None,
             context,
@@ -109,7 +118,8 @@ impl Renderer {
             shown: None,
         });
         if canvas.shown.as_ref() != Some(frame) {
-            self.upload(&frame.level);
+            self.upload(frame);
+            self.textures.drop_unused();
             let sky = rgb(theme::SKY);
             canvas
                 .target
@@ -138,16 +148,19 @@ impl Renderer {
         Ok(())
     }
 
-    fn upload(&mut self, level: &Arc<Level>) {
-        if self.level.as_ref().is_none_or(|(uploaded, _)| !Arc::ptr_eq(uploaded, level)) {
-            let parts = <[_; 2]>::from(level.built_and_rock())
-                .into_iter()
-                .chain(level.bodies().iter().map(|body| body.triangles()));
-            self.level = Some((
-                level.clone(),
-                parts.map(|part| LevelMesh::new(&self.context, part)).collect(),
-            ));
+    fn upload(&mut self, frame: &Frame) {
+        if let Some(uploaded) = &self.level
+            && Arc::ptr_eq(&uploaded.level, &frame.level)
+            && uploaded.read_materials == frame.read_materials
+        {
+            return;
         }
+        let mut meshes = Vec::new();
+        for batch in frame.level.drawn() {
+            meshes.extend(LevelMesh::all(&self.context, &batch, frame.read_materials > 0));
+        }
+        let level = frame.level.clone();
+        self.level = Some(Uploaded { level, read_materials: frame.read_materials, meshes });
     }
 
     fn draw(&self, frame: &Frame, viewport: Viewport, pixels_per_point: f32) {
@@ -160,6 +173,13 @@ impl Renderer {
             program.use_uniform_if_required("pixels_per_point", pixels_per_point);
         }
         self.draw_level(frame, viewport);
+        for coated in &sketch.coated {
+            let uvs = VertexBuffer::new_with_data(&self.context, &coated.uvs);
+            self.solid_program.use_vertex_attribute("uv", &uvs);
+            self.textures.bind(&self.solid_program, coated.finish.as_ref());
+            self.draw_triangles(&coated.triangles, [(RenderStates::default(), 1.0)], viewport);
+        }
+        self.textures.bind(&self.solid_program, None);
         self.draw_triangles(&sketch.solids, [(RenderStates::default(), 1.0)], viewport);
         self.draw_triangles(
             &sketch.fills,
@@ -186,21 +206,22 @@ impl Renderer {
         let (least, greatest) = frame.level.bounds();
         program.use_uniform("heights", three_d::vec2(least.y, greatest.y.max(least.y + 2.0)));
 
-        let bodies = frame.level.bodies().iter().map(|body| {
-            let (position, rotation) = body.pose(frame.level_time);
-            (
-                Mat4::from_rotation_translation(rotation, position),
-                theme::MOVING_BODY,
-                body.is_rock(),
-            )
-        });
-        let meshes = self.level.iter().flat_map(|(_, meshes)| meshes);
-        let fixed = [(Mat4::IDENTITY, theme::LEVEL, false), (Mat4::IDENTITY, theme::ROCK, true)];
-        let parts = meshes.zip(fixed.into_iter().chain(bodies));
-        for (mesh, (world_from_body, albedo, is_rock)) in
-            parts.filter(|it| it.0.positions.vertex_count() > 0)
-        {
-            program.use_uniform("is_rock", i32::from(is_rock));
+        for mesh in self.level.iter().flat_map(|uploaded| &uploaded.meshes) {
+            let mut world_from_body = Mat4::IDENTITY;
+            let mut albedo = if mesh.is_rock { theme::ROCK } else { theme::LEVEL };
+            if let Some(body) = mesh.body {
+                let (position, rotation) = frame.level.bodies()[body].pose(frame.level_time);
+                world_from_body = Mat4::from_rotation_translation(rotation, position);
+                albedo = theme::MOVING_BODY;
+            }
+            let covering = mesh.covering.as_ref();
+            program.use_uniform("is_covered", i32::from(covering.is_some()));
+            self.textures.bind(program, covering.and_then(|it| it.finish.as_ref()));
+            if let Some(covering) = covering {
+                program.use_vertex_attribute("uv", &covering.uvs);
+                program.use_vertex_attribute("tint", &covering.tints);
+            }
+            program.use_uniform("is_rock", i32::from(mesh.is_rock));
             program.use_uniform("world_from_body", matrix(world_from_body));
             program.use_uniform("albedo", rgb(albedo));
             program.use_vertex_attribute("position", &mesh.positions);

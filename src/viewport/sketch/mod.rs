@@ -1,5 +1,6 @@
 //! Breaks shapes down into the two things that the GPU draws: strokes and triangles.
 
+mod coated;
 mod solids;
 
 use std::cell::Cell;
@@ -9,6 +10,7 @@ use glam::Vec3;
 use quarterstep_sim::explain::Shape;
 
 use super::camera::Lens;
+use coated::Coated;
 
 /// Shapes are pulled this share of the way to the eye, so that those on a surface show on it.
 const DEPTH_BIAS: f32 = 0.006;
@@ -93,6 +95,7 @@ pub struct Membranes {
 pub struct Sketch {
     pub lens: Lens,
     pub solids: Triangles,
+    pub coated: Vec<Coated>,
     pub ghosts: Triangles,
     pub fills: Triangles,
     pub membranes: Membranes,
@@ -103,7 +106,7 @@ pub struct Sketch {
 impl Sketch {
     fn new(lens: Lens) -> Self {
         let (solids, ghosts, fills, membranes, strokes, strokes_on_top) = Default::default();
-        Self { lens, solids, ghosts, fills, membranes, strokes, strokes_on_top }
+        Self { lens, solids, coated: Vec::new(), ghosts, fills, membranes, strokes, strokes_on_top }
     }
 
     /// An empty sketch, in the memory of the last one to [retire](Self::retire).
@@ -121,6 +124,8 @@ impl Sketch {
     }
 
     pub fn retire(&mut self) {
+        // A spare sketch must not keep pictures alive.
+        self.coated.clear();
         // It fails only as the thread ends.
         _ = SPARE.try_with(|spare| spare.set(Some(std::mem::replace(self, Self::new(self.lens)))));
     }

@@ -6,6 +6,7 @@ mod draft;
 mod picture;
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -45,11 +46,6 @@ impl MaterialFile {
         self.materials.get()
     }
 
-    /// Whether someone has undertaken to [read](Self::read) it.
-    pub fn is_claimed(&self) -> bool {
-        self.is_claimed.load(Ordering::Relaxed)
-    }
-
     /// True for the first caller alone, who must then [read](Self::read) it.
     pub fn claim(&self) -> bool {
         !self.is_claimed.swap(true, Ordering::Relaxed)
@@ -58,8 +54,11 @@ impl MaterialFile {
     /// The first call reads the file and decodes its images, which can take seconds.
     pub fn read(&self) -> &Materials {
         self.materials.get_or_init(|| {
-            let mut materials = match self.read_draft() {
-                Ok(draft) => draft.finish(),
+            // A decoder that panics must not end a render, or leave the window waiting.
+            let read = || self.read_draft().map(Draft::finish);
+            let failed = |_| Err(crate::Error::new("an image could not be decoded"));
+            let mut materials = match catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(failed) {
+                Ok(materials) => materials,
                 Err(error) => {
                     let warnings = vec![format!("its materials are not shown: {}", error.message)];
                     Materials { warnings, ..Materials::default() }

@@ -5,6 +5,7 @@ mod damaged;
 mod fbx;
 mod fit;
 mod gltf;
+mod materials;
 mod text;
 mod twins;
 
