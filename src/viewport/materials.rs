@@ -55,17 +55,17 @@ impl MaterialFiles {
 
     /// A few words, unless all is well.
     pub fn news_ui(&self, ui: &mut Ui) {
-        let read = self.all.iter().filter_map(|file| file.get());
-        let warnings: Vec<_> = read.flat_map(|materials| &materials.warnings).collect();
+        let mut read = self.all.iter().filter_map(|file| file.get());
+        let warnings: Vec<_> = read.clone().flat_map(|materials| &materials.warnings).collect();
         let yellow = theme::color(Tone::Yellow);
-        let words = if self.all.is_empty() {
-            RichText::new("Nothing here comes from a file with materials").color(theme::TEXT)
-        } else if self.all.iter().any(|file| file.get().is_none()) {
+        let words = if self.all.iter().any(|file| file.get().is_none()) {
             RichText::new("Reading materials…").color(theme::TEXT)
         } else if warnings.len() == 1 {
             RichText::new("1 material warning").color(yellow)
         } else if warnings.len() > 1 {
             RichText::new(format!("{} material warnings", warnings.len())).color(yellow)
+        } else if !read.any(|materials| materials.has_any) {
+            RichText::new("Nothing here has materials").color(theme::TEXT)
         } else {
             return;
         };

@@ -3,6 +3,7 @@
 mod author;
 mod keeping;
 mod lab;
+mod materials;
 mod own_system;
 mod present;
 mod waiting;

@@ -63,6 +63,8 @@ pub struct Materials {
     /// One for each triangle of the model or the rig, or none if the file could not be read again.
     pub coats: Vec<Coat>,
     pub finishes: Vec<Finish>,
+    /// Whether it has any material or vertex colour.
+    pub has_any: bool,
     pub warnings: Vec<String>,
 }
 

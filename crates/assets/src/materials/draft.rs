@@ -136,7 +136,9 @@ impl Draft {
             let cutoff = if picture.is_some() { paint.cutoff } else { 0.0 };
             finishes.push(Finish { color, picture, sampler: paint.sampler, cutoff });
         }
-        Materials { coats: self.coats, finishes, warnings: self.warnings }
+        let mut corners = self.coats.iter().flat_map(|coat| &coat.corners);
+        let has_any = !finishes.is_empty() || corners.any(|it| it.tint != Corner::PLAIN.tint);
+        Materials { coats: self.coats, finishes, has_any, warnings: self.warnings }
     }
 }
 

@@ -20,6 +20,7 @@ mod objects;
 #[path = "../../../mechanics/tests/mechanics/oracle.rs"]
 mod oracle;
 mod outputs;
+mod pack_textures;
 mod reach;
 mod rigs;
 mod rock;

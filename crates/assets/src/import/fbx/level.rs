@@ -27,7 +27,7 @@ pub(super) fn read(scene: &Scene, draft: &mut Option<Draft>) -> Result<Model> {
     let no_material = Arc::default();
     let mut following_bones = BTreeSet::new();
     let mut weights = WeightReader::default();
-    let mut palette = Palette::default();
+    let mut palette = Palette::new(scene);
     // Many nodes may place one mesh.
     let mut known_triangles = BTreeMap::new();
     for node in nodes {

@@ -3,20 +3,27 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use ufbx::{Material, Mesh, Node, Scene, Texture};
 
 use super::mesh::Triangle;
-use super::scene::matrix;
+use super::scene::vector;
 use crate::Result;
 use crate::import::rig_file::NO_COLOR;
 use crate::materials::{Corner, Draft, Image, Paint, Sampler, Wrap, find_file};
 
-/// The draft's index for each material that is in use, with its texture and without.
-#[derive(Default)]
-pub(super) struct Palette(BTreeMap<(u32, bool), usize>);
+pub(super) struct Palette {
+    /// The draft's index for each material that is in use, with its texture and without.
+    finishes: BTreeMap<(u32, bool), usize>,
+    is_from_blender: bool,
+}
 
 impl Palette {
+    pub fn new(scene: &Scene) -> Self {
+        let is_from_blender = scene.metadata.exporter == ufbx::Exporter::BlenderBinary;
+        Self { finishes: BTreeMap::new(), is_from_blender }
+    }
+
     /// Covers the next triangle.
     pub fn coat(
         &mut self,
@@ -31,14 +38,15 @@ impl Palette {
         };
         let texture = texture(material).filter(|_| mesh.vertex_uv.exists);
         let key = (material.element.typed_id, texture.is_some());
-        let finish = self.0.entry(key).or_insert_with(|| {
+        let finish = self.finishes.entry(key).or_insert_with(|| {
             let paint = paint(material, texture, draft);
             draft.add_paint(paint)
         });
         let mut corners = [Corner::PLAIN; 3];
         if let Some(texture) = texture {
-            corners =
-                triangle.corners.map(|corner| Corner::new(uv(mesh, texture, corner), [1.0; 3]));
+            corners = triangle.corners.map(|corner| {
+                Corner::new(uv(mesh, texture, corner, self.is_from_blender), [1.0; 3])
+            });
         }
         draft.add_coat(Some(*finish), corners, is_mirrored);
     }
@@ -62,7 +70,7 @@ fn file_name(texture: &Texture) -> &str {
     names.into_iter().find(|name| !name.is_empty()).unwrap_or(&texture.element.name)
 }
 
-fn uv(mesh: &Mesh, texture: &Texture, corner: usize) -> [f64; 2] {
+fn uv(mesh: &Mesh, texture: &Texture, corner: usize, is_from_blender: bool) -> [f64; 2] {
     let named = mesh.uv_sets.iter().find(|set| *set.name == *texture.uv_set);
     let uvs = named.map_or(&mesh.vertex_uv, |set| &set.vertex_uv);
     let Some(uv) = uvs.indices.get(corner).and_then(|&at| uvs.values.get(at as usize)) else {
@@ -70,8 +78,16 @@ fn uv(mesh: &Mesh, texture: &Texture, corner: usize) -> [f64; 2] {
     };
     let mut uv = DVec3::new(uv.x, uv.y, 0.0);
     if texture.has_uv_transform {
-        // Maya's repeat and Blender's mapping both write the scale that the UVs are multiplied by.
-        uv = matrix(&texture.texture_to_uv).transform_point3(uv);
+        let ufbx::Transform { translation, rotation, scale } = texture.uv_transform;
+        let mut scale = vector(scale);
+        let mut rotation = DQuat::from_xyzw(rotation.x, rotation.y, rotation.z, rotation.w);
+        // Maya writes what the UVs are multiplied by. Blender writes the inverse of that, and of
+        // its turn.
+        if is_from_blender {
+            scale = scale.recip();
+            rotation = rotation.conjugate();
+        }
+        uv = rotation * (uv * scale) + vector(translation);
     }
     // FBX's v runs up the picture.
     [uv.x, 1.0 - uv.y]

@@ -36,7 +36,7 @@ pub(super) fn read(scene: &Scene, draft: &mut Option<Draft>) -> Result<RigFile> 
 
     let mut builder = RigBuilder::new(&nodes)?;
     let mut weights = WeightReader::default();
-    let mut palette = Palette::default();
+    let mut palette = Palette::new(scene);
     for node in tree {
         let Some(mesh) = &node.mesh else { continue };
         let named = |error| Error::new(format!("`{}`: {error}", node.element.name));
