@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use quarterstep_sim::{Error, Result, SystemInfo};
 use serde::{Deserialize, Serialize};
 
+use crate::samples;
 use crate::theme::Theme;
 
 const MOST_RECENT: usize = 10;
@@ -70,7 +71,13 @@ impl Home {
     }
 
     pub fn drafts(&self) -> PathBuf {
-        self.0.join("drafts")
+        // Another program could not open a draft of this one's own system, so they are kept apart.
+        let drafts = self.0.join("drafts");
+        let own = quarterstep_sim::systems().iter().find(|system| !system.is_built_in());
+        match own {
+            Some(system) if samples::has_own() => drafts.join(system.name),
+            _ => drafts,
+        }
     }
 
     /// Settings that cannot be read are no reason not to start.

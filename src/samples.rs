@@ -27,7 +27,12 @@ pub fn all() -> &'static [Sample] {
 
 /// The name of the sample that plays when the app is started with no arguments.
 pub fn welcome() -> &'static str {
-    if all().len() > BUILT_IN.len() { all()[0].name } else { WELCOME }
+    if has_own() { all()[0].name } else { WELCOME }
+}
+
+/// Whether the program has added any.
+pub fn has_own() -> bool {
+    all().len() > BUILT_IN.len()
 }
 
 pub fn add_own(own: Vec<Sample>) -> Result<()> {

@@ -210,7 +210,8 @@ impl Writer {
         let mut limited = Command::new(PROGRAM);
         limited.args(self.arguments(&out)).env("MESA_SHADER_CACHE_DISABLE", "true");
         limited.env("QUARTERSTEP_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("home"));
-        let half = libc::rlimit { rlim_cur: largest as libc::rlim_t / 2, rlim_max: libc::RLIM_INFINITY };
+        let half =
+            libc::rlimit { rlim_cur: largest as libc::rlim_t / 2, rlim_max: libc::RLIM_INFINITY };
         #[allow(unsafe_code)]
         // SAFETY: both calls are async-signal-safe, and change only the child.
         unsafe {

@@ -188,7 +188,7 @@ fn gutter_ui(
     let first_line = pos2(gutter.left(), gutter.center().y - 7.0);
     let title = match channel.map_or("", |channel| channel.unit) {
         "" => name.to_owned(),
-        unit => format!("{name} ({unit})"),
+        unit => format!("{name} ({})", unit.replace("^2", "²")),
     };
     clipped_text(
         ui,

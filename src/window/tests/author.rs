@@ -124,7 +124,7 @@ fn an_import_offers_the_conventions_and_its_objects_can_be_found_hidden_and_made
     window.click("Import");
 
     window.click("Scene");
-    window.click("decks.obj");
+    window.click("Mesh: decks.obj");
     window.click("Collide with nav-navmesh");
     assert_eq!(solid(&window), 8);
     window.type_into(Role::TextInput, "Find", "ROOF");

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use quarterstep_assets::import::{Model, Section};
-use serde_json::Value;
 
 use super::conventions::{self, COLLIDER, Purpose, SOLID};
 use super::pieces::ObjectChoices;
-use crate::{Edit, Error, Result, Scene};
+use crate::{Error, Result};
 
 /// All the triangles of a level file that have one name.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,33 +129,20 @@ impl ObjectSwitch {
         }
     }
 
+    /// Whether it is on for an object that the scene says nothing about.
+    pub(crate) fn is_usually_on(self, object: &MeshObject) -> bool {
+        match self {
+            Self::Shown => object.usual.is_shown,
+            Self::Collides => object.usual.collides,
+        }
+    }
+
     /// The keys of a mesh's lists of the objects that it is turned off for, and on for.
-    fn keys(self, mesh: &str) -> [String; 2] {
+    pub(crate) fn keys(self, mesh: &str) -> [String; 2] {
         let lists = match self {
             Self::Shown => ["hide", "show"],
             Self::Collides => ["collision_off", "collision_on"],
         };
         lists.map(|list| format!("{mesh}.{list}"))
-    }
-
-    /// The edit that sets it for some objects of the scene's mesh with this key. The scene then
-    /// lists only those that differ from what their names imply.
-    pub fn edit(self, scene: &Scene, key: &str, objects: &[&MeshObject], is_on: bool) -> Edit {
-        let changed: BTreeSet<&str> = objects.iter().map(|object| &*object.name).collect();
-        let usual = |object: &MeshObject| match self {
-            Self::Shown => object.usual.is_shown,
-            Self::Collides => object.usual.collides,
-        };
-        let edit_list = |(key, turns_on): (String, bool)| {
-            let written = scene.written(&key).as_array().into_iter().flatten();
-            let mut names: Vec<&str> = written.filter_map(Value::as_str).collect();
-            names.retain(|name| !changed.contains(name));
-            if turns_on == is_on {
-                let unusual = objects.iter().filter(|object| usual(object) != is_on);
-                names.extend(unusual.map(|object| &*object.name));
-            }
-            if names.is_empty() { Edit::remove(&key) } else { Edit::set(&key, names) }
-        };
-        Edit::all(self.keys(key).into_iter().zip([false, true]).map(edit_list))
     }
 }

@@ -7,6 +7,7 @@ mod files;
 mod freedom;
 mod handles;
 mod input;
+mod object_switch;
 mod objects;
 mod other_system;
 mod pack;

@@ -145,7 +145,8 @@ fn conventions_apply_only_when_asked_for() {
 #[test]
 fn a_level_that_is_imported_or_opened_starts_on_its_floor_and_not_its_navigation_mesh() {
     let decks = Decks::new(&[("floor", 0.0), ("guide-noimp", 3.0), ("nav-navmesh", 0.4)]);
-    assert_lands_at(&simulate(&Document::open(&decks.file()).unwrap()), 0.0);
+    let opened = simulate(&Document::open(&decks.file()).unwrap());
+    assert!(vector_at(&opened, "feet", 20).y.abs() < 0.03);
 
     let file = LevelFile::open(&decks.file()).unwrap();
     let fit = file.guess();
