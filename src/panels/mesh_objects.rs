@@ -1,10 +1,11 @@
 //! The named objects of the selected mesh, each of which can be hidden or left out of collision.
 
 use eframe::egui::{self, Align, Layout, RichText, Ui, vec2};
-use quarterstep_sim::{MeshObject, ObjectSwitch};
+use quarterstep_sim::schema::Role;
+use quarterstep_sim::{Edit, MeshObject, ObjectSwitch, Scene};
 
 use crate::model::{Command, Session};
-use crate::widgets::heading;
+use crate::widgets::{heading, in_words};
 
 const ROW_HEIGHT: f32 = 20.0;
 const COLUMN_WIDTH: f32 = 44.0;
@@ -22,9 +23,21 @@ pub struct MeshObjects {
 impl MeshObjects {
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, key: &str, commands: &mut Vec<Command>) {
         let objects = session.take().level().objects(key);
-        if objects.is_empty() {
-            return;
+        if !objects.is_empty() {
+            self.list_ui(ui, session.scene(), key, objects, commands);
         }
+        // These come last, so that the list stays under the pointer when one appears.
+        resets_ui(ui, session.scene(), key, commands);
+    }
+
+    fn list_ui(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        key: &str,
+        objects: &[MeshObject],
+        commands: &mut Vec<Command>,
+    ) {
         heading(ui, "Objects");
         row(ui, |ui| {
             for (_, title, _) in COLUMNS {
@@ -40,7 +53,7 @@ impl MeshObjects {
         let listed: Vec<_> = objects.iter().filter(is_listed).collect();
         let mut objects_ui = |ui: &mut Ui, name: RichText, objects: &[&MeshObject]| {
             if let Some((switch, is_on)) = switches_ui(ui, name, objects) {
-                commands.push(Command::Edit(switch.edit(session.scene(), key, objects, is_on)));
+                commands.push(Command::Edit(switch.edit(scene, key, objects, is_on)));
             }
         };
         if listed.is_empty() {
@@ -59,6 +72,19 @@ impl MeshObjects {
                 }
             });
         });
+    }
+}
+
+/// Empties the scene's lists of objects. No tick box can remove a name that the file has lost.
+fn resets_ui(ui: &mut Ui, scene: &Scene, key: &str, commands: &mut Vec<Command>) {
+    let Ok(mesh) = scene.field(key) else { return };
+    for list in mesh.fields().iter().filter(|field| field.role == Some(Role::Objects)) {
+        let key = format!("{key}.{}", list.name);
+        let count = scene.written(&key).as_array().map_or(0, Vec::len);
+        let words = format!("Reset \"{}\" ({count})", in_words(&list.name));
+        if count > 0 && ui.small_button(words).on_hover_text(&list.doc).clicked() {
+            commands.push(Command::Edit(Edit::remove(&key)));
+        }
     }
 }
 

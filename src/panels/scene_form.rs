@@ -54,16 +54,11 @@ impl Form<'_> {
     }
 
     fn field_ui(&mut self, ui: &mut Ui, key: &str, field: &Field) {
+        // The list of a mesh's objects edits these.
         if field.role == Some(Role::Objects) {
-            // The list of a mesh's objects edits these, but cannot show a name that the file has lost.
-            let count = self.scene.written(key).as_array().map_or(0, Vec::len);
-            let words = format!("Reset \"{}\" ({count})", in_words(&field.name));
-            if count > 0 && ui.small_button(words).on_hover_text(&field.doc).clicked() {
-                self.commands.push(Command::Edit(Edit::remove(key)));
-            }
-        } else if field.role == Some(Role::HiddenParts) {
-            // The Skeleton tab has a tick box for each part.
-        } else if let Kind::Table(_) = field.kind {
+            return;
+        }
+        if let Kind::Table(_) = field.kind {
             let header = egui::CollapsingHeader::new(in_words(&field.name)).id_salt(key);
             let section = header.show_unindented(ui, |ui| self.table_ui(ui, key, field));
             section.header_response.on_hover_text(&field.doc);

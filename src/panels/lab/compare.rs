@@ -58,7 +58,13 @@ fn metrics_ui(ui: &mut Ui, session: &Session) {
         row(ui, "This take".to_owned(), &|index| reports[index].0.variant.name.clone());
         let failed = session.verdicts().iter().filter(|verdict| !verdict.passed).count();
         let words = |failures: usize| {
-            if failures == 0 { "pass".to_owned() } else { format!("{failures} fail") }
+            if session.verdicts().is_empty() {
+                "none".to_owned()
+            } else if failures == 0 {
+                "pass".to_owned()
+            } else {
+                format!("{failures} fail")
+            }
         };
         ui.add_space(3.0);
         hint_ui(ui, "checks");

@@ -1,4 +1,4 @@
-use eframe::egui::{self, RichText, Ui};
+use eframe::egui::{self, Ui};
 use quarterstep_sim::lab::Tuned;
 use quarterstep_sim::{Edit, Scene};
 use serde_json::json;
@@ -100,12 +100,14 @@ fn freedoms_ui(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
 }
 
 fn answer_ui(ui: &mut Ui, tuned: &Tuned, scene: &Scene, commands: &mut Vec<Command>) {
-    let words = if tuned.passed {
-        "These values pass. They play as a ghost."
+    let color = theme::ink(theme::verdict(tuned.passed).0);
+    if !tuned.passed {
+        ui.colored_label(color, "Nothing passes. The closest plays as a ghost.");
+    } else if tuned.verdicts.iter().all(Vec::is_empty) {
+        ui.label("There are no checks to pass. These values play as a ghost.");
     } else {
-        "Nothing passes. The closest plays as a ghost."
-    };
-    ui.label(RichText::new(words).color(theme::ink(theme::verdict(tuned.passed).0)));
+        ui.colored_label(color, "These values pass. They play as a ghost.");
+    }
     let mut is_new = false;
     for (key, value) in &tuned.values {
         let now = scene.value(key).as_f64();

@@ -132,6 +132,8 @@ fn an_import_offers_the_conventions_and_its_objects_can_be_found_hidden_and_made
     let hidden = window.session().scene().value("level.mesh.0.hide").clone();
     assert_eq!(hidden, serde_json::json!(["roof_a", "roof_b"]));
     assert_eq!(window.session().take().level().drawn()[0].triangles.len(), 2);
+    window.click("Reset \"Hide\" (2)");
+    assert_eq!(window.session().take().level().drawn()[0].triangles.len(), 6);
 }
 
 #[test]

@@ -94,7 +94,9 @@ pub(crate) fn draw(
     let rows: Vec<_> = queued.chain(slotted).collect();
     let mut glyphs = Vec::new();
     for (row, (playing, weight, tone, kind)) in rows.iter().rev().take(10).enumerate() {
-        let (top, name) = (ROW * row as f32, playing.motion.chars().take(14).collect());
+        // An FBX take is named `Armature|Walk`, and only the end tells it from the others.
+        let name = playing.motion.rsplit('|').next().unwrap_or_default();
+        let (top, name) = (ROW * row as f32, name.chars().take(14).collect());
         let bar = |share: f32, tone| {
             Glyph::Bar(vec2(WIDTH - 46.0, top + 3.0), vec2(46.0 * share, 9.0), tone)
         };
