@@ -2,6 +2,7 @@
 
 use std::io::{ErrorKind, Write};
 use std::process::{Child, Command, Stdio};
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, bail};
 use quarterstep_sim::output::TemporaryFolder;
@@ -13,6 +14,8 @@ pub fn has_ffmpeg() -> bool {
 pub struct Mp4 {
     ffmpeg: Child,
     folder: TemporaryFolder,
+    /// Its errors, which are read meanwhile so that their pipe cannot fill.
+    complaints: Option<JoinHandle<std::io::Result<String>>>,
 }
 
 impl Mp4 {
@@ -33,6 +36,7 @@ impl Mp4 {
             "+faststart",
             Self::FILE,
         ]);
+        command.stderr(Stdio::piped());
         match command.current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::null()).spawn()
         {
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -40,21 +44,39 @@ impl Mp4 {
                     "an MP4 needs ffmpeg, which is not installed. Install it, or render a .gif instead"
                 )
             }
-            started => Ok(Self { ffmpeg: started.context("cannot start ffmpeg")?, folder }),
+            started => {
+                let mut ffmpeg = started.context("cannot start ffmpeg")?;
+                let errors = ffmpeg.stderr.take();
+                let complaints =
+                    errors.map(|it| std::thread::spawn(|| std::io::read_to_string(it)));
+                Ok(Self { ffmpeg, folder, complaints })
+            }
         }
     }
 
     pub fn add(&mut self, pixels: &[u8]) -> Result<()> {
         // Not an `io::Error`, which would be taken for a reader closing our own output.
         if self.ffmpeg.stdin.as_mut().is_none_or(|input| input.write_all(pixels).is_err()) {
+            self.wait()?;
             bail!("ffmpeg stopped early");
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>> {
+    /// ffmpeg can report success after a full disk has cut its file short, so any complaint fails.
+    fn wait(&mut self) -> Result<()> {
         let status = self.ffmpeg.wait()?;
+        if let Some(Ok(complaints)) = self.complaints.take().map(JoinHandle::join)
+            && let Some(first) = complaints.context("ffmpeg failed")?.lines().next()
+        {
+            bail!("ffmpeg failed: {first}");
+        }
         anyhow::ensure!(status.success(), "ffmpeg failed: {status}");
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        self.wait()?;
         Ok(std::fs::read(self.folder.path().join(Self::FILE))?)
     }
 }
