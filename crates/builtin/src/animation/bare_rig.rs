@@ -32,7 +32,8 @@ pub(super) fn scene(name: &str, rig: &Rig) -> String {
     let (motion, cut) = match walks.min_by_key(|clip| clip.name.len()).or(clips.first()) {
         None => Default::default(),
         Some(clip) => {
-            let (name, root) = (quoted(&clip.name), quoted(rig.name(rig.pelvis())));
+            let name = quoted(&clip.name);
+            let root = quoted(rig.name(rig.pelvis()));
             (
                 format!("motion = {name}\n"),
                 format!("\n[[setup.clip]]\nof = {name}\nroot = {root}\n"),

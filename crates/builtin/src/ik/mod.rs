@@ -221,7 +221,8 @@ impl System for Ik {
         let rig = rig.without(&setup.hide).map_err(|error| error.at_key("setup.hide"))?;
         let clip = (!setup.clip.is_empty()).then(|| rig.clip(&setup.clip).cloned()).transpose();
         let clip = clip.map_err(|error| error.at_key("setup.clip"))?;
-        let (position, scale) = (start.local(setup.position), Vec3::splat(setup.rig_scale));
+        let position = start.local(setup.position);
+        let scale = Vec3::splat(setup.rig_scale);
         let (limbs, mut state) =
             (setup.limbs(&rig, start.origin)?, stored.clone().unwrap_or_default());
         let fresh = limbs.iter().map(|limb| f32::from(limb.is_in(params.chains.mode)));

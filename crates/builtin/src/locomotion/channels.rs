@@ -139,7 +139,8 @@ fn contact(state: &State, outcome: &Outcome, params: &Params, tick: &Tick, cx: &
 }
 
 fn turning(state: &State, outcome: &Outcome, dt: f32, cx: &mut Context) {
-    let (estimate, turn) = (outcome.report.estimate, outcome.report.turn);
+    let estimate = outcome.report.estimate;
+    let turn = outcome.report.turn;
     let degrees_from_up = |other| angle_between(state.up(), other).to_degrees();
     let spin = rotation_vector(state.rotation * outcome.rotation_before.conjugate()) / dt;
     let missed = outcome
@@ -185,7 +186,8 @@ fn turning(state: &State, outcome: &Outcome, dt: f32, cx: &mut Context) {
 }
 
 fn gait(state: &State, outcome: &Outcome, params: &Params, cx: &mut Context) {
-    let (gait, set) = (&state.gait, state.mode.animation_set(&params.character));
+    let gait = &state.gait;
+    let set = state.mode.animation_set(&params.character);
     let start = gait.start.map_or(0, |start| 1 + index_of(&STARTS, &start.direction));
     cx.state("animation_set", SET_NAMES, index_of(&SETS, &set))
         .doc("The clips that the mode plays.");

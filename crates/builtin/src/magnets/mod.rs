@@ -110,7 +110,8 @@ impl System for Magnets {
             if given.name.is_empty() { format!("magnet {index}") } else { given.name.clone() }
         };
         let placed = |magnet: &Magnet| {
-            let (pose, triangles) = (magnet.pose, box_triangles(magnet.size.as_dvec3()));
+            let pose = magnet.pose;
+            let triangles = box_triangles(magnet.size.as_dvec3());
             triangles
                 .into_iter()
                 .map(move |corners| corners.map(|corner| pose.world_from_body(corner.as_vec3())))

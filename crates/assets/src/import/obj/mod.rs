@@ -177,7 +177,8 @@ fn geometry_lines(text: &str) -> (String, Labels) {
 /// Ear clipping, because a fan would fill the notches of a concave polygon. Returns three of its
 /// corners for each triangle.
 fn triangulate(polygon: &[[f64; 3]]) -> Vec<usize> {
-    let (mut flat, mut indices) = (Vec::new(), Vec::<usize>::new());
+    let mut flat = Vec::new();
+    let mut indices = Vec::<usize>::new();
     let is_finite = polygon.as_flattened().iter().all(|number| number.is_finite());
     if polygon.len() > 3
         && is_finite

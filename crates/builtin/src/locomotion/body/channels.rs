@@ -16,13 +16,15 @@ pub(in crate::locomotion) fn record(
     tick: &Tick,
     cx: &mut Context,
 ) {
-    let (world, up) = (wearer.figure().world(&posed.pose), wearer.character.up());
+    let world = wearer.figure().world(&posed.pose);
+    let up = wearer.character.up();
     cx.position("pelvis", world[PELVIS].position).doc("The figure's pelvis.");
     cx.channel("pelvis_drop", state.stance.drop)
         .unit("m")
         .doc("How far it is lowered for the lower foot.");
     for (index, side) in SIDES.iter().enumerate() {
-        let (ankle, wrist) = (world[side.leg[2]], world[side.arm[2]]);
+        let ankle = world[side.leg[2]];
+        let wrist = world[side.arm[2]];
         let gaps = SOLE.map(|end| {
             let hit = tick.world.ray(ankle.point(end) + up * PROBE, -up, 2.0 * PROBE, Filter::All);
             hit.map_or(PROBE, |hit| (hit.distance - PROBE) * hit.face_normal.dot(up))
