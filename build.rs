@@ -9,8 +9,15 @@ fn main() -> io::Result<()> {
     let folder = |variable| env::var_os(variable).map(PathBuf::from).unwrap_or_default();
     let entries = fs::read_dir(folder("CARGO_MANIFEST_DIR").join("sample_scenes"))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
     paths.sort();
+    let with_extension =
+        |wanted| paths.iter().filter(move |path| path.extension().is_some_and(|it| it == wanted));
+
+    let script = |path: &PathBuf| {
+        format!("({:?}, include_str!({path:?})),", path.file_name().unwrap_or_default())
+    };
+    let scripts: String = with_extension("luau").map(script).collect();
+    fs::write(folder("OUT_DIR").join("scripts.rs"), format!("&[{scripts}]"))?;
 
     let sample = |path: &Path| {
         let name = path.file_stem().unwrap_or_default();
@@ -22,6 +29,6 @@ fn main() -> io::Result<()> {
             "Sample {{ name: {name:?}, text: include_str!({path:?}), thumbnail: {thumbnail} }},"
         )
     };
-    let samples: String = paths.iter().map(|path| sample(path)).collect();
+    let samples: String = with_extension("toml").map(|path| sample(path)).collect();
     fs::write(folder("OUT_DIR").join("samples.rs"), format!("&[{samples}]"))
 }

@@ -1,4 +1,4 @@
-//! The user's own folder: settings, named presets and drafts.
+//! The user's own folder: settings, trusted folders, named presets and drafts.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use crate::samples;
 use crate::theme::Theme;
 
 const MOST_RECENT: usize = 10;
+const TRUSTED: &str = "trusted.json";
 
 #[derive(Clone)]
 pub struct Home(PathBuf);
@@ -25,6 +26,7 @@ pub struct Settings {
     pub lab_is_open: bool,
     pub scenes_width: f32,
     pub lab_width: f32,
+    pub code_width: f32,
     pub details_width: f32,
     pub steps_height: Option<f32>,
     /// Beyond what the lanes need.
@@ -42,6 +44,7 @@ impl Default for Settings {
             lab_is_open: false,
             scenes_width: 240.0,
             lab_width: 350.0,
+            code_width: 620.0,
             details_width: 330.0,
             steps_height: None,
             timeline_extra: 30.0,
@@ -97,8 +100,36 @@ impl Home {
         )
     }
 
+    fn trusted(&self) -> Vec<PathBuf> {
+        let bytes = std::fs::read(self.0.join(TRUSTED)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// Trusts the folders that the user has said yes to before.
+    pub fn restore_trust(&self) {
+        for folder in self.trusted().iter().filter(|folder| folder.is_absolute()) {
+            quarterstep_sim::trust(folder);
+        }
+    }
+
+    /// Trusts a folder now, and in every later run.
+    pub fn trust(&self, folder: &Path) -> Result<()> {
+        quarterstep_sim::trust(folder);
+        let write = || {
+            let folders = [self.trusted(), vec![folder.to_owned()]].concat();
+            std::fs::create_dir_all(&self.0)?;
+            quarterstep_sim::write_atomically(
+                &self.0.join(TRUSTED),
+                &serde_json::to_vec_pretty(&folders)?,
+            )
+        };
+        write().map_err(|error| Error::new(format!("Your answer cannot be remembered: {error}")))
+    }
+
     fn preset_folder(&self, system: &SystemInfo) -> PathBuf {
-        self.0.join("presets").join(system.name)
+        // A script may be named like a built-in system, whose presets would not fit it.
+        let kind = if system.guest().is_some() { "presets/code" } else { "presets" };
+        self.0.join(kind).join(system.name)
     }
 
     /// In order of name.

@@ -8,6 +8,7 @@ mod figures;
 mod film;
 mod home;
 mod launch;
+mod listing;
 mod model;
 mod panels;
 mod samples;

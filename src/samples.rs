@@ -15,6 +15,9 @@ pub struct Sample {
 
 const BUILT_IN: &[Sample] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
 
+/// The name and the text of each script that they play.
+const SCRIPTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
+
 /// What plays when the app is started with no arguments, unless the program has samples of its own.
 pub const WELCOME: &str = "magboots_room";
 
@@ -59,7 +62,9 @@ fn is_bare_word(name: &Path) -> bool {
 
 impl Sample {
     pub fn open(&self) -> Result<Document> {
-        Document::from_text(self.name, self.text)
+        // A program's own sample may name a file that is called like one of ours.
+        let is_ours = BUILT_IN.iter().any(|ours| ours.name == self.name);
+        Document::with_scripts(self.name, self.text, if is_ours { SCRIPTS } else { &[] })
     }
 }
 

@@ -2,7 +2,10 @@
 //!
 //! Arguments pick parts by name: `cargo bench --bench budgets -- slider seek`.
 
+mod guests;
 mod level;
+#[path = "../../crates/sim/tests/guests/runner.rs"]
+mod runner;
 mod takes;
 
 use std::path::Path;
@@ -77,6 +80,8 @@ fn frame() -> Result<()> {
 fn main() -> Result<()> {
     let parts = [
         ("slider", takes::sliders as fn() -> Result<()>),
+        ("scripts", guests::scripts),
+        ("library", guests::library),
         ("seek", takes::seeks),
         ("history", takes::history),
         ("frame", frame),

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::{MEMORY, median, report, sample, samples_folder};
 
 /// From an edit to the whole take, through the window's own simulator.
-fn slider(mut document: Document) -> Result<f64> {
+pub fn slider(mut document: Document) -> Result<f64> {
     let leaves = document.scene().system().params().leaves().into_iter();
     let mut sliders = leaves.filter_map(|(key, field)| match field.kind {
         Kind::Number(range) if !range.whole => Some((key, range)),
@@ -32,6 +32,7 @@ fn slider(mut document: Document) -> Result<f64> {
 
 pub fn sliders() -> Result<()> {
     let mut files: Vec<_> = samples_folder().read_dir()?.flatten().map(|it| it.path()).collect();
+    files.retain(|file| file.extension().is_some_and(|it| it == "toml"));
     files.sort();
     for name in files.iter().filter_map(|file| file.file_stem()?.to_str()) {
         let document = sample(name, 10.0)?;

@@ -40,10 +40,15 @@ fn takes(args: &CompareArgs) -> Result<(Take, Vec<(String, Take)>)> {
         let trace = baseline.read_trace(path, args.engine)?;
         return Ok((baseline, vec![("trace".to_owned(), trace)]));
     }
-    let scene = open(&args.scene)?.scene().clone();
+    let scene = open(&args.scene, args.overrides.trust)?.scene().clone();
     let other = args.overrides.open(args.other.as_ref().unwrap_or(&args.scene))?;
     let (ours, theirs) = (scene.system().name, other.scene().system().name);
-    anyhow::ensure!(ours == theirs, "a `{ours}` scene cannot be compared with a `{theirs}` one");
+    // Setting a script against its port is what two systems are compared for.
+    let has_guest = [&scene, other.scene()].iter().any(|it| it.system().guest().is_some());
+    anyhow::ensure!(
+        ours == theirs || has_guest,
+        "a `{ours}` scene cannot be compared with a `{theirs}` one"
+    );
     let others =
         if args.other.is_none() && args.overrides.is_empty() && !scene.variants().is_empty() {
             scene

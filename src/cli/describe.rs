@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
+use quarterstep_sim::SystemInfo;
 use quarterstep_sim::schema::{Field, Kind};
 use serde_json::{Value, json};
 
@@ -24,8 +25,19 @@ pub fn list(format: Format, out: &mut impl Write) -> Result<()> {
     if format.json { print_json(out, &entries.into()) } else { Ok(()) }
 }
 
-pub fn params(system: &str, format: Format, out: &mut impl Write) -> Result<()> {
-    let leaves = quarterstep_sim::system(system)?.params().leaves();
+/// The system with this name, or else that of a file or a sample.
+fn system_named(name: &str, is_trusted: bool) -> Result<&'static SystemInfo> {
+    let is_sample = samples::all().iter().any(|sample| sample.name == name);
+    match quarterstep_sim::system(name) {
+        Err(_) if is_sample || Path::new(name).extension().is_some() => {
+            Ok(super::open(Path::new(name), is_trusted)?.scene().system())
+        }
+        found => Ok(found?),
+    }
+}
+
+pub fn params(system: &str, is_trusted: bool, format: Format, out: &mut impl Write) -> Result<()> {
+    let leaves = system_named(system, is_trusted)?.params().leaves();
     if format.json {
         return print_json(
             out,
@@ -64,9 +76,9 @@ fn param_json(key: &str, field: &Field) -> Value {
     json!({ "key": key, "default": default, "min": min, "max": max, "unit": unit, "doc": doc, "choices": choices })
 }
 
-pub fn schema(system: Option<&str>, out: &mut impl Write) -> Result<()> {
+pub fn schema(system: Option<&str>, is_trusted: bool, out: &mut impl Write) -> Result<()> {
     let systems = match system {
-        Some(name) => vec![quarterstep_sim::system(name)?],
+        Some(name) => vec![system_named(name, is_trusted)?],
         None => quarterstep_sim::systems().iter().collect(),
     };
     print_json(out, &quarterstep_sim::schema::json_schema(&systems))

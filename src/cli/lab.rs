@@ -219,7 +219,7 @@ fn overridden(files: &[PathBuf], scenes: &[Arc<Scene>]) -> Result<Vec<(String, V
     let mut values = Vec::new();
     for (file, scene) in files.iter().zip(scenes) {
         let params = scene.system().params().leaves();
-        for difference in scene.differences(super::open(file)?.scene()) {
+        for difference in scene.differences(super::open(file, false)?.scene()) {
             let key = difference.key;
             if params.iter().any(|(known, _)| *known == key) {
                 values.push((key.clone(), scene.value(&key).clone()));

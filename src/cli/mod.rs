@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, and errors to stderr.
 
+mod code;
 mod compare;
 mod describe;
 mod lab;
@@ -16,9 +17,10 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use quarterstep_sim::export::{self, Engine};
-use quarterstep_sim::output::{Content, Destination, exit_cleanly};
+use quarterstep_sim::output::{Content, Destination, exit_cleanly, remove_temporaries};
 use quarterstep_sim::{Document, Edit, Scene, Take};
 
+use crate::home::Home;
 use crate::samples;
 use crate::window::NativeWindow;
 
@@ -31,7 +33,7 @@ const INTERRUPTED: i32 = 130;
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// A scene file, a sample's name, or an OBJ, glTF, GLB, FBX or BVH file
+    /// A scene file, a sample's name, a Luau script, or an OBJ, glTF, GLB, FBX or BVH file
     scene: Option<PathBuf>,
     /// Open paused at this tick
     #[arg(long, value_name = "N")]
@@ -50,11 +52,14 @@ struct Overrides {
     /// Override parameters from a preset file
     #[arg(long, value_name = "FILE")]
     preset: Vec<PathBuf>,
+    /// Let the scene's folder load libraries and run build commands, for this run
+    #[arg(long)]
+    trust: bool,
 }
 
 #[derive(Args)]
 struct SceneArgs {
-    /// A scene file, a sample's name, or an OBJ, glTF, GLB, FBX or BVH file
+    /// A scene file, a sample's name, a Luau script, or an OBJ, glTF, GLB, FBX or BVH file
     scene: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
@@ -69,12 +74,17 @@ struct Format {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a small working mechanic and its scene into a folder
+    New(code::NewArgs),
     /// List the sample scenes
     List(Format),
     /// List a system's parameters
     Params {
-        /// The system, as `list` names it
+        /// A system's name, or a script, a library or a scene
         system: String,
+        /// Let the file's folder load libraries and run build commands, for this run
+        #[arg(long)]
+        trust: bool,
         #[command(flatten)]
         format: Format,
     },
@@ -123,6 +133,14 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// Wait for a debugger to attach, and then make one tick of a library
+    Debug {
+        #[command(flatten)]
+        scene: SceneArgs,
+        /// The tick
+        #[arg(long, value_name = "N")]
+        tick: usize,
+    },
     /// List the ranges of ticks over which a condition holds
     Find {
         #[command(flatten)]
@@ -169,8 +187,11 @@ enum Command {
     Render(render::RenderArgs),
     /// Print a JSON Schema for scene files, for an editor to complete and check them with
     Schema {
-        /// For this system alone
+        /// For this system alone: its name, or a script, a library or a scene
         system: Option<String>,
+        /// Let the file's folder load libraries and run build commands, for this run
+        #[arg(long)]
+        trust: bool,
     },
     /// Print a script that completes these commands in a shell
     Completions {
@@ -179,7 +200,10 @@ enum Command {
     },
 }
 
-fn open(scene: &Path) -> Result<Document> {
+fn open(scene: &Path, is_trusted: bool) -> Result<Document> {
+    if is_trusted && let Some(request) = Document::trust_needed(scene) {
+        quarterstep_sim::trust(&request.folder);
+    }
     Ok(progress::while_loading(|| samples::open_file_or_sample(scene, &progress::LOADING))?)
 }
 
@@ -198,7 +222,7 @@ impl Overrides {
     }
 
     fn open(&self, scene: &Path) -> Result<Document> {
-        let mut document = open(scene)?;
+        let mut document = open(scene, self.trust)?;
         for preset in &self.preset {
             document.apply(Edit::preset(document.scene(), preset)?)?;
         }
@@ -241,8 +265,11 @@ fn print_json(out: &mut impl Write, value: &serde_json::Value) -> Result<()> {
 pub fn main() -> ExitCode {
     // It fails only if the program that holds this app has a handler of its own.
     ctrlc::set_handler(|| exit_cleanly(INTERRUPTED)).unwrap_or(());
+    Home::find().restore_trust();
     let mut out = io::BufWriter::new(io::stdout());
     let result = run(Cli::parse(), &mut out).and_then(|code| Ok(out.flush().map(|()| code)?));
+    // Another thread may still hold a library's copy, and would not get to remove it.
+    remove_temporaries();
     result.unwrap_or_else(|error| refuse(&error))
 }
 
@@ -256,18 +283,31 @@ pub fn refuse(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(BAD_INPUT)
 }
 
+fn window(scene: Option<&Path>, tick: Option<usize>, overrides: &Overrides) -> Result<()> {
+    // The window asks about a folder that is not trusted, over the sample that it opens with. It
+    // could not carry overrides past the question, so with those the scene is refused.
+    let can_ask = !overrides.trust && overrides.is_empty() && tick.is_none();
+    let untrusted = scene.filter(|scene| can_ask && Document::trust_needed(scene).is_some());
+    let scene = scene.filter(|_| untrusted.is_none());
+    let document = overrides.open(scene.unwrap_or(Path::new(samples::welcome())))?;
+    let tick = tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
+    let window = progress::while_loading(|| NativeWindow::load(document, tick))?;
+    window.run(scene.filter(|scene| scene.is_file()), untrusted)
+}
+
 fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
     match cli.command {
-        None => {
-            let document = cli
-                .overrides
-                .open(cli.scene.as_deref().unwrap_or(Path::new(samples::welcome())))?;
-            let tick = cli.tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
-            let window = progress::while_loading(|| NativeWindow::load(document, tick))?;
-            window.run(cli.scene.as_deref().filter(|it| it.is_file()))?;
+        None => window(cli.scene.as_deref(), cli.tick, &cli.overrides)?,
+        Some(Command::New(args)) => code::new(&args, out)?,
+        Some(Command::Debug { scene, tick }) => {
+            if !code::debug(&scene, tick, out)? {
+                return Ok(ExitCode::from(EXPECTATION_FAILED));
+            }
         }
         Some(Command::List(format)) => describe::list(format, out)?,
-        Some(Command::Params { system, format }) => describe::params(&system, format, out)?,
+        Some(Command::Params { system, trust, format }) => {
+            describe::params(&system, trust, format, out)?
+        }
         Some(Command::Inspect { file, format }) => describe::inspect(&file, format, out)?,
         Some(Command::Run { scene, csv, save_test, format }) => {
             simulate::run(&scene, csv.as_deref(), save_test.as_deref(), format, out)?
@@ -311,7 +351,7 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
             scene.with(Edit::set("view.tick", tick))?.pack(&file)?;
         }
         Some(Command::Render(args)) => render::render(&args)?,
-        Some(Command::Schema { system }) => describe::schema(system.as_deref(), out)?,
+        Some(Command::Schema { system, trust }) => describe::schema(system.as_deref(), trust, out)?,
         Some(Command::Completions { shell }) => {
             // The generator panics if it cannot write.
             let mut script = Vec::new();

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
+use quarterstep_sim::Scene;
+use quarterstep_sim::code::Kind;
 
 use super::{SceneArgs, existing_tick, progress};
 use crate::film::{Film, FilmFiles, MAX_SIDE};
@@ -33,6 +35,9 @@ pub struct RenderArgs {
     /// Draw the scene's tour, which as PNG is a numbered file for each stop
     #[arg(long, conflicts_with_all = ["from", "to"])]
     tour: bool,
+    /// Show the scene's script, and at --tick replace it with this file (repeatable)
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "tour", "step"])]
+    edit: Vec<PathBuf>,
     /// Frames in a second [default: 20 for a GIF, and otherwise 30]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=60))]
     fps: Option<u32>,
@@ -51,6 +56,23 @@ fn parse_size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| format!("expected WIDTHxHEIGHT, each from 16 to {MAX_SIDE}"))
 }
 
+/// The script's text, and then each edit's. With no edits, nothing.
+fn versions(scene: &Scene, edits: &[PathBuf]) -> Result<Vec<String>> {
+    if edits.is_empty() {
+        return Ok(Vec::new());
+    }
+    if scene.system().guest() != Some(Kind::Script) {
+        bail!("--edit needs a scene whose system is a script");
+    }
+    let code = scene.code();
+    let mut texts = Vec::new();
+    for file in code.files().iter().take(1).chain(edits) {
+        let text = code.saved_text(file).map_err(|error| error.in_source(file.display()))?;
+        texts.push(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    }
+    Ok(texts)
+}
+
 pub fn render(args: &RenderArgs) -> Result<()> {
     let extension = args.out.extension().unwrap_or_default();
     let Some(format) =
@@ -62,16 +84,20 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     let (scene, ticks) = (document.scene(), document.scene().ticks());
     let part = match (args.from, args.to) {
         _ if args.tour => Part::Tour,
+        _ if !args.edit.is_empty() => Part::Edits,
         (None, None) if format == Format::Png => Part::Playhead,
         (from, to) => Part::Range(from.unwrap_or(0), to.unwrap_or(ticks)),
     };
-    if part != Part::Playhead && (args.tick.is_some() || args.step.is_some()) {
+    if !matches!(part, Part::Playhead | Part::Edits) && (args.tick.is_some() || args.step.is_some())
+    {
         bail!("a movie takes --from and --to, or --tour, and not --tick or --step");
     }
     let tick = args.tick.unwrap_or(scene.view().tick.unwrap_or(ticks / 2).min(ticks));
     let tick = existing_tick(scene, tick)?;
-    let order = Order { format, part, size: args.size, fps: args.fps, speed: args.speed };
-    let files = FilmFiles::new(&args.out, &order, args.scene.overrides.inputs(scene))?;
+    let versions = versions(scene, &args.edit)?;
+    let order = Order { format, part, size: args.size, fps: args.fps, speed: args.speed, versions };
+    let inputs = [args.scene.overrides.inputs(scene), args.edit.clone()].concat();
+    let files = FilmFiles::new(&args.out, &order, inputs)?;
     let mut session =
         progress::while_loading(|| Session::open(document, Some(tick), Arc::new(|| ())))?;
     session.wait_for_take()?;

@@ -87,7 +87,14 @@ pub fn explain(scene: &SceneArgs, tick: usize, format: Format, out: &mut impl Wr
     for (index, step) in explanation.steps.iter().enumerate() {
         let indent = "  ".repeat(explanation.depth(index));
         let separator = if step.summary.is_empty() { "" } else { ": " };
-        writeln!(out, "{:>4} {indent}{}{separator}{}", index + 1, step.label, step.summary)?;
+        let source = step.source.as_ref().map_or(String::new(), |source| format!("  ({source})"));
+        writeln!(
+            out,
+            "{:>4} {indent}{}{separator}{}{source}",
+            index + 1,
+            step.label,
+            step.summary
+        )?;
         for (name, reading) in &step.values {
             writeln!(out, "       {indent}  {name} = {reading}")?;
         }
@@ -110,7 +117,8 @@ fn steps_json(explanation: &Explanation, parent: Option<usize>) -> Value {
             let step = &explanation.steps[index];
             let values: Value = step.values.iter().map(|(name, reading)| (*name, reading_json(reading))).collect();
             let children = steps_json(explanation, Some(index));
-            json!({ "label": step.label, "summary": step.summary, "values": values, "children": children })
+            let source = step.source.as_ref().map(|it| json!({ "file": it.file, "line": it.line }));
+            json!({ "label": step.label, "source": source, "summary": step.summary, "values": values, "children": children })
         })
         .collect()
 }

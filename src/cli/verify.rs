@@ -3,11 +3,17 @@
 use std::io::Write;
 
 use anyhow::Result;
+use quarterstep_sim::code::Kind;
 use quarterstep_sim::lab::{self, Mismatch, Verification};
 use serde_json::{Value, json};
 
 use super::progress::while_counting;
 use super::{Format, SceneArgs, print_json};
+
+const SCRIPT_CAUSE: &str = "The script depends on where its tables are in memory: it may loop over a table \
+    whose keys are tables, or use a weak one.";
+const LIBRARY_CAUSE: &str = "Something that changes is outside the state, such as a static, the clock or `rand`; \
+    or the state holds a pointer, or `save` leaves something out.";
 
 /// Returns whether every tick of the scene was checked, and came out the same.
 pub fn verify(scene: &SceneArgs, format: Format, out: &mut impl Write) -> Result<bool> {
@@ -42,7 +48,12 @@ pub fn verify(scene: &SceneArgs, format: Format, out: &mut impl Write) -> Result
             "\nThe take is not a pure function. It first differs on tick {}, in `{}`.",
             mismatch.tick, mismatch.value
         )?;
-        writeln!(out, "{}", check.likely_cause())?;
+        let cause = match document.scene().system().guest() {
+            Some(Kind::Script) => SCRIPT_CAUSE,
+            Some(Kind::Library) => LIBRARY_CAUSE,
+            None => check.likely_cause(),
+        };
+        writeln!(out, "{cause}")?;
     } else if passed {
         writeln!(out, "\nNo hidden state showed in {} ticks.", verification.ticks)?;
     }

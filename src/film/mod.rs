@@ -1,5 +1,6 @@
 //! Pictures and movies of a tick, a range or a tour. The window and `render` both make them here.
 
+mod edits;
 mod files;
 mod gif;
 mod mp4;
@@ -29,6 +30,8 @@ const LEAST_STAY: f64 = 2.5;
 struct Frame {
     tick: usize,
     stop: Option<usize>,
+    /// How many edits have been made to the script.
+    version: usize,
 }
 
 enum Sink {
@@ -50,6 +53,9 @@ pub struct Film {
     last: Option<(Frame, Vec<u8>)>,
     /// The stop of the tour that the studio has cut to.
     stop: Option<usize>,
+    /// The script's texts, in a movie of edits, and which of them the session plays.
+    versions: Vec<String>,
+    version: Option<usize>,
     sink: Sink,
 }
 
@@ -78,12 +84,34 @@ fn plan(order: &Order, session: &Session, rate: u32) -> Result<Vec<Vec<Frame>>> 
         "--speed {} is outside the range 0.01 to 100",
         order.speed
     );
-    let frames =
-        |ticks: Vec<usize>, stop| ticks.into_iter().map(|tick| Frame { tick, stop }).collect();
+    let frames = |ticks: Vec<usize>, stop| {
+        ticks.into_iter().map(|tick| Frame { tick, stop, version: 0 }).collect()
+    };
     match order.part {
         Part::Playhead => Ok(vec![frames(vec![session.tick()], None)]),
         Part::Range(from, to) => {
             Ok(vec![frames(ticks(session, (from, to), order.speed, rate)?, None)])
+        }
+        Part::Edits => {
+            let moment = session.tick();
+            let mut parts: Vec<Vec<Frame>> = Vec::new();
+            for version in 0..order.versions.len() {
+                let mut shown = vec![moment; (LEAST_STAY * f64::from(rate)) as usize];
+                if version == 0 {
+                    shown.truncate(shown.len() / 2);
+                    shown.splice(..0, ticks(session, (0, moment), order.speed, rate)?);
+                }
+                if version + 1 == order.versions.len() {
+                    shown.extend(ticks(session, (moment, session.last_tick()), order.speed, rate)?);
+                }
+                if order.format == Format::Png {
+                    shown = vec![moment];
+                }
+                parts.push(
+                    shown.into_iter().map(|tick| Frame { tick, stop: None, version }).collect(),
+                );
+            }
+            Ok(parts)
         }
         Part::Tour if session.scene().bookmarks().is_empty() => {
             bail!("this scene has no tour: it has no bookmarks")
@@ -147,6 +175,8 @@ impl Film {
             done: 0,
             last: None,
             stop: None,
+            versions: order.versions.clone(),
+            version: None,
             sink,
         })
     }
@@ -173,6 +203,9 @@ impl Film {
         patience: Duration,
     ) -> Result<bool> {
         let Some(&frame) = self.frames.get(self.done) else { return Ok(true) };
+        if !self.versions.is_empty() && self.version.replace(frame.version) != Some(frame.version) {
+            edits::show(&self.versions, frame.version, studio, session)?;
+        }
         let is_new_stop = frame.stop.is_some() && frame.stop != self.stop;
         if is_new_stop {
             session.go_to_stop(frame.stop);

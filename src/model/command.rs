@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use quarterstep_sim::code::Language;
 use quarterstep_sim::export::Engine;
 use quarterstep_sim::{Edit, Finding, Scene, Variant};
 
@@ -16,6 +17,8 @@ use crate::theme::Theme;
 pub enum Command {
     Open(Source),
     AskWhatIsNew,
+    /// Asks for a folder, writes a mechanic into it, and opens that.
+    NewMechanic(Language),
     ShowGallery,
     PickFile,
     ImportLevel,
@@ -52,6 +55,10 @@ pub enum Command {
     UseTool(Tool),
     ToggleSnap,
     Preset(PresetAction),
+
+    ToggleCode,
+    ShowSide(Side),
+    Code(CodeAction),
 
     TogglePlay,
     ToggleLoop,
@@ -100,6 +107,32 @@ pub enum Command {
 
     TogglePresent,
     GoToStop(Option<usize>),
+}
+
+/// What the left of the window shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Scenes,
+    Lab,
+    Code,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum CodeAction {
+    Open(PathBuf),
+    /// The open file's whole text, after an edit.
+    Type(String),
+    /// Saves the code, and the scene too only if the code has no file without it.
+    Save,
+    /// What to do about a file that has changed on disk while it has edits.
+    KeepEdits,
+    DiscardEdits,
+    /// Removes the scene's values that the code no longer takes.
+    RemoveMisfits,
+    Rebuild,
+    /// Replays the playhead's tick for a debugger.
+    Debug,
+    StopDebugging,
 }
 
 /// What dragging a handle does.

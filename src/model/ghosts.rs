@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use quarterstep_sim::code::Code;
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::lab::{Axis, Comparison, Difference};
 use quarterstep_sim::{Document, Edit, Error, Result, Scene, Simulator, Take, Variant};
@@ -27,6 +28,8 @@ pub enum Origin {
     Stored,
     /// What a game logged.
     Trace,
+    /// The scene as the last version of its script or library plays it.
+    LastVersion,
 }
 
 /// What can be done to one ghost.
@@ -57,6 +60,10 @@ pub struct Ghost {
     /// The scene that it was last set against.
     base: Option<Arc<Scene>>,
     report: OnceCell<Report>,
+    /// That last version.
+    code: Option<Code>,
+    /// Whether it makes the same take as the newest, once that is known.
+    coincides: Option<bool>,
 }
 
 /// A ghost against the scene's own take.
@@ -71,6 +78,9 @@ pub struct Report {
 impl Ghost {
     /// Whether it could differ from the scene's own take.
     pub fn is_distinct(&self) -> bool {
+        if self.origin == Origin::LastVersion {
+            return self.coincides != Some(true);
+        }
         self.origin == Origin::Trace || !self.differences.is_empty()
     }
 
@@ -98,13 +108,21 @@ impl Ghost {
             .map(|it| it.is_settable.then(|| format!("{}={}", it.key, it.theirs)));
         match self.origin {
             Origin::Pinned => Some(Variant::new(&self.variant.name, set.collect::<Option<_>>()?)),
-            Origin::Trace => None,
+            Origin::Trace | Origin::LastVersion => None,
             _ => Some(self.variant.clone()),
         }
     }
 
     fn follow(&mut self, scene: &Arc<Scene>, playhead: usize) {
         if self.base.replace(scene.clone()).is_some_and(|base| Arc::ptr_eq(&base, scene)) {
+            return;
+        }
+        if let (Some(code), Some(simulator)) = (&self.code, &mut self.simulator) {
+            // If the scene now sets what that version does not have, its last take stays.
+            if let Ok(own) = scene.with_code(code) {
+                self.differences = scene.differences(&own);
+                simulator.request(&own, playhead);
+            }
             return;
         }
         let own = match (&mut self.simulator, &self.take) {
@@ -123,6 +141,7 @@ impl Ghost {
     fn accept(&mut self, result: Result<Take>) {
         self.failure = result.as_ref().err().cloned();
         self.report = OnceCell::new();
+        self.coincides = None;
         self.take = result.ok().map(Arc::new);
     }
 }
@@ -163,6 +182,8 @@ impl Ghosts {
             simulator,
             base: None,
             report: OnceCell::new(),
+            code: None,
+            coincides: None,
         });
     }
 
@@ -178,6 +199,29 @@ impl Ghosts {
         let name = names.find(|name| self.all.iter().all(|ghost| ghost.variant.name != *name));
         self.add(Variant::new(&name.unwrap_or_default(), Vec::new()), Origin::Pinned, Some(take));
         Ok(())
+    }
+
+    /// It takes the place of any earlier version's. `take` is its own, if that is whole, and `scene`
+    /// is the same scene with the newest code.
+    pub fn keep_last_version(&mut self, code: Code, take: Option<Arc<Take>>, scene: &Arc<Scene>) {
+        self.all.retain(|ghost| ghost.origin != Origin::LastVersion);
+        self.add(Variant::new("Last version", Vec::new()), Origin::LastVersion, None);
+        let Some(ghost) = self.all.last_mut() else { return };
+        ghost.code = Some(code);
+        if let Some(take) = take {
+            ghost.differences = scene.differences(take.scene());
+            ghost.base = Some(scene.clone());
+            ghost.take = Some(take);
+        }
+    }
+
+    /// An edit that only adds a debug line moves nothing, and its ghost would only hide the actor.
+    pub fn set_against(&mut self, own: &Take) {
+        for ghost in self.all.iter_mut().filter(|ghost| ghost.origin == Origin::LastVersion) {
+            if let (None, Some(take)) = (ghost.coincides, &ghost.take) {
+                ghost.coincides = Some(own.compare(take).first_divergence.is_none());
+            }
+        }
     }
 
     pub fn add_trace(&mut self, name: &str, trace: Take) {
@@ -249,7 +293,10 @@ impl Ghosts {
 
     /// Call it when the scene's own take changes.
     pub fn forget_reports(&mut self) {
-        self.all.iter_mut().for_each(|ghost| ghost.report = OnceCell::new());
+        for ghost in &mut self.all {
+            ghost.report = OnceCell::new();
+            ghost.coincides = None;
+        }
     }
 
     /// Keeps up with the scene, and collects what their simulators have made.

@@ -65,6 +65,7 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::PreviousFinding, "Previous finding", shift(Key::J)),
             (Command::Pin, "Pin this take", plain(Key::P)),
             (Command::ToggleLab, "Open or close the lab", plain(Key::K)),
+            (Command::ToggleCode, "Show or hide the code", plain(Key::E)),
             (Command::StartFromHere, "Start from here", control(Key::T)),
         ],
     ),

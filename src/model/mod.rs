@@ -2,6 +2,7 @@
 //!
 //! Panels and the viewport read a [`Session`] and emit [`Command`]s, which the window carries out.
 
+mod coding;
 mod command;
 mod explainer;
 mod ghosts;
@@ -18,7 +19,8 @@ mod task;
 mod tour;
 pub mod transport;
 
-pub use command::{Caught, Command, Source, Tool};
+pub use coding::{Broken, OpenFile};
+pub use command::{Caught, CodeAction, Command, Side, Source, Tool};
 pub use explainer::Moment;
 pub use ghosts::{Ghost, GhostAction, Origin};
 pub use presets::{Preset, PresetAction, PresetShelf};

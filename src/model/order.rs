@@ -21,6 +21,8 @@ pub enum Part {
     Playhead,
     Range(usize, usize),
     Tour,
+    /// Plays up to the playhead, makes each edit to the script there, and plays on.
+    Edits,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,4 +32,6 @@ pub struct Order {
     pub size: [u32; 2],
     pub fps: Option<u32>,
     pub speed: f64,
+    /// For [`Part::Edits`]: the script's whole text, at first and after each edit.
+    pub versions: Vec<String>,
 }

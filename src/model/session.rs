@@ -4,9 +4,11 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quarterstep_sim::explain::Explanation;
+use quarterstep_sim::code::Code;
+use quarterstep_sim::explain::{Explanation, SourceLine};
 use quarterstep_sim::{Bookmark, Document, Error, Recording, Result, Scene, Take, Verdict, View};
 
+use super::coding::Coding;
 use super::explainer::Moment;
 use super::ghosts::Ghosts;
 use super::inspection::{Inspection, Move};
@@ -24,12 +26,15 @@ pub struct Session {
     pub document: Document,
     pub transport: Transport,
     pub ghosts: Ghosts,
+    pub coding: Coding,
     pub selected: Selection,
     simulation: Simulation,
     review: Review,
     inspection: Inspection,
     tour: Tour,
     visited_finding: Option<usize>,
+    /// The step whose file the code pane has been turned to.
+    followed_step: Option<usize>,
     recording: Option<Recording>,
     /// A copy of the recording's take as it stands, for the explainer's thread.
     driven: OnceCell<Arc<Take>>,
@@ -43,7 +48,9 @@ impl Session {
         let transport = Transport::new(tick);
         let simulation = Simulation::begin(scene, transport.tick, &wake)?;
         let mut session = Self {
+            coding: Coding::new(&document, wake.clone()),
             document,
+            followed_step: None,
             ghosts: Ghosts::new(wake.clone()),
             selected: Selection::default(),
             review: Review::of(&simulation.take),
@@ -62,8 +69,10 @@ impl Session {
     /// Opens a document even if it cannot be simulated, so that it can be mended.
     pub fn recover(document: Document, wake: Wake) -> Result<Self> {
         Self::open(document.clone(), Some(0), wake.clone()).or_else(|_| {
-            let starter = Document::starter(document.scene().system())?;
-            Ok(Self { document, ..Self::open(starter, Some(0), wake)? })
+            let own = document.scene().system();
+            let system = if own.guest().is_some() { &quarterstep_sim::systems()[0] } else { own };
+            let coding = Coding::new(&document, wake.clone());
+            Ok(Self { document, coding, ..Self::open(Document::starter(system)?, Some(0), wake)? })
         })
     }
 
@@ -81,13 +90,59 @@ impl Session {
         }
         self.ghosts.follow(self.document.scene(), self.tick());
         let take = self.shared_take();
+        self.ghosts.set_against(&take);
         self.inspection.follow(&take, &mut self.transport, &mut self.ghosts);
+        if std::mem::replace(&mut self.followed_step, self.inspection.step) != self.inspection.step
+            && let Some(source) = self.step_source().cloned()
+        {
+            self.coding.open_named(&self.document, &source.file);
+        }
+    }
+
+    /// Takes up a version of the code that has been read since the last call, and returns whether there was one.
+    pub fn follow_code(&mut self) -> bool {
+        let Some(code) = self.coding.poll(&self.document) else { return false };
+        // While a script is being typed, the ghost stays the version that was last saved.
+        let is_a_version = !self.scene().code().is_typed();
+        self.use_code(code, is_a_version);
+        true
+    }
+
+    /// With `leaves_a_ghost`, the version that it replaces plays on beside it.
+    pub fn use_code(&mut self, code: Code, leaves_a_ghost: bool) {
+        let outgoing = self.scene().code().clone();
+        let is_new = !code.is_same(&outgoing);
+        // A version that stopped early is no ghost: the one before it shows what should have happened.
+        let is_good = self.failure().is_none() && self.take().stopped_by().is_none();
+        let take = if self.is_current() && self.take().is_finished() {
+            Some(self.shared_take())
+        } else {
+            None
+        };
+        if self.coding.take_up(&mut self.document, code) && is_new && is_good && leaves_a_ghost {
+            self.ghosts.keep_last_version(outgoing, take, self.document.scene());
+        }
+    }
+
+    /// Removes the values that the broken code no longer takes, and goes on with that code.
+    pub fn remove_misfits(&mut self) -> Result<()> {
+        if let Some(broken) = &self.coding.broken {
+            self.document.use_code_without_misfits(&broken.code)?;
+            self.coding.broken = None;
+        }
+        Ok(())
+    }
+
+    /// The line of a script or a library that made the selected step.
+    pub fn step_source(&self) -> Option<&SourceLine> {
+        self.explanation().steps.get(self.step()?)?.source.as_ref()
     }
 
     fn review_new_take(&mut self) {
         self.review.update(&self.simulation.take);
         self.ghosts.forget_reports();
-        if !self.is_simulating() && !self.is_driving() {
+        // After a crash the playhead waits where it was, for the code to be mended.
+        if !self.is_simulating() && !self.is_driving() && self.take().stopped_by().is_none() {
             self.transport.tick = self.tick();
         }
     }
@@ -350,6 +405,11 @@ impl Session {
     /// Why "Start from here" cannot be used now.
     pub fn why_not_start_here(&self) -> Option<&'static str> {
         if !self.inspection.can_start_from {
+            if self.scene().system().guest().is_some() {
+                return Some(
+                    "This mechanic's state cannot be saved; `quarterstep verify` says why.",
+                );
+            }
             return Some(
                 "This system does not save its state. Implement System::save to use this.",
             );

@@ -1,5 +1,8 @@
+use std::path::PathBuf;
+
 use eframe::egui::{self, Ui};
 use quarterstep_sim::Error;
+use quarterstep_sim::code::{Language, TrustRequest};
 
 use super::film::FilmForm;
 use super::scenes::{SceneBrowser, own_systems_first};
@@ -15,6 +18,8 @@ pub enum Dialog {
     Overwrite,
     /// Holds the name of a scene whose draft was left behind.
     Recover(String),
+    /// Holds what a scene would run, and the scene.
+    Trust(TrustRequest, PathBuf),
     New,
     Gallery,
     Film(FilmForm),
@@ -41,7 +46,9 @@ pub fn dialog_ui(
         let buttons = match dialog {
             Dialog::Error(title, error) => {
                 ui.heading(*title);
-                ui.add(egui::Label::new(error.to_string()).selectable(true));
+                let message = egui::Label::new(error.to_string()).selectable(true);
+                // A compiler may have much to say.
+                egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| ui.add(message));
                 vec![("Close", Answer::Close)]
             }
             Dialog::Unsaved(_) => {
@@ -65,9 +72,17 @@ pub fn dialog_ui(
                     ("Later", Answer::Close),
                 ]
             }
+            Dialog::Trust(request, _) => {
+                trust_ui(ui, request);
+                vec![("Trust this folder", Answer::Yes), cancel]
+            }
             Dialog::New => {
+                ui.set_width(260.0);
+                ui.heading("A new mechanic in");
+                chosen = languages_ui(ui);
+                ui.add_space(8.0);
                 ui.heading("A new scene of");
-                chosen = systems_ui(ui);
+                chosen = systems_ui(ui).or(chosen);
                 vec![cancel]
             }
             Dialog::Gallery => {
@@ -95,8 +110,46 @@ pub fn dialog_ui(
     modal.inner.or(dismissed)
 }
 
+fn trust_ui(ui: &mut Ui, request: &TrustRequest) {
+    ui.heading("Do you trust this folder?");
+    ui.monospace(request.folder.display().to_string());
+    ui.add_space(4.0);
+    ui.label(format!("Its scene loads the library {}.", request.library));
+    if !request.command.is_empty() {
+        ui.label("It builds that by running:");
+        egui::ScrollArea::vertical()
+            .max_height(120.0)
+            .show(ui, |ui| ui.monospace(request.command.join(" ")));
+    }
+    ui.add_space(4.0);
+    ui.label(
+        "Such code can do anything that you can. If you trust the folder, every scene in it and below it \
+         may do so, and you are not asked again.",
+    );
+}
+
+fn languages_ui(ui: &mut Ui) -> Option<Command> {
+    let mut chosen = None;
+    ui.add_space(4.0);
+    ui.columns(Language::ALL.len(), |columns| {
+        for (ui, language) in columns.iter_mut().zip(Language::ALL) {
+            let help = match language {
+                Language::Luau => "A script. It needs nothing installed",
+                Language::C | Language::Cpp | Language::Rust => {
+                    "A library, which is built on every save. It needs a compiler"
+                }
+            };
+            let button =
+                ui.add_sized([ui.available_width(), 26.0], egui::Button::new(language.title()));
+            if button.on_hover_text(help).clicked() {
+                chosen = Some(Command::NewMechanic(language));
+            }
+        }
+    });
+    chosen
+}
+
 fn systems_ui(ui: &mut Ui) -> Option<Command> {
-    ui.set_width(240.0);
     ui.add_space(4.0);
     let list = |ui: &mut Ui| {
         ui.spacing_mut().button_padding.y = 5.0;

@@ -16,7 +16,14 @@ pub struct FilmForm {
 impl FilmForm {
     pub fn new(session: &Session, has_ffmpeg: bool) -> Self {
         let part = Part::Range(0, session.last_tick());
-        let order = Order { format: Format::Gif, part, size: SIZES[1], fps: None, speed: 1.0 };
+        let order = Order {
+            format: Format::Gif,
+            part,
+            size: SIZES[1],
+            fps: None,
+            speed: 1.0,
+            versions: Vec::new(),
+        };
         Self { order, has_ffmpeg }
     }
 

@@ -133,6 +133,7 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
         if ui.button("Store this view in the scene").clicked() {
             commands.push(Command::StoreView(None));
         }
+        item_ui(ui, Command::ToggleCode, session.scene().system().guest().is_some(), commands);
         item_ui(ui, Command::TogglePresent, true, commands);
         ui.menu_button("Theme", |ui| {
             for (theme, name) in

@@ -3,6 +3,7 @@
 // A kind of field or channel that is added later must not be dropped here unseen.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+pub mod code;
 pub mod dialogs;
 pub mod disk;
 mod field;

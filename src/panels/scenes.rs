@@ -172,14 +172,21 @@ impl SceneBrowser {
 
     /// Those that the search finds, under the title of each system that has any.
     fn found(&self) -> Vec<(&'static str, Vec<&Entry>)> {
-        let of_system = |system: &'static SystemInfo| {
+        let under = |title: &'static str, belongs: &dyn Fn(&SystemInfo) -> bool| {
             let found = self.entries.iter().filter(|Entry { scene, .. }| {
-                scene.system().name == system.name
+                belongs(scene.system())
                     && matches(&self.query, &[scene.name(), scene.title(), scene.about()])
             });
-            (system.title, found.collect::<Vec<_>>())
+            (title, found.collect::<Vec<_>>())
         };
-        own_systems_first().map(of_system).filter(|(_, found)| !found.is_empty()).collect()
+        let of_system = |system: &'static SystemInfo| {
+            under(system.title, &|own| own.guest().is_none() && own.name == system.name)
+        };
+        let mut groups: Vec<_> = own_systems_first().map(of_system).collect();
+        let first_built_in = own_systems_first().filter(|system| !system.is_built_in()).count();
+        groups.insert(first_built_in, under("Scripts, to edit", &|own| own.guest().is_some()));
+        groups.retain(|(_, found)| !found.is_empty());
+        groups
     }
 
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use eframe::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
 use quarterstep_sim::explain::{Explanation, Step};
 
-use crate::model::{Command, Session};
+use crate::model::{Command, Session, Side};
 use crate::theme;
 use crate::widgets::{Icon, clipped_text, command_icon, heading};
 
@@ -50,7 +50,7 @@ impl StepTree {
             if selected.is_some() { (0.5 * ui.available_height()).min(176.0) } else { 0.0 };
         self.tree_ui(ui, session, ui.available_height() - values_height, commands);
         if let Some(step) = selected.and_then(|step| explanation.steps.get(step)) {
-            values_ui(ui, step);
+            values_ui(ui, step, commands);
         }
     }
 
@@ -179,7 +179,7 @@ impl StepTree {
     }
 }
 
-fn values_ui(ui: &mut Ui, step: &Step) {
+fn values_ui(ui: &mut Ui, step: &Step, commands: &mut Vec<Command>) {
     egui::Frame::new().fill(theme::well()).corner_radius(4.0).inner_margin(6.0).show(ui, |ui| {
         egui::ScrollArea::vertical()
             .id_salt("values")
@@ -194,6 +194,13 @@ fn values_ui(ui: &mut Ui, step: &Step) {
                     .min_row_height(13.0)
                     .min_col_width(84.0);
                 grid.max_col_width(widest).show(ui, |ui| {
+                    if let Some(source) = &step.source {
+                        ui.weak("line");
+                        if ui.link(source.to_string()).clicked() {
+                            commands.push(Command::ShowSide(Side::Code));
+                        }
+                        ui.end_row();
+                    }
                     for (name, reading) in &step.values {
                         ui.weak(*name);
                         ui.label(reading.to_string());

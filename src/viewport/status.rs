@@ -36,6 +36,8 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
         session.take().findings().iter().find(|f| (f.tick..=f.last_tick).contains(&session.tick()));
     let (text, color) = if let Some(error) = gpu::failure() {
         (format!("The 3D view needs OpenGL 3.3: {error}"), red)
+    } else if let Some(broken) = &session.coding.broken {
+        (format!("{}\nThis is the last take that worked.", broken.headline()), red)
     } else if let Some(error) = session.failure() {
         (format!("{error}\nThis is the last take that worked."), red)
     } else if is_stalled(ui, session) {

@@ -11,7 +11,7 @@ use three_d::{ClearState, CoreError, Texture2D};
 use super::caption::caption_ui;
 use super::overlay::{Labels, banner};
 use super::status::status_ui;
-use super::{Viewport, diagram, gpu};
+use super::{Excerpt, Viewport, diagram, gpu};
 use crate::model::Session;
 use crate::theme;
 
@@ -19,6 +19,8 @@ use crate::theme;
 const PLAIN_HEIGHT: f32 = 800.0;
 /// The share of a tour's picture that its caption takes.
 const CAPTION_SHARE: f32 = 0.15;
+/// The share of its width that code takes.
+const EXCERPT_SHARE: f32 = 0.44;
 
 /// Draws any number of frames of one size. Drop it while its GL context is current.
 pub struct Studio {
@@ -27,6 +29,8 @@ pub struct Studio {
     texture: Texture2D,
     size: [u32; 2],
     viewport: Viewport,
+    /// Code to show to the left of the picture.
+    pub excerpt: Option<Excerpt>,
 }
 
 /// Gives `work` a studio that needs no window.
@@ -56,7 +60,7 @@ impl Studio {
             egui_glow::Painter::new(gl, "", None, false).map_err(|error| anyhow!("{error}"))?;
         let ctx = egui::Context::default();
         theme::install(&ctx);
-        Ok(Self { painter, ctx, texture, size, viewport })
+        Ok(Self { painter, ctx, texture, size, viewport, excerpt: None })
     }
 
     /// Cuts to the camera and the layers of the session's stop.
@@ -88,8 +92,16 @@ impl Studio {
             Some(scale);
         self.viewport.track(session, true);
         self.read_materials(session);
-        let mut output =
-            self.ctx.run_ui(input, |ui| frame_ui(ui, screen, &mut self.viewport, session));
+        let mut output = self.ctx.run_ui(input, |ui| {
+            let mut rest = screen;
+            if let Some(excerpt) = &self.excerpt {
+                let left;
+                (left, rest) =
+                    screen.split_left_right_at_x((EXCERPT_SHARE * screen.width()).round());
+                excerpt.ui(ui, left);
+            }
+            frame_ui(ui, rest, &mut self.viewport, session);
+        });
         let primitives = self.ctx.tessellate(std::mem::take(&mut output.shapes), scale);
 
         let target = self.texture.as_color_target(None);

@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
+use quarterstep_sim::code::Texts;
 use quarterstep_sim::{Document, Error, Recording, Result, Scene};
 
 use crate::home::files_in;
@@ -48,7 +49,7 @@ pub fn orphan(folder: &Path) -> Option<(Slot, String)> {
     let mut drafts = files_in(folder, "json");
     drafts.sort();
     let slot = drafts.into_iter().rev().find_map(|path| Slot::claim(path).ok())?;
-    let name = Document::recover(&slot.path).map(|document| document.scene().name().to_owned());
+    let name = Document::name_of_draft(&slot.path);
     Some((slot, name.unwrap_or_else(|_| "A scene".into())))
 }
 
@@ -64,13 +65,21 @@ pub struct Autosave {
     writer: Option<JoinHandle<()>>,
     failures: Receiver<Error>,
     sent: Option<(Arc<Scene>, Instant)>,
+    /// The unsaved code that went with it.
+    sent_code: Texts,
 }
 
 impl Autosave {
     pub fn new(folder: PathBuf) -> Self {
         let ((orders, inbox), (complain, failures)) = (channel(), channel());
         let writer = std::thread::spawn(move || write(&folder, &inbox, &complain));
-        Self { orders: Some(orders), writer: Some(writer), failures, sent: None }
+        Self {
+            orders: Some(orders),
+            writer: Some(writer),
+            failures,
+            sent: None,
+            sent_code: Texts::new(),
+        }
     }
 
     fn send(&self, order: Order) {
@@ -81,6 +90,7 @@ impl Autosave {
     pub fn follow(&mut self, session: &Session) -> Result<()> {
         let is_sent = self.sent.as_ref().is_some_and(|(scene, when)| {
             Arc::ptr_eq(scene, session.scene())
+                && self.sent_code == *session.document.typed()
                 && !(session.is_driving() && when.elapsed() > DRIVE_INTERVAL)
         });
         if !session.document.is_dirty() && !session.is_driving() {
@@ -89,6 +99,7 @@ impl Autosave {
             let drive = session.recording().cloned().map(Box::new);
             self.send(Order::Write(Box::new(session.document.clone()), drive));
             self.sent = Some((session.scene().clone(), Instant::now()));
+            self.sent_code.clone_from(session.document.typed());
         }
         self.failures.try_recv().map_or(Ok(()), Err)
     }

@@ -7,8 +7,10 @@ use quarterstep_sim::Document;
 /// What the files are called, and their extensions.
 pub type Kind<'a> = (&'a str, &'a [&'a str]);
 
-pub const ANYTHING: Kind =
-    ("Scenes, levels and rigs", &["toml", "obj", "gltf", "glb", "fbx", "bvh", "qstep"]);
+pub const ANYTHING: Kind = (
+    "Scenes, scripts, levels and rigs",
+    &["toml", "luau", "obj", "gltf", "glb", "fbx", "bvh", "qstep"],
+);
 pub const SCENES: Kind = ("Scenes", &["toml"]);
 pub const TRACES: Kind = ("Traces", &["csv"]);
 pub const LEVELS: Kind = ("Levels", &["obj", "gltf", "glb", "fbx"]);
@@ -54,6 +56,13 @@ pub fn files((name, extensions): Kind, beside: Option<&Path>) -> Vec<PathBuf> {
 
 pub fn folder(beside: Option<&Path>) -> Option<PathBuf> {
     ask_for_one(beside, rfd::FileDialog::pick_folder)
+}
+
+/// A folder that need not exist yet.
+pub fn new_folder(suggested: &str) -> Option<PathBuf> {
+    ask_for_one(None, |dialog| {
+        dialog.set_title("Name a new folder").set_file_name(suggested).save_file()
+    })
 }
 
 /// A file to write. It gets the extension if it is given none.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, ViewportCommand};
-use quarterstep_sim::{Edit, Error, Result};
+use quarterstep_sim::{Document, Edit, Error, Result};
 use serde_json::json;
 
 use super::filming::Filming;
@@ -13,7 +13,7 @@ use super::saving::Saver;
 use super::{MainWindow, choose, drive, presets, sharing};
 use crate::film::has_ffmpeg;
 use crate::model::lab::Page;
-use crate::model::{Command, PresetAction, Source};
+use crate::model::{Command, PresetAction, Side, Source};
 use crate::panels::dialogs::{Answer, Dialog};
 use crate::panels::film::FilmForm;
 
@@ -49,6 +49,9 @@ impl MainWindow {
         {
             return Err(Error::new("The take has not caught up with the last edit."));
         }
+        if matches!(command, Command::Save | Command::SaveAs) {
+            self.check_no_code_conflict()?;
+        }
         match self.postponed.hold_if_early(command, &mut self.session)? {
             Some(command) => self.carry_out(ctx, command),
             None => {
@@ -64,7 +67,7 @@ impl MainWindow {
         let tick = session.tick();
         match command {
             // Files.
-            Command::Open(_) | Command::Quit => self.leave(ctx, command),
+            Command::Open(_) | Command::NewMechanic(_) | Command::Quit => self.leave(ctx, command),
             Command::AskWhatIsNew => messages.dialog = Some(Dialog::New),
             Command::ShowGallery => messages.dialog = Some(Dialog::Gallery),
             Command::PickFile => {
@@ -135,6 +138,17 @@ impl MainWindow {
                     layout.lab.show(Page::Compare);
                 }
             }
+
+            // Code.
+            Command::ToggleCode if session.scene().system().guest().is_none() => {
+                return Err(Error::new("Only a script or a library has code to show."));
+            }
+            Command::ToggleCode => {
+                let is_shown = layout.side(session) == Side::Code;
+                layout.show_side(if is_shown { Side::Scenes } else { Side::Code });
+            }
+            Command::ShowSide(side) => layout.show_side(side),
+            Command::Code(action) => self.act_on_code(action)?,
 
             // Time and steps.
             Command::TogglePlay => session.toggle_play(),
@@ -227,8 +241,12 @@ impl MainWindow {
     pub(super) fn answer(&mut self, ctx: &egui::Context, answer: Answer) {
         match (self.messages.dialog.take(), answer) {
             (Some(Dialog::Unsaved(command)), Answer::Discard) => self.leave_now(ctx, command),
-            (Some(Dialog::Unsaved(command)), Answer::Yes) if self.saver().save() => {
-                self.leave_now(ctx, command);
+            (Some(Dialog::Unsaved(command)), Answer::Yes) => match self.check_no_code_conflict() {
+                Ok(()) if self.saver().save() => self.leave_now(ctx, command),
+                refused => self.messages.report(refused),
+            },
+            (Some(Dialog::Trust(request, scene)), Answer::Yes) => {
+                self.trust_and_open(ctx, &request, scene)
             }
             (Some(Dialog::Overwrite), Answer::Yes) => {
                 let path = self.session.document.path().map(PathBuf::from);
@@ -258,7 +276,16 @@ impl MainWindow {
         }
     }
 
-    fn leave_now(&mut self, ctx: &egui::Context, command: Command) {
+    pub(super) fn leave_now(&mut self, ctx: &egui::Context, command: Command) {
+        if let Command::NewMechanic(language) = command {
+            return self.make_mechanic(ctx, language);
+        }
+        if let Command::Open(Source::File(path)) = &command
+            && let Some(request) = Document::trust_needed(path)
+        {
+            self.messages.dialog = Some(Dialog::Trust(request, path.clone()));
+            return;
+        }
         if let Command::Open(source) = command {
             self.opening = Some(Opening::start(source, &self.wake));
             return;
@@ -268,7 +295,7 @@ impl MainWindow {
         ctx.send_viewport_cmd(ViewportCommand::Close);
     }
 
-    fn saver(&mut self) -> Saver<'_> {
+    pub(super) fn saver(&mut self) -> Saver<'_> {
         Saver {
             document: &mut self.session.document,
             settings: &mut self.preferences.settings,

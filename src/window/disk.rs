@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::watch::Watch;
+use super::watch::{QUICK, SLOW, Watch};
 use crate::model::{Session, Wake};
 use crate::panels::disk::DiskNews;
 
@@ -10,34 +10,52 @@ pub struct DiskWatch {
     /// What has happened to the scene's own file that the user must know.
     pub news: Option<DiskNews>,
     watch: Watch,
-    wake: Wake,
+    code_watch: Watch,
 }
 
 impl DiskWatch {
     pub fn new(wake: &Wake) -> Self {
-        Self { news: None, watch: Watch::new(wake.clone(), Vec::new()), wake: wake.clone() }
+        Self {
+            news: None,
+            watch: Watch::new(wake.clone(), SLOW),
+            code_watch: Watch::new(wake.clone(), QUICK),
+        }
     }
 
     pub fn follow(&mut self, session: &mut Session) {
         let own = session.document.path().map(Path::to_owned);
         let files: Vec<_> = own.iter().cloned().chain(session.scene().files()).collect();
-        if self.watch.files != files {
-            self.watch = Watch::new(self.wake.clone(), files);
-        }
-        for path in self.watch.changed() {
+        for path in self.watch.changed(files) {
             if Some(&path) != own.as_ref() {
                 session.reread_files();
             } else if !session.document.has_changed_on_disk() {
                 self.news = None;
-            } else if session.document.is_dirty() {
+            } else if session.document.has_scene_edits() {
                 self.news = Some(DiskNews::Conflict);
             } else {
                 self.reload(session);
             }
         }
+        self.follow_code(session);
+    }
+
+    fn follow_code(&mut self, session: &mut Session) {
+        let mut files = session.coding.files(&session.document);
+        files.retain(|file| session.scene().code().built_in_text(file).is_none());
+        for file in self.code_watch.changed(files) {
+            session.coding.file_changed(&mut session.document, &file);
+        }
+        // New code may have let the scene's file be read after all.
+        if session.follow_code() && !session.document.has_changed_on_disk() {
+            self.news = None;
+        }
     }
 
     pub fn reload(&mut self, session: &mut Session) {
         self.news = session.document.reload().err().map(DiskNews::Broken);
+        // The scene may have been changed to fit code that could not be played with it.
+        if session.coding.broken.is_some() {
+            session.coding.reload();
+        }
     }
 }

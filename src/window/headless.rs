@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use eframe::egui;
-use quarterstep_sim::{Document, Result};
+use quarterstep_sim::{Document, Result, Take};
 
 use super::MainWindow;
 use crate::home::Home;
@@ -26,6 +26,14 @@ impl Headless {
         session.explanation_mut().marks.extend(own.into_iter().cycle().take(shapes));
         let window = MainWindow::new(&ctx, session, Home::at(home.to_owned()));
         Ok(Self(ctx, window))
+    }
+
+    /// The take that the picture is of, if it is whole and of the newest scene and code.
+    pub fn shown(&self) -> Option<&Take> {
+        let session = &self.1.session;
+        let shown = session.shown();
+        let is_whole = shown.take.is_finished() && Arc::ptr_eq(shown.take.scene(), session.scene());
+        if is_whole { Some(&shown.take) } else { None }
     }
 
     /// Builds a frame, up to the triangles that the GPU would be given.

@@ -5,7 +5,8 @@ use quarterstep_sim::Loading;
 
 use crate::home::Settings;
 use crate::model::lab::Lab;
-use crate::model::{Command, Preset, Session};
+use crate::model::{Command, Preset, Session, Side};
+use crate::panels::code::{CodePane, DebugNews};
 use crate::panels::dialogs::{self, Answer, Dialog};
 use crate::panels::disk::{self, DiskNews};
 use crate::panels::inspector::Inspector;
@@ -23,6 +24,7 @@ pub struct Layout {
     pub viewport: Viewport,
     pub inspector: Inspector,
     pub lab: LabPanel,
+    pub code: CodePane,
     pub is_presenting: bool,
     timeline: Timeline,
     steps: StepTree,
@@ -37,6 +39,7 @@ pub struct Shown<'a> {
     pub presets: &'a [Preset],
     pub notice: Option<&'a Result<String, String>>,
     pub disk_news: Option<&'a DiskNews>,
+    pub debug_news: Option<&'a DebugNews>,
     pub opening: Option<&'a Loading>,
     pub is_importing: bool,
     pub is_filming: bool,
@@ -60,7 +63,7 @@ impl Layout {
     pub fn new(session: &Session, settings: &Settings) -> Self {
         let mut lab = LabPanel::default();
         lab.is_open = settings.lab_is_open;
-        Self {
+        let mut layout = Self {
             viewport: Viewport::new(session),
             inspector: Inspector::default(),
             lab,
@@ -68,7 +71,10 @@ impl Layout {
             timeline: Timeline::new(session),
             steps: StepTree::default(),
             browser: SceneBrowser::new(),
-        }
+            code: CodePane::default(),
+        };
+        layout.show_own_code(session);
+        layout
     }
 
     /// Forgets what belonged to the scene before.
@@ -76,6 +82,39 @@ impl Layout {
         self.viewport = Viewport::new(session);
         self.timeline = Timeline::new(session);
         self.lab.leave_scene();
+        self.code = CodePane::default();
+        self.show_own_code(session);
+    }
+
+    /// A user's own mechanic opens on its code. A sample opens on what it says about itself.
+    fn show_own_code(&mut self, session: &Session) {
+        let code = session.scene().code();
+        let is_own = session
+            .coding
+            .open
+            .as_ref()
+            .is_some_and(|open| code.built_in_text(&open.path).is_none());
+        if is_own && !self.lab.is_open {
+            self.show_side(Side::Code);
+        }
+    }
+
+    pub fn side(&self, session: &Session) -> Side {
+        if self.lab.is_open {
+            Side::Lab
+        } else if self.code.is_open && session.scene().system().guest().is_some() {
+            Side::Code
+        } else {
+            Side::Scenes
+        }
+    }
+
+    /// The lab lies over the other two, so closing it gives back whichever was there.
+    pub fn show_side(&mut self, side: Side) {
+        self.lab.is_open = side == Side::Lab;
+        if side != Side::Lab {
+            self.code.is_open = side == Side::Code;
+        }
     }
 
     /// Returns what the user asked for.
@@ -133,11 +172,23 @@ impl Layout {
         let size = shown.panel_ui(ui, details, |ui| self.details_ui(ui, shown, settings, commands));
         settings.details_width = size.x;
 
-        // The lab runs the whole height, since its tables and charts are tall.
-        if self.lab.is_open {
+        // The lab and the code run the whole height, since they are tall.
+        let side = self.side(session);
+        if side == Side::Code {
+            // The viewport keeps a good share of a small window.
+            let widest = (0.55 * ui.available_width()).max(330.0);
+            let code =
+                Panel::left("code").default_size(settings.code_width).size_range(330.0..=widest);
+            let size = shown.panel_ui(ui, code, |ui| {
+                sides_ui(ui, session, side, commands);
+                self.code.ui(ui, session, shown.debug_news, commands);
+            });
+            settings.code_width = size.x;
+        }
+        if side == Side::Lab {
             let lab = Panel::left("lab").default_size(settings.lab_width).size_range(330.0..=640.0);
             let size = shown.panel_ui(ui, lab, |ui| {
-                sides_ui(ui, true, commands);
+                sides_ui(ui, session, side, commands);
                 self.lab.ui(ui, session, shown.lab, commands);
             });
             settings.lab_width = size.x;
@@ -151,11 +202,11 @@ impl Layout {
         let size = shown.panel_ui(ui, timeline, |ui| self.timeline.ui(ui, session, commands));
         settings.timeline_extra = size.y - least;
 
-        if !self.lab.is_open {
+        if side == Side::Scenes {
             let scenes =
                 Panel::left("scenes").default_size(settings.scenes_width).size_range(170.0..=420.0);
             let size = shown.panel_ui(ui, scenes, |ui| {
-                sides_ui(ui, false, commands);
+                sides_ui(ui, session, side, commands);
                 self.browser.ui(ui, session, commands);
                 scenes::about_ui(ui, session);
             });
@@ -205,17 +256,20 @@ fn presenting_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     });
 }
 
-/// The two things that the left side can show.
-fn sides_ui(ui: &mut Ui, is_lab: bool, commands: &mut Vec<Command>) {
+/// The things that the left side can show.
+fn sides_ui(ui: &mut Ui, session: &Session, shown: Side, commands: &mut Vec<Command>) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        for (name, side) in [("Scenes", false), ("Lab", true)] {
-            if ui.selectable_label(is_lab == side, name).clicked() && is_lab != side {
-                commands.push(Command::ToggleLab);
+        for (name, side) in [("Scenes", Side::Scenes), ("Lab", Side::Lab), ("Code", Side::Code)] {
+            if side == Side::Code && session.scene().system().guest().is_none() {
+                continue;
+            }
+            if ui.selectable_label(shown == side, name).clicked() {
+                commands.push(Command::ShowSide(side));
             }
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if !is_lab && ui.button("Gallery").clicked() {
+            if shown == Side::Scenes && ui.button("Gallery").clicked() {
                 commands.push(Command::ShowGallery);
             }
         });

@@ -3,7 +3,9 @@
 
 mod autosave;
 mod choose;
+mod coding;
 mod commands;
+mod debugging;
 mod disk;
 mod drive;
 mod filming;
@@ -36,6 +38,7 @@ use crate::model::lab::Lab;
 use crate::model::{Command, PresetShelf, Session, Source, Wake};
 use crate::panels::dialogs::Dialog;
 use crate::{theme, viewport};
+use debugging::Debugging;
 use disk::DiskWatch;
 use drive::Driver;
 use filming::Filming;
@@ -69,6 +72,7 @@ struct MainWindow {
     driver: Driver,
     recovery: Recovery,
     disk: DiskWatch,
+    debugging: Debugging,
 
     wake: Wake,
     /// The key that the drag in progress is adjusting.
@@ -79,6 +83,7 @@ struct MainWindow {
 
 impl MainWindow {
     fn new(ctx: &egui::Context, session: Session, home: Home) -> Self {
+        home.restore_trust();
         let preferences = Preferences::load(home);
         theme::install(ctx);
         theme::follow(ctx, preferences.settings.theme);
@@ -100,6 +105,7 @@ impl MainWindow {
             postponed: Postponed::default(),
             driver: Driver::default(),
             disk: DiskWatch::new(&wake),
+            debugging: Debugging::default(),
             dragging: None,
             title: String::new(),
             may_close: false,
@@ -127,6 +133,11 @@ impl MainWindow {
         if self.session.transport.playing || self.session.is_driving() {
             ctx.request_repaint();
         }
+        if let Some(delay) = self.session.coding.time_to_reload()
+            && !self.session.coding.is_reading()
+        {
+            ctx.request_repaint_after(delay);
+        }
     }
 
     /// Takes in what other threads have finished since the last frame.
@@ -135,6 +146,7 @@ impl MainWindow {
         self.finish_opening();
         self.lab.poll(&mut self.session);
         self.exporter.poll(&mut self.messages);
+        self.debugging.poll(&self.wake);
 
         // All that follows can change the document.
         if self.is_occupied() || self.session.is_driving() {
@@ -167,6 +179,7 @@ impl MainWindow {
         };
         self.layout.show_scene(&self.session);
         self.lab.leave_scene();
+        self.debugging.stop();
         self.replays = Replays::default();
         self.postponed = Postponed::default();
         self.messages.notice = None;
@@ -210,6 +223,7 @@ impl MainWindow {
             presets: &self.presets.presets,
             notice: self.messages.notice.as_ref(),
             disk_news: self.disk.news.as_ref(),
+            debug_news: self.debugging.news.as_ref(),
             opening: self.opening.as_ref().map(|opening| &opening.loading),
             is_importing: self.importing.is_some(),
             is_filming: self.filming.is_some(),

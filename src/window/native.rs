@@ -9,7 +9,7 @@ use quarterstep_sim::Document;
 
 use super::MainWindow;
 use crate::home::Home;
-use crate::model::Session;
+use crate::model::{Command, Session, Source};
 
 /// A window that is ready to open. Its scene is loaded first, so that a bad one is reported without
 /// a window flashing up.
@@ -27,8 +27,8 @@ impl NativeWindow {
         Ok(Self { session: Session::open(document, tick, Arc::new(wake))?, context })
     }
 
-    /// Returns when it is closed. `file` joins the recent ones.
-    pub fn run(self, file: Option<&Path>) -> Result<()> {
+    /// Returns when it is closed. `file` joins the recent ones. `untrusted` is a scene to ask about at once.
+    pub fn run(self, file: Option<&Path>, untrusted: Option<&Path>) -> Result<()> {
         let home = Home::find();
         let settings = home.settings();
         let viewport = egui::ViewportBuilder::default()
@@ -52,6 +52,9 @@ impl NativeWindow {
             let mut window = MainWindow::new(ctx, self.session, home);
             if let Some(file) = file {
                 window.preferences.settings.remember(file);
+            }
+            if let Some(scene) = untrusted {
+                window.run(ctx, vec![Command::Open(Source::File(scene.to_owned()))]);
             }
             Ok(Box::new(window))
         });

@@ -21,6 +21,13 @@ pub struct Saver<'a> {
 impl Saver<'_> {
     /// Returns whether the document was saved. It asks before it replaces a newer file.
     pub fn save(self) -> bool {
+        // A script that was opened by itself needs no scene file, unless the scene has been edited too.
+        if !self.document.typed().is_empty() && !self.document.has_scene_edits() {
+            self.messages.report(self.document.save_code());
+            if !self.document.is_dirty() {
+                return true;
+            }
+        }
         if self.document.has_changed_on_disk() {
             self.messages.dialog = Some(Dialog::Overwrite);
             return false;

@@ -3,6 +3,7 @@
 
 mod commands;
 mod examples;
+mod guests;
 mod lab;
 mod materials;
 mod outputs;

@@ -12,7 +12,9 @@ fn simulate(document: &Document) -> Take {
 #[test]
 fn every_sample_is_a_pure_function_and_makes_its_point() {
     let names = sample_names();
-    assert_eq!(names.len(), std::fs::read_dir(project().join("sample_scenes")).unwrap().count());
+    let files = std::fs::read_dir(project().join("sample_scenes")).unwrap();
+    let scenes = files.filter(|file| file.as_ref().unwrap().path().extension().unwrap() == "toml");
+    assert_eq!(names.len(), scenes.count());
     for name in names {
         let mut document =
             Document::open(&project().join(format!("sample_scenes/{name}.toml"))).unwrap();

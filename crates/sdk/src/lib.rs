@@ -52,6 +52,8 @@ pub mod explain;
 pub mod findings;
 #[doc(hidden)]
 pub mod host;
+#[doc(hidden)]
+pub mod intern;
 mod saved;
 mod start;
 mod system;

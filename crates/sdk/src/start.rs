@@ -27,6 +27,7 @@ pub struct Start<'a> {
     pub(crate) setup: &'a Value,
     pub(crate) setup_type: &'a str,
     pub(crate) saved: &'a Value,
+    pub(crate) level: u64,
     pub(crate) saved_was_read: Cell<bool>,
 }
 

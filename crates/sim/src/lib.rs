@@ -17,6 +17,8 @@
 //! # Ok::<(), quarterstep_sim::Error>(())
 //! ```
 
+#[doc(hidden)]
+pub mod code;
 mod detectors;
 mod document;
 mod expect;
@@ -25,7 +27,6 @@ mod fields;
 mod finding;
 mod format;
 mod history;
-mod intern;
 pub mod lab;
 mod level;
 mod level_file;
@@ -36,6 +37,8 @@ mod system;
 mod take;
 mod text;
 
+#[doc(inline)]
+pub use code::trust;
 pub use document::Document;
 pub use expect::Verdict;
 pub use finding::Finding;
@@ -46,6 +49,7 @@ pub use level_file::{Fit, LevelFile};
 pub use output::write_atomically;
 pub use quarterstep_assets::{Error, Loading, Result};
 pub use quarterstep_sdk::host::{InputInfo, InputKind};
+use quarterstep_sdk::intern;
 pub use quarterstep_sdk::{Control, Layer, Mouse, explain};
 pub use scene::{Edit, Handle, Object, Outline, Scene};
 pub use system::{SystemInfo, register, system, systems};

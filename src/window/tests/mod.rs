@@ -1,6 +1,7 @@
 //! Drives the real window's widgets, with no GPU.
 
 mod author;
+mod code;
 mod keeping;
 mod lab;
 mod materials;

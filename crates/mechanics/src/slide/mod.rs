@@ -6,6 +6,7 @@
 mod any_walls;
 mod planes;
 mod push_out;
+mod snap;
 mod two_walls;
 
 use glam::Vec3;

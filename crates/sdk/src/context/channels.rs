@@ -13,8 +13,8 @@ pub trait Recorder {
 #[doc(hidden)]
 pub struct Entry<'a> {
     pub name: &'a str,
-    pub unit: &'static str,
-    pub doc: &'static str,
+    pub unit: &'a str,
+    pub doc: &'a str,
     pub limit: Option<&'a str>,
     pub sample: Sample<'a>,
 }

@@ -99,6 +99,25 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// Moves a capsule down onto a floor within `depth` below it, and returns it with that floor. A
+    /// floor leans at most `max_slope` degrees from the unit vector `up`.
+    pub fn snap(
+        &mut self,
+        capsule: Capsule,
+        up: Vec3,
+        depth: f32,
+        max_slope: f32,
+    ) -> Option<(Capsule, Hit)> {
+        self.stage("Snap to the floor", |cx| {
+            let params = slide::Params::default();
+            let landed = Mover::new(&cx.collision(), &params).snap(capsule, up, depth, max_slope);
+            if let Some(mut stage) = cx.explanation().and_then(Explanation::stage) {
+                query_steps::snap(&mut stage, capsule, landed);
+            }
+            landed
+        })
+    }
+
     /// Writes this tick's value of a channel: a number, a flag, a vector, or a `&str` that names a
     /// state. `None`, like a tick on which it is not written, leaves a gap. If it is written twice
     /// in a tick, the later value counts.
@@ -127,6 +146,12 @@ impl<'a> Context<'a> {
         index: usize,
     ) -> ChannelEntry<'b, 'a> {
         self.entry(name, "", Sample::State(states, index))
+    }
+
+    pub(crate) fn write(&mut self, entry: &Entry) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.channel(entry);
+        }
     }
 
     fn entry<'b>(

@@ -158,3 +158,14 @@ pub(super) fn slide(stage: &mut StepBuilder, from: Capsule, wanted: Vec3, slide:
         stage.draw(LAYER, HIT, Strong, Shape::Arrow(plane.point, plane.normal * NORMAL_LENGTH));
     }
 }
+
+/// The stage that holds a snap's own casts.
+pub(super) fn snap(stage: &mut StepBuilder, from: Capsule, landed: Option<(Capsule, Hit)>) {
+    let Some((capsule, floor)) = landed else {
+        stage.summary(MISS, "no floor");
+        return;
+    };
+    let drop = from.a.distance(capsule.a);
+    stage.summary(HIT, format!("on a floor, {drop:.3} m down"));
+    stage.number("drop", drop, "m").vector("normal", floor.face_normal).surface(floor.surface);
+}

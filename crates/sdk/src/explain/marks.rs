@@ -25,7 +25,7 @@ pub struct Mark {
 }
 
 /// Something to draw.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// A dot of fixed size on the screen.
@@ -53,10 +53,20 @@ pub enum Shape {
     /// A glowing skin: how many points make a ring, and ring after ring from pole to
     /// pole, each point and how brightly it is lit, from 0 to 1.
     Membrane(usize, Vec<(Vec3, f32)>),
-    /// A lit, solid mesh that a skeleton bends.
+    /// A lit, solid mesh that a skeleton bends. It is the one shape that cannot be serialised.
+    #[serde(serialize_with = "refuse_to_write", deserialize_with = "refuse_to_read")]
     Skin(Skin),
     /// A [`Self::Block`] that gives off light, and how much, from 0 to 1.
     Lamp(Vec3, Quat, Vec3, f32),
+}
+
+// Skipping the variant would number those after it differently for reading and for writing.
+fn refuse_to_write<S: serde::Serializer>(_: &Skin, _: S) -> Result<S::Ok, S::Error> {
+    Err(serde::ser::Error::custom("a skin cannot be serialised"))
+}
+
+fn refuse_to_read<'de, D: serde::Deserializer<'de>>(_: D) -> Result<Skin, D::Error> {
+    Err(serde::de::Error::custom("a skin cannot be serialised"))
 }
 
 /// A colour of the one palette.
@@ -82,7 +92,7 @@ pub enum Tone {
 }
 
 /// How much a shape stands out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Emphasis {
     /// Barely there: one of very many.

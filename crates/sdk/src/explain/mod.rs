@@ -21,6 +21,9 @@ pub use views::{Actor, Diagram, Dither, Glyph, Key, Map, Page, Readout, Shot};
 /// The name of the layer for shapes that name none.
 pub(crate) const SHAPES: &str = "shapes";
 
+/// How many stages a step can be nested in.
+const DEEPEST: usize = 48;
+
 /// What happened on the way to one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -46,6 +49,8 @@ pub struct Explanation {
     origin: DVec3,
     names: Arc<[names::Named]>,
     open: Vec<usize>,
+    /// Of the steps that are being added.
+    pub(crate) source: Option<SourceLine>,
 }
 
 /// What an object's values are relative to, in file coordinates.
@@ -88,6 +93,31 @@ pub struct Step {
     pub parent: Option<usize>,
     /// Its own index and those of its descendants.
     pub span: Range<usize>,
+    /// The line of a script or a library that made it.
+    pub source: Option<SourceLine>,
+}
+
+/// A line of a user's code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// As the script or the compiler names it.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+}
+
+impl SourceLine {
+    #[doc(hidden)]
+    pub fn new(file: &str, line: usize) -> Self {
+        Self { file: file.to_owned(), line }
+    }
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
 }
 
 /// A value that a step computed.
@@ -117,7 +147,7 @@ impl Explanation {
     /// Adds a step inside the open stage.
     pub fn step(&mut self, label: impl Into<String>) -> StepBuilder<'_> {
         let index = self.steps.len();
-        for &stage in &self.open {
+        for &stage in self.open.iter().take(DEEPEST) {
             self.steps[stage].span.end = index + 1;
         }
         self.steps.push(Step {
@@ -128,6 +158,7 @@ impl Explanation {
             values: Vec::new(),
             parent: self.open.last().copied(),
             span: index..index + 1,
+            source: self.source.clone(),
         });
         self.amend(index)
     }
@@ -135,7 +166,9 @@ impl Explanation {
     /// Adds a stage: a step that holds all those up to the matching [`Self::close`].
     pub fn open(&mut self, label: impl Into<String>) -> StepBuilder<'_> {
         let index = self.step(label).index();
-        self.open.push(index);
+        // Runaway recursion must not make a tree too deep to walk, so past a limit stages lie flat.
+        let stage = self.open.get(DEEPEST - 1).copied().unwrap_or(index);
+        self.open.push(stage);
         self.amend(index)
     }
 

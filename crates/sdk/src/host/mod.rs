@@ -2,6 +2,7 @@
 //!
 //! Systems have no use for it. It is not part of the public API, and may change in any release.
 
+mod guest;
 mod input;
 mod running;
 
@@ -9,7 +10,7 @@ use std::cell::Cell;
 use std::path::Path;
 
 use glam::{DVec3, Vec3};
-use quarterstep_assets::{Result, Rig};
+use quarterstep_assets::{Error, Result, Rig};
 use quarterstep_mechanics::collision::{Capsule, World};
 use serde::Deserialize;
 use serde_json::Value;
@@ -18,8 +19,10 @@ pub use crate::context::{Entry, Recorder, Sample};
 use crate::description::Description;
 use crate::explain::Explanation;
 pub use crate::explain::names::Named;
+pub use crate::intern;
 use crate::start::Start;
 use crate::tick::Tick;
+pub use guest::*;
 pub use input::{Held, InputInfo, InputKind};
 pub use running::RustSystem;
 
@@ -29,7 +32,13 @@ pub trait Factory: Send + Sync {
     /// `params` has each set of parameters with the tick from which it holds, the first at tick 0.
     fn begin(&self, params: &[(usize, Value)], start: &Start) -> Result<Box<dyn Runner>>;
     fn capsule(&self, params: &Value) -> Result<Capsule>;
-    fn scene_for_rig(&self, file: &str, rig: &Rig) -> Option<String>;
+
+    fn scene_for_rig(&self, _file: &str, _rig: &Rig) -> Option<String> {
+        None
+    }
+
+    /// If it runs in other processes, the next steps are made by new ones.
+    fn forget_processes(&self) {}
 }
 
 /// A system's state at one tick, with its parameters attached.
@@ -43,9 +52,42 @@ pub trait Runner: Send + Sync {
         explanation: Option<&mut Explanation>,
     ) -> Result<()>;
     fn record(&self, tick: &Tick, recorder: &mut dyn Recorder);
-    fn draw(&self, tick: &Tick, explanation: &mut Explanation);
+    fn draw(&self, tick: &Tick, explanation: &mut Explanation) -> Result<()>;
     /// `None` if the system saves no state, and otherwise the state or why it cannot be saved.
     fn save(&self) -> Option<Result<Value, String>>;
+
+    /// Roughly the bytes of its state, if it knows.
+    fn weight(&self) -> Option<usize> {
+        None
+    }
+
+    /// Tells it the steps that it is about to be asked for, none of them explained. One that runs in
+    /// another process can then have them all made with one request.
+    fn look_ahead(
+        &mut self,
+        _coming: &mut dyn Iterator<Item = (Tick, Held)>,
+        _is_recorded: bool,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// It may be false only before the last of the steps that it was told of.
+    fn can_fork(&self) -> bool {
+        true
+    }
+
+    /// Has a process wait for a debugger and then make the next step or, with no input, tick 0.
+    fn debug(&self, _tick: &Tick, _held: Option<Held>) -> Result<Box<dyn Debuggee>> {
+        Err(Error::new("only a library's tick can be replayed for a debugger"))
+    }
+}
+
+/// A process that waits for a debugger.
+pub trait Debuggee: Send + Sync {
+    fn process_id(&self) -> u32;
+    /// Blocks until it has made its tick, or has ended.
+    fn wait(&self) -> Result<()>;
+    fn stop(&self);
 }
 
 /// The parts of a description that come from a system's types.
@@ -76,6 +118,8 @@ pub struct Scene<'a> {
     pub position: &'a Value,
     /// Null unless it starts from a saved state.
     pub saved: &'a Value,
+    /// No two levels of one program have the same number.
+    pub level: u64,
 }
 
 pub fn start<'a>(
@@ -93,6 +137,7 @@ pub fn start<'a>(
         setup: scene.setup,
         setup_type: description.setup_type,
         saved: scene.saved,
+        level: scene.level,
         saved_was_read: Cell::new(false),
     }
 }

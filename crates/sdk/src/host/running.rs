@@ -79,10 +79,8 @@ struct Decoded<Input> {
     input: Input,
 }
 
-/// A step uses the parameters of the tick that it leaves.
 fn in_force<'a, P>(params: &'a [(usize, P)], tick: &Tick) -> &'a P {
-    let leaving = tick.index.saturating_sub(1);
-    &params[params.partition_point(|(from, _)| *from <= leaving) - 1].1
+    &params[super::in_force(params, tick)].1
 }
 
 impl<S: System> Runner for Running<S> {
@@ -122,8 +120,9 @@ impl<S: System> Runner for Running<S> {
         self.system.record(in_force(&self.params, tick), &mut cx);
     }
 
-    fn draw(&self, tick: &Tick, explanation: &mut Explanation) {
+    fn draw(&self, tick: &Tick, explanation: &mut Explanation) -> Result<()> {
         self.system.draw(in_force(&self.params, tick), tick, explanation);
+        Ok(())
     }
 
     fn save(&self) -> Option<Result<Value, String>> {

@@ -1,9 +1,10 @@
-//! A scene for a level, a rig or a capture that was opened by itself.
+//! A scene for a level, a rig, a capture or a script that was opened by itself.
 
 use std::path::Path;
 
 use quarterstep_assets::load_rig;
 
+use crate::code::Code;
 use crate::format::FORMAT;
 use crate::level::{LevelCache, Objects};
 use crate::system::system_for_bare_levels;
@@ -41,7 +42,7 @@ pub(super) fn scene_for_model(path: &Path, levels: &LevelCache) -> Result<String
         text += "conventions = true\n";
     }
     let source = Source { name: path.display().to_string(), text: text.clone() };
-    let scene = Scene::parse(source, folder, levels.clone())?;
+    let scene = Scene::parse(source, folder, levels.clone(), Code::default())?;
     let level =
         scene.level().map_err(|error| Error::new(error.message).in_source(path.display()))?;
 
@@ -53,13 +54,30 @@ pub(super) fn scene_for_model(path: &Path, levels: &LevelCache) -> Result<String
     Ok(text + rest)
 }
 
+/// The text of a scene beside a script or a library: a floor, a few obstacles and some input.
+pub(super) fn scene_for_guest(path: &Path, code: &Code) -> Result<String> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let header = format!("format = {FORMAT}\nsystem = {}\n", inline(&name.into()));
+    let source = Source { name: path.display().to_string(), text: header.clone() };
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let scene = Scene::parse(source, folder, LevelCache::default(), code.clone()).map_err(
+        |mut error| {
+            // A line of this scene would be taken for one of the file's.
+            if error.key.as_deref() == Some("system") {
+                error.line = None;
+            }
+            error
+        },
+    )?;
+    Ok(header + &scene.system().starter())
+}
+
 /// This program's own systems come last in the list, and are asked first.
 fn scene_for_rig(name: &str, folder: &Path) -> Result<String> {
     let rig = load_rig(folder, name)?;
     for system in systems().iter().rev() {
-        if let Some(text) =
-            system.guard(|| system.factory.scene_for_rig(name, &rig)).map_err(Error::new)?
-        {
+        let shown = system.guard(|| system.factory()?.scene_for_rig(name, &rig));
+        if let Some(text) = shown.map_err(Error::new)? {
             return Ok(header(system) + &text);
         }
     }

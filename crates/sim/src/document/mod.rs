@@ -1,4 +1,6 @@
 mod bare;
+mod code;
+mod new;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,6 +8,7 @@ use std::sync::Arc;
 use quarterstep_assets::files::read_text;
 use quarterstep_assets::import;
 
+use crate::code::{Code, Kind, Texts};
 use crate::level::LevelCache;
 use crate::output::{Content, Destination, is_pack};
 use crate::scene::{Draft, Files, folder_of, keep_files, unpack};
@@ -20,13 +23,23 @@ pub struct Document {
     scene: Arc<Scene>,
     path: Option<PathBuf>,
     saved_text: String,
-    undo: Vec<Arc<Scene>>,
-    redo: Vec<Arc<Scene>>,
+    undo: Vec<Step>,
+    redo: Vec<Step>,
     in_gesture: bool,
+    /// Edits to its scripts and sources that are not saved. They need not be valid.
+    typed: Texts,
+}
+
+/// A scene to go back or forward to.
+#[derive(Clone, Debug)]
+enum Step {
+    Scene(Arc<Scene>),
+    /// Its code has been reloaded since, so it is parsed when it is needed.
+    Text(String),
 }
 
 impl Document {
-    /// Opens a scene file or a pack. A bare level, rig or capture gives a new scene that shows it.
+    /// Opens a scene file or a pack. A bare level, rig, capture or script gives a new scene that shows it.
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_watched(path, &Loading::default())
     }
@@ -39,18 +52,24 @@ impl Document {
         } else if import::is_model(path) {
             let text = bare::scene_for_model(path, &levels);
             loading.finish();
+            let source = Source { name: path.display().to_string(), text: text? };
+            Self::new(source, path.parent(), levels, Code::default())
+        } else if Kind::of(path).is_some() {
+            let code = Code::default();
+            let text = bare::scene_for_guest(path, &code)?;
             Self::new(
-                Source { name: path.display().to_string(), text: text? },
+                Source { name: path.display().to_string(), text },
                 path.parent(),
                 levels,
+                code,
             )
         } else {
-            Self::read(path, levels)
+            Self::read(path, levels, Code::default())
         }
     }
 
-    fn read(path: &Path, levels: LevelCache) -> Result<Self> {
-        let mut scene = Scene::parse(Source::read(path)?, &folder_of(path), levels)?;
+    fn read(path: &Path, levels: LevelCache, code: Code) -> Result<Self> {
+        let mut scene = Scene::parse(Source::read(path)?, &folder_of(path), levels, code)?;
         scene.file = Some(path.to_owned());
         Ok(Self { path: Some(path.to_owned()), ..Self::of(&Arc::new(scene)) })
     }
@@ -62,45 +81,42 @@ impl Document {
 
     /// A scene that has no file yet. Errors call it `name`, and its paths start from the working folder.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
-        Self::new(
-            Source { name: name.to_owned(), text: text.to_owned() },
-            None,
-            LevelCache::default(),
-        )
+        Self::with_scripts(name, text, &[])
     }
 
     /// A scene that has no file yet. Its paths start from where they did.
     pub fn of(scene: &Arc<Scene>) -> Self {
-        let (scene, saved_text) = (scene.clone(), scene.source.text.clone());
         Self {
-            scene,
+            scene: scene.clone(),
             path: None,
-            saved_text,
+            saved_text: scene.source.text.clone(),
+            typed: Texts::new(),
             undo: Vec::new(),
             redo: Vec::new(),
             in_gesture: false,
         }
     }
 
-    fn new(source: Source, folder: Option<&Path>, levels: LevelCache) -> Result<Self> {
-        let scene = Scene::parse(source, folder.unwrap_or(Path::new("")), levels)?;
+    fn new(source: Source, folder: Option<&Path>, levels: LevelCache, code: Code) -> Result<Self> {
+        let scene = Scene::parse(source, folder.unwrap_or(Path::new("")), levels, code)?;
         Ok(Self::of(&Arc::new(scene)))
     }
 
     /// Writes all that [`Self::recover`] needs.
     pub fn save_draft(&self, draft_file: &Path) -> Result<()> {
-        Draft::of(&self.scene, self.path(), &self.saved_text).write(draft_file)
+        Draft::of(&self.scene, self.path(), &self.saved_text, &self.typed).write(draft_file)
     }
 
     /// Opens a draft as the document that it was of, with its edits still unsaved. If its file has
     /// been changed since those began, [`Self::has_changed_on_disk`] says so.
     pub fn recover(draft_file: &Path) -> Result<Self> {
         let draft = Draft::read(draft_file)?;
-        let document = Self::of(&Arc::new(draft.scene()?));
+        let (scene, typed) = draft.scene()?;
+        let document = Self::of(&Arc::new(scene));
         // With no file to go back to, all of it is unsaved.
         let has_file = draft.path.as_deref().is_some_and(Path::is_file);
         let saved_text = if has_file { draft.based_on } else { String::new() };
-        Ok(Self { path: draft.path, saved_text, ..document })
+        Ok(Self { path: draft.path, saved_text, typed, ..document })
     }
 
     /// Writes the scene to `path`, whole or not at all. Its relative paths follow it to a new folder.
@@ -114,20 +130,33 @@ impl Document {
         if is_pack(path) {
             return Err(failed(&"that is the name of a pack; a scene file ends in .toml"));
         }
+        if Kind::of(path).is_some() {
+            return Err(failed(
+                &"that is the name of a script or a library; a scene file ends in .toml",
+            ));
+        }
         // Its own file is none of its meshes, which need not be read to know that.
         let is_own = self.path() == Some(path);
         let inputs = if is_own { Vec::new() } else { Files::of(&self.scene).with_sidecars() };
         let destination = Destination::new(path, Content::Scene, &inputs)?;
+        let code = self.code_beside(path)?;
         let mut saved = self.clone();
+        saved.write_typed()?;
         // A pack's own folder is temporary.
         let kept = self.scene.unpacked.as_ref().map(|folder| keep_files(folder.path(), path));
         let kept = kept.transpose().map_err(|error| failed(&error))?;
         if !is_own {
-            for scene in saved.undo.iter_mut().chain(&mut saved.redo).chain([&mut saved.scene]) {
-                *scene = Arc::new(
-                    Files::of(scene).moved_to(kept.as_deref().unwrap_or(&scene.folder), path)?,
-                );
+            let moved = |scene: &Scene| {
+                let from = kept.as_deref().unwrap_or(&scene.folder);
+                Files::of(scene).moved_to(from, path, &code).map(Arc::new)
+            };
+            saved.scene = moved(&self.scene)?;
+            for steps in [&mut saved.undo, &mut saved.redo] {
+                let scenes = steps.iter().filter_map(|step| self.scene_of(step));
+                *steps =
+                    scenes.map(|scene| moved(&scene).map(Step::Scene)).collect::<Result<_>>()?;
             }
+            saved.typed.clear();
         }
         destination.write(saved.text().as_bytes())?;
         (saved.path, saved.saved_text) = (Some(path.to_owned()), saved.text().to_owned());
@@ -145,7 +174,7 @@ impl Document {
     /// Takes what its file now says, as one undo step. If that is invalid, nothing changes.
     pub fn reload(&mut self) -> Result<()> {
         let Some(path) = self.path() else { return Ok(()) };
-        let fresh = Self::read(path, self.scene.levels.clone())?;
+        let fresh = Self::read(path, self.scene.levels.clone(), self.scene.code.clone())?;
         self.end_gesture();
         self.advance(fresh.scene);
         self.end_gesture();
@@ -170,7 +199,7 @@ impl Document {
 
     /// Whether it differs from what was opened or last saved.
     pub fn is_dirty(&self) -> bool {
-        self.text() != self.saved_text
+        self.has_scene_edits() || !self.typed.is_empty()
     }
 
     /// Makes an edit as one undo step. If the result would be invalid, nothing changes.
@@ -189,10 +218,20 @@ impl Document {
 
     /// Takes back the edits since [`Self::end_gesture`], and leaves no step to redo.
     pub fn abandon_gesture(&mut self) {
-        if let Some(before) =
-            std::mem::take(&mut self.in_gesture).then(|| self.undo.pop()).flatten()
+        if std::mem::take(&mut self.in_gesture)
+            && let Some(before) = self.undo.pop().and_then(|step| self.scene_of(&step))
         {
             self.scene = before;
+        }
+    }
+
+    /// `None` if it sets something that its code no longer has.
+    fn scene_of(&self, step: &Step) -> Option<Arc<Scene>> {
+        match step {
+            Step::Scene(scene) => Some(scene.clone()),
+            Step::Text(text) => {
+                self.scene.rewritten(text.clone(), &self.scene.code).ok().map(Arc::new)
+            }
         }
     }
 
@@ -202,7 +241,7 @@ impl Document {
         }
         let before = std::mem::replace(&mut self.scene, scene);
         if !std::mem::replace(&mut self.in_gesture, true) {
-            self.undo.push(before);
+            self.undo.push(Step::Scene(before));
             self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO_STEPS));
         }
         self.redo.clear();
@@ -226,12 +265,20 @@ impl Document {
     /// Takes back the last step, if there is one.
     pub fn undo(&mut self) {
         self.end_gesture();
-        self.redo.extend(self.undo.pop().map(|scene| std::mem::replace(&mut self.scene, scene)));
+        while let Some(step) = self.undo.pop() {
+            if let Some(scene) = self.scene_of(&step) {
+                return self.redo.push(Step::Scene(std::mem::replace(&mut self.scene, scene)));
+            }
+        }
     }
 
     /// Makes the last undone step again, if there is one.
     pub fn redo(&mut self) {
         self.end_gesture();
-        self.undo.extend(self.redo.pop().map(|scene| std::mem::replace(&mut self.scene, scene)));
+        while let Some(step) = self.redo.pop() {
+            if let Some(scene) = self.scene_of(&step) {
+                return self.undo.push(Step::Scene(std::mem::replace(&mut self.scene, scene)));
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The keys of a scene file that every system shares.
 
+mod build;
 mod expectation;
 mod notes;
 mod thresholds;
@@ -13,6 +14,7 @@ use smart_default::SmartDefault;
 use crate::fields::{Field, Kind, Range};
 use crate::level::Pieces;
 use crate::{InputInfo, InputKind, Result};
+pub(crate) use build::Build;
 pub(crate) use expectation::Expectation;
 pub use notes::{Bookmark, Freedom, Variant};
 pub(crate) use thresholds::Thresholds;

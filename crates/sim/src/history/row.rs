@@ -117,8 +117,8 @@ impl<'a> Row<'a> {
         self.values.push(None);
         Ok(self.history.add(Channel {
             name: name.to_owned(),
-            unit,
-            doc,
+            unit: intern::text(unit),
+            doc: intern::text(doc),
             kind,
             columns,
             limit: limit.map(str::to_owned),

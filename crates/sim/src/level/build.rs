@@ -1,5 +1,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{BVec3, DMat3, DVec3};
 use quarterstep_assets::import::{self, Model};
@@ -220,7 +221,9 @@ fn assemble(placed: &[Placed], origin: Option<DVec3>) -> Result<Level> {
         piece.name(id, 0, DVec3::ZERO, &mut names);
         parts.push(part(piece, id, 0..piece.soup.len(), DVec3::ZERO));
     }
+    static BUILT: AtomicU64 = AtomicU64::new(0);
     Ok(Level {
+        number: BUILT.fetch_add(1, Ordering::Relaxed),
         origin,
         rock,
         parts,

@@ -34,6 +34,8 @@ pub(crate) use pieces::{Pieces, UpAxis};
 /// `f32` has half-millimetre steps at 5 km.
 #[derive(Debug)]
 pub struct Level {
+    /// No two levels have the same. A worker process knows the one that it holds by this.
+    pub(crate) number: u64,
     origin: DVec3,
     fixed: Mesh,
     /// How many of its last triangles are rock.

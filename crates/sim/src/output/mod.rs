@@ -14,7 +14,7 @@ use crate::text::Source;
 use crate::{Error, Result};
 use atomic::Staged;
 pub use atomic::write_atomically;
-pub use temporary::{TemporaryFolder, exit_cleanly};
+pub use temporary::{TemporaryFolder, exit_cleanly, remove_temporaries};
 
 /// What a file holds, which decides what it may replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +26,10 @@ pub enum Content {
     Preset,
     /// A pack. It may replace a pack.
     Pack,
-    /// A table, a picture or the like. It replaces none of those three.
+    /// A table, a picture or the like. It replaces none of those three, and no script or library.
     Other,
+    /// The code of a mechanic, or a file that goes with it. It replaces what `Other` does, and a script.
+    Source,
 }
 
 /// A place to write a file that has been found to be safe and writable.
@@ -41,7 +43,7 @@ pub struct Destination {
 impl Content {
     fn refusal(self, path: &Path, cause: impl Display) -> Error {
         let verb = match self {
-            Self::Scene | Self::Preset => "save",
+            Self::Scene | Self::Preset | Self::Source => "save",
             Self::Pack => "pack",
             Self::Other => "write",
         };
@@ -57,6 +59,9 @@ pub(crate) fn is_pack(path: &Path) -> bool {
 fn content_of(path: &Path) -> Content {
     if is_pack(path) {
         return Content::Pack;
+    }
+    if quarterstep_guests::Kind::of(path).is_some() {
+        return Content::Source;
     }
     let values = Source::read(path).and_then(|source| source.values()).unwrap_or_default();
     if let Some(table) = values.as_object()
@@ -127,6 +132,7 @@ impl Destination {
             (Content::Scene, _) => "a scene",
             (Content::Preset, _) => "a preset",
             (Content::Pack, _) => "a pack",
+            (Content::Source, _) => "a script or a library",
         };
         Err(self.refusal(format_args!(
             "that would replace {lost} with something else; choose another name"

@@ -23,6 +23,12 @@ fn remove(path: &Path) {
     }
 }
 
+/// Removes every temporary file and folder, when the program has no more use for any.
+#[doc(hidden)]
+pub fn remove_temporaries() {
+    listed().iter().for_each(|path| remove(path));
+}
+
 /// Removes every temporary file and folder, and ends the program. It is for a Ctrl+C handler.
 pub fn exit_cleanly(code: i32) -> ! {
     // The list stays locked, so that no other thread makes a new one meanwhile.

@@ -26,11 +26,17 @@ pub struct Difference {
 
 pub(super) fn between(ours: &Scene, theirs: &Scene) -> Vec<Difference> {
     // Two systems' keys cannot be set side by side.
-    if ours.system().name != theirs.system().name {
-        let [ours, theirs] = [ours, theirs].map(|scene| scene.system().name.to_owned());
+    let [own, other] = [ours, theirs].map(|scene| scene.guest.as_ref());
+    let [own_file, other_file] = [own, other].map(|it| it.map(|guest| guest.file.file_name()));
+    if ours.system().name != theirs.system().name || own_file != other_file {
+        let [ours, theirs] = [ours, theirs].map(|scene| scene.system_as_written().to_owned());
         return vec![Difference { key: "system".to_owned(), ours, theirs, is_settable: true }];
     }
     let mut found = Vec::new();
+    if own.map(|it| it.fingerprint) != other.map(|it| it.fingerprint) {
+        let [key, ours, theirs] = ["code", "this version", "another"].map(str::to_owned);
+        found.push(Difference { key, ours, theirs, is_settable: false });
+    }
     for field in CAUSES.iter().filter_map(|name| ours.system().schema.field(name)) {
         differ(field, &field.name, [ours, theirs].map(|it| &it.values[&field.name]), &mut found);
     }

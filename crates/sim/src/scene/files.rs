@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Scene;
 use super::edit::Edit;
 use crate::Result;
+use crate::code::Code;
 use crate::fields::{Field, Kind, Segment};
 use crate::text::Source;
 
@@ -65,7 +66,7 @@ impl<'a> Files<'a> {
     }
 
     /// The scene as it must be written at `path`. `from` is the folder that its paths start from now.
-    pub fn moved_to(&self, from: &Path, path: &Path) -> Result<Scene> {
+    pub fn moved_to(&self, from: &Path, path: &Path, code: &Code) -> Result<Scene> {
         let folder = &folder_of(path);
         let mut edits = Vec::new();
         if let (Some(from), Some(to)) = (real(from), real(folder))
@@ -77,12 +78,14 @@ impl<'a> Files<'a> {
                 let relative = pathdiff::diff_paths(&target, &to).unwrap_or(target);
                 edits.push(Edit::set_path(&key, relative.to_string_lossy().replace('\\', "/")));
             }
+            edits.extend(self.scene.code_moved(&from, &to));
         }
         let text = Edit::all(edits).applied_to(self.scene)?.text;
         let mut moved = Scene::parse(
             Source { name: path.display().to_string(), text },
             folder,
             self.scene.levels.clone(),
+            code.clone(),
         )?;
         moved.file = Some(path.to_owned());
         Ok(moved)

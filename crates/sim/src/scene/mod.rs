@@ -1,5 +1,6 @@
 //! A scene, and what can be asked of it. Each larger job has a file of its own.
 
+mod code;
 mod differences;
 mod draft;
 mod edit;
@@ -24,12 +25,15 @@ use quarterstep_sdk::explain::Explanation;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::code::{Code, Guest};
 use crate::fields::{Field, Kind, Range, Role, lookup};
 use crate::format::{Common, MAX_SECONDS};
 use crate::level::{LevelCache, Recipe};
 use crate::output::TemporaryFolder;
 use crate::text::Source;
 use crate::{Bookmark, Error, Freedom, Level, Loading, Result, SystemInfo, Variant, View};
+use code::Factory;
+pub(crate) use code::{GuestName, trust_request};
 pub use differences::Difference;
 pub(crate) use draft::Draft;
 pub use edit::Edit;
@@ -60,20 +64,47 @@ pub struct Scene {
     pub(crate) values: Value,
     pub(crate) common: Common,
     system: &'static SystemInfo,
+    factory: Factory,
+    pub(crate) code: Code,
+    /// The script or the library that is its system.
+    pub(crate) guest: Option<Arc<Guest>>,
 }
 
 impl Scene {
-    pub(crate) fn parse(source: Source, folder: &Path, levels: LevelCache) -> Result<Self> {
+    pub(crate) fn parse(
+        source: Source,
+        folder: &Path,
+        levels: LevelCache,
+        code: Code,
+    ) -> Result<Self> {
         let mut values = source.values()?;
-        let system = validate::header(&source, &values)?;
+        let name = validate::header(&source, &values)?;
+        let (system, factory, guest) = code::resolve(&source, &values, name, folder, &code)?;
         system.schema.check(&mut values).map_err(|error| source.locate(error))?;
         let common =
             Common::deserialize(&values).map_err(|e| source.locate(Error::new(e.to_string())))?;
-        let folder = folder.to_owned();
-        let scene =
-            Self { source, folder, unpacked: None, file: None, levels, values, common, system };
+        let scene = Self {
+            source,
+            folder: folder.to_owned(),
+            unpacked: None,
+            file: None,
+            levels,
+            values,
+            common,
+            system,
+            factory,
+            code,
+            guest,
+        };
         validate::references(&scene)?;
         Ok(scene)
+    }
+
+    /// Another text in the same place.
+    pub(crate) fn rewritten(&self, text: String, code: &Code) -> Result<Self> {
+        let source = Source { name: self.source.name.clone(), text };
+        let scene = Self::parse(source, &self.folder, self.levels.clone(), code.clone())?;
+        Ok(Self { unpacked: self.unpacked.clone(), file: self.file.clone(), ..scene })
     }
 
     /// The most takes that play beside a scene's own.
@@ -82,14 +113,8 @@ impl Scene {
     /// The scene that an edit makes of it.
     pub fn with(&self, edit: Edit) -> Result<Arc<Self>> {
         // The line would be one of a text that is about to be thrown away.
-        let edited = edit
-            .applied_to(self)
-            .and_then(|source| Self::parse(source, &self.folder, self.levels.clone()));
-        edited
-            .map(|scene| {
-                Arc::new(Self { unpacked: self.unpacked.clone(), file: self.file.clone(), ..scene })
-            })
-            .map_err(without_place)
+        let edited = edit.applied_to(self).and_then(|it| self.rewritten(it.text, &self.code));
+        edited.map(Arc::new).map_err(|error| self.without_place(error))
     }
 
     /// The scene that a variant makes of it. A variant that sets `system` keeps the level, and
@@ -279,7 +304,10 @@ impl Scene {
     /// Every file that it depends on: its own, those that it names, and those that they need. No
     /// [output](crate::output) of work on it may replace one.
     pub fn inputs(&self) -> Vec<PathBuf> {
-        self.file.iter().cloned().chain(Files::of(self).with_sidecars()).collect()
+        let mut inputs = Vec::from_iter(self.file.clone());
+        inputs.extend(Files::of(self).with_sidecars());
+        inputs.extend(self.code_inputs());
+        inputs
     }
 
     /// How it should name a file: relative to itself, so that the two can be moved together.
@@ -307,7 +335,7 @@ impl Scene {
     /// document's own file. Prefer [`Document::save_draft`](crate::Document::save_draft), which also
     /// records what that file said.
     pub fn save_draft(&self, path: Option<&Path>, draft_file: &Path) -> Result<()> {
-        Draft::of(self, path, "").write(draft_file)
+        Draft::of(self, path, "", &Default::default()).write(draft_file)
     }
 
     /// Whether its system has a choice of rig.
@@ -336,7 +364,7 @@ impl Scene {
 
     /// The body that needs room at a start, as this scene's parameters size it.
     pub(crate) fn capsule(&self) -> Result<Capsule> {
-        self.system.guard_or_error(|| self.system.factory.capsule(&self.table("params")))
+        self.system.guard_or_error(|| self.factory.0.capsule(&self.table("params")))
     }
 
     /// Those of the setup's `position`, `up` and `forward` that it has, for a start on the best
@@ -382,6 +410,15 @@ impl Scene {
         Value::Object(self.values[name].as_object().cloned().unwrap_or_default())
     }
 
+    /// Takes the line off an error in its text. One in a script keeps its own.
+    fn without_place(&self, mut error: Error) -> Error {
+        if error.source.as_ref() == Some(&self.source.name) {
+            error.source = None;
+            error.line = None;
+        }
+        error
+    }
+
     /// Gives `error` this scene's file, and the line of `key`.
     pub(crate) fn error_at(&self, key: &str, error: Error) -> Error {
         self.source.locate(error.at_key(key))
@@ -393,10 +430,4 @@ fn merge(base: &mut Value, changes: &Value) {
         Some(table) => table.iter().for_each(|(name, change)| merge(&mut base[name], change)),
         None => *base = changes.clone(),
     }
-}
-
-fn without_place(mut error: Error) -> Error {
-    error.source = None;
-    error.line = None;
-    error
 }

@@ -2,14 +2,16 @@
 
 use serde_json::{Map, Value};
 
-use super::{Scene, without_place};
+use super::Scene;
+use super::code::resolve;
 use crate::fields::{Field, Kind};
-use crate::text::{Source, assignments};
-use crate::{Error, Result, system};
+use crate::text::assignments;
+use crate::{Error, Result};
 
 /// The parts of a scene that a take depends on. The rest speak of one system's layers and channels.
-const KEPT: [&str; 11] = [
+const KEPT: [&str; 12] = [
     "format",
+    "build",
     "title",
     "duration",
     "tick_rate",
@@ -30,21 +32,26 @@ pub(super) fn split<'a>(
     let mut other = None;
     let mut rest = Vec::new();
     for assignment in assignments {
-        match assignment.split_once('=') {
-            Some((key, name)) if key.trim() == "system" => {
-                other = played_by(scene, name.trim().trim_matches(['"', '\'']))
-                    .map_err(without_place)?;
-            }
-            _ => rest.push(assignment.as_str()),
+        match named_in(assignment) {
+            Some(name) => other = played_by(scene, name).map_err(|it| scene.without_place(it))?,
+            None => rest.push(assignment.as_str()),
         }
     }
     Ok((other, rest))
 }
 
+/// The system that an assignment sets, if that is what it does.
+pub(super) fn named_in(assignment: &str) -> Option<&str> {
+    let (key, name) = assignment.split_once('=')?;
+    if key.trim() == "system" { Some(name.trim().trim_matches(['"', '\''])) } else { None }
+}
+
 /// `None` if that is the scene's own system.
 fn played_by(scene: &Scene, name: &str) -> Result<Option<Scene>> {
-    let other = system(name)?;
-    if other.name == scene.system().name {
+    let (other, _, guest) =
+        resolve(&scene.source, &scene.values, name, &scene.folder, &scene.code)?;
+    let [own_file, file] = [&scene.guest, &guest].map(|it| it.as_ref().map(|guest| &guest.file));
+    if other.name == scene.system().name && own_file == file {
         return Ok(None);
     }
     if scene.has_stored_start() {
@@ -52,16 +59,12 @@ fn played_by(scene: &Scene, name: &str) -> Result<Option<Scene>> {
             "the scene starts from a saved state, which another system cannot read",
         ));
     }
-    let mut values = Map::from_iter([("system".to_owned(), other.name.into())]);
+    let mut values = Map::from_iter([("system".to_owned(), name.into())]);
     for field in KEPT.iter().filter_map(|name| other.schema.field(name)) {
         values.insert(field.name.clone(), known_part(field, &scene.values[&field.name]));
     }
     let text = assignments(&values.into()).join("\n") + "\n";
-    let source = Source { name: scene.source.name.clone(), text };
-    let mut played = Scene::parse(source, &scene.folder, scene.levels.clone())?;
-    played.unpacked.clone_from(&scene.unpacked);
-    played.file.clone_from(&scene.file);
-    Ok(Some(played))
+    scene.rewritten(text, &scene.code).map(Some)
 }
 
 /// Leaves out the keys that `field` does not have. A value that it has, and cannot take, stays,

@@ -1,5 +1,6 @@
 //! A pack: a zip file with `scene.toml`, and under `files/` all that it refers to.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -9,9 +10,10 @@ use quarterstep_assets::import;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use super::Scene;
 use super::edit::Edit;
 use super::files::Files;
+use super::{GuestName, Scene};
+use crate::code::{Code, Kind, Texts};
 use crate::level::LevelCache;
 use crate::output::{Content, Destination, TemporaryFolder, is_pack};
 use crate::text::Source;
@@ -69,9 +71,24 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
         let name = packed.iter().find(|(other, _)| *other == source).map(|(_, name)| name.as_str());
         edits.push(Edit::set_path(&key, name));
     }
+    let mut scripts = BTreeMap::new();
+    for (index, named) in GuestName::all_in(&scene.values).iter().enumerate() {
+        if named.kind == Kind::Library {
+            let cause = "nothing native runs from a pack, so it cannot hold the library";
+            return Err(failed(&format!("{cause} `{}`; share its folder, or a movie", named.name)));
+        }
+        // These are the texts that the take was made with, saved or not.
+        let texts = scene.guest_named(&named.name)?.map(|it| it.texts.clone()).unwrap_or_default();
+        let packed_name = |name: &str| format!("{FILES}/script{index}/{name}");
+        edits.extend(texts.first().map(|(main, _)| named.renamed(&packed_name(main))));
+        scripts.extend(texts.into_iter().map(|(name, text)| (packed_name(&name), text)));
+    }
+    if !scene.values["build"].is_null() {
+        edits.push(Edit::remove("build"));
+    }
     entries.sort();
     entries.dedup_by(|a, b| a.0 == b.0);
-    if entries.len() >= MOST_ENTRIES {
+    if entries.len() + scripts.len() >= MOST_ENTRIES {
         return Err(failed(&format!("it would have over {MOST_ENTRIES} files")));
     }
 
@@ -81,14 +98,19 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
         zip.write_all(bytes).map_err(|error| failed(&error))
     };
     add(SCENE, Edit::all(edits).applied_to(scene)?.text.as_bytes())?;
-    for (name, source) in entries {
-        if !is_inside(&name) {
-            return Err(failed(&format!(
-                "rename `{}`, whose name is not valid on every system",
-                source.display()
-            )));
+    let check_name = |name: &str, shown: &dyn std::fmt::Display| {
+        if is_inside(name) {
+            return Ok(());
         }
+        Err(failed(&format!("rename `{shown}`, whose name is not valid on every system")))
+    };
+    for (name, source) in entries {
+        check_name(&name, &source.display())?;
         add(&name, &read_bytes(&source).map_err(|error| error.in_source(source.display()))?)?;
+    }
+    for (name, text) in scripts {
+        check_name(&name, &name.rsplit('/').next().unwrap_or_default())?;
+        add(&name, text.as_bytes())?;
     }
     let bytes = zip.finish().map_err(|error| failed(&error))?.into_inner();
     destination.write(&bytes)
@@ -129,8 +151,29 @@ pub(crate) fn unpack(path: &Path, levels: LevelCache) -> Result<Scene> {
     }
     let text = read_text(&folder.path().join(SCENE))
         .map_err(|error| broken(&format!("{SCENE}: {error}")))?;
-    let mut scene =
-        Scene::parse(Source { name: path.display().to_string(), text }, folder.path(), levels)?;
+    let source = Source { name: path.display().to_string(), text };
+
+    // A variant's code is loaded only later, perhaps after the scene has been saved to a trusted folder.
+    let values = source.values()?;
+    for guest in GuestName::all_in(&values) {
+        if guest.kind == Kind::Library {
+            return Err(broken(&format!(
+                "it names the library `{}`, and nothing native runs from a pack",
+                guest.name
+            )));
+        }
+        if !is_inside(&guest.name) {
+            return Err(broken(&format!(
+                "its scene refers to `{}`, which is outside it",
+                guest.name
+            )));
+        }
+    }
+    if !values["build"].is_null() {
+        return Err(broken(&"it has a build command, and nothing native runs from a pack"));
+    }
+    let code = Code::of_pack(folder.path(), &Texts::new());
+    let mut scene = Scene::parse(source, folder.path(), levels, code)?;
     let is_outside = |file: &Path| {
         !is_inside(&file.to_string_lossy())
             || file.components().any(|it| !matches!(it, Component::Normal(_)))

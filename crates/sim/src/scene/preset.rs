@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Scene, validate};
+use crate::code::Kind;
 use crate::fields::{Field, is_same};
 use crate::format::FORMAT;
 use crate::output::{Content, Destination};
@@ -59,10 +60,16 @@ impl<'a> Presets<'a> {
     pub fn read(&self, path: &Path) -> Result<Vec<(String, Value)>> {
         let source = Source::read(path)?;
         let mut values = source.values()?;
-        let (system, wanted) = (validate::header(&source, &values)?, self.scene.system().name);
-        if system.name != wanted {
+        let system = self.scene.system();
+        let name = validate::header(&source, &values)?;
+        // A script's values fit the library that it was ported to, if that has the same name.
+        let name = match Kind::of(Path::new(name)) {
+            Some(_) => quarterstep_guests::system_name(Path::new(name)),
+            None => name.to_ascii_lowercase(),
+        };
+        if name != system.name {
             let message =
-                format!("this preset is for `{}`, and the scene is `{wanted}`", system.name);
+                format!("this preset is for `{name}`, and the scene is `{}`", system.name);
             return Err(source.locate(Error::new(message).at_key("system")));
         }
         system.schema.check(&mut values).map_err(|error| source.locate(error))?;

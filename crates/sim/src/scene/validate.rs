@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::{MAX_TICKS, Scene};
 use crate::format::FORMAT;
 use crate::text::Source;
-use crate::{Error, Result, SystemInfo, system, systems};
+use crate::{Error, Result, systems};
 
-/// Checks the two keys that say how to read all the others.
-pub(super) fn header(source: &Source, values: &Value) -> Result<&'static SystemInfo> {
+/// Checks the two keys that say how to read all the others, and returns what `system` says.
+pub(super) fn header<'a>(source: &Source, values: &'a Value) -> Result<&'a str> {
     let refuse = |key: &str, message: String| Err(source.locate(Error::new(message).at_key(key)));
     match values["format"].as_f64() {
         Some(format) if format == f64::from(FORMAT) => {}
@@ -32,7 +32,7 @@ pub(super) fn header(source: &Source, values: &Value) -> Result<&'static SystemI
             format!("the file must name its system, as in `system = \"{example}\"`"),
         );
     };
-    system(name).map_err(|error| source.locate(error.at_key("system")))
+    Ok(name)
 }
 
 /// Checks its limits, and that each layer and key that it names exists.

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use quarterstep_guests::Kind;
 use quarterstep_sdk::findings::{
     CRASH, ITERATION_CAP, NON_FINITE, NOT_REACHED, OSCILLATION, PENETRATION, POP, STUCK, TUNNELLING,
 };
@@ -9,8 +10,8 @@ use quarterstep_sdk::{Capabilities, Description, Watched};
 
 use super::guard::{catch_panic, our_bug};
 use super::{declaration, inputs, starter};
-use crate::fields::Field;
-use crate::format::scene_schema;
+use crate::fields::{self, Field};
+use crate::format::{Build, scene_schema};
 use crate::{Error, InputInfo, Layer, Result, intern};
 
 const SHARED_FINDINGS: [&str; 9] = [
@@ -50,16 +51,29 @@ pub struct SystemInfo {
     /// The fields of a whole scene file for it.
     pub schema: Field,
     pub(crate) description: Description,
-    pub(crate) factory: Arc<dyn Factory>,
-    pub(crate) is_built_in: bool,
+    origin: Origin,
+}
+
+#[derive(Clone)]
+pub(super) enum Origin {
+    BuiltIn(Arc<dyn Factory>),
+    Registered(Arc<dyn Factory>),
+    /// Its code changes as it is edited, so each scene holds its own version.
+    Guest(Kind),
 }
 
 impl SystemInfo {
     /// An error is a mistake in the system's declaration, and names the key at fault.
     pub(super) fn new(factory: Arc<dyn Factory>, is_built_in: bool) -> Result<Self> {
         let described = catch_panic(|| factory.describe());
-        let mut description =
+        let description =
             described.map_err(|cause| Error::new(format!("`describe` crashed: {cause}")))?;
+        let origin =
+            if is_built_in { Origin::BuiltIn(factory) } else { Origin::Registered(factory) };
+        Self::described(description, origin)
+    }
+
+    pub(super) fn described(mut description: Description, origin: Origin) -> Result<Self> {
         if description.layers.iter().all(|layer| layer.name != Layer::TRAIL.name) {
             description.layers.push(Layer::TRAIL);
         }
@@ -72,7 +86,10 @@ impl SystemInfo {
         let setup = Field::table_from("setup", declared.setup)?;
         let inputs =
             inputs::of(&Field::table_from("input", declared.input)?, &description.controls)?;
-        let schema = scene_schema(setup, params, &inputs)?;
+        let mut schema = scene_schema(setup, params, &inputs)?;
+        if let (Origin::Guest(_), fields::Kind::Table(fields)) = (&origin, &mut schema.kind) {
+            fields.push(Field::of::<Build>("build")?);
+        }
         declaration::check(&description, &schema, &inputs, &SHARED_FINDINGS)?;
         Ok(Self {
             name: declared.name,
@@ -89,8 +106,7 @@ impl SystemInfo {
             findings: intern::names(&description.findings),
             schema,
             description,
-            factory,
-            is_built_in,
+            origin,
         })
     }
 
@@ -104,9 +120,23 @@ impl SystemInfo {
         SHARED_FINDINGS.into_iter().chain(self.findings.iter().copied())
     }
 
-    /// Whether it comes with Quarterstep, and was not [registered](crate::register) by this program.
+    /// Whether it comes with Quarterstep, and was not [registered](crate::register) by this program
+    /// or loaded from a file.
     pub fn is_built_in(&self) -> bool {
-        self.is_built_in
+        matches!(self.origin, Origin::BuiltIn(_))
+    }
+
+    #[doc(hidden)]
+    pub fn guest(&self) -> Option<Kind> {
+        if let Origin::Guest(kind) = self.origin { Some(kind) } else { None }
+    }
+
+    /// A guest's is its scene's.
+    pub(crate) fn factory(&self) -> Option<&Arc<dyn Factory>> {
+        match &self.origin {
+            Origin::BuiltIn(factory) | Origin::Registered(factory) => Some(factory),
+            Origin::Guest(_) => None,
+        }
     }
 
     pub(crate) fn capabilities(&self) -> Capabilities {
@@ -124,7 +154,7 @@ impl SystemInfo {
     /// changing must then be dropped.
     pub(crate) fn guard<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
         catch_panic(work).map_err(|cause| {
-            if self.is_built_in {
+            if self.is_built_in() {
                 return our_bug(&format!("The system `{}`", self.name), &cause);
             }
             format!("The system `{}` crashed: {cause}.", self.name)

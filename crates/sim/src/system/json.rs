@@ -6,9 +6,11 @@ use crate::format::FORMAT;
 
 /// A JSON Schema (draft 7) for scene files of these systems.
 pub fn json_schema(systems: &[&SystemInfo]) -> Value {
+    let guest_file = json!({ "type": "string", "pattern": "\\.(luau|so|dll|dylib)$" });
     let rule = |system: &&SystemInfo| {
-        let applies =
-            json!({ "properties": { "system": { "const": system.name } }, "required": ["system"] });
+        let is_guest = system.guest().is_some();
+        let name = if is_guest { guest_file.clone() } else { json!({ "const": system.name }) };
+        let applies = json!({ "properties": { "system": name }, "required": ["system"] });
         json!({ "if": applies, "then": describe(&system.schema) })
     };
     let names: Value = systems.iter().map(|system| system.name).collect();
@@ -17,7 +19,7 @@ pub fn json_schema(systems: &[&SystemInfo]) -> Value {
         "title": "Quarterstep scene",
         "type": "object",
         "required": ["format", "system"],
-        "properties": { "format": { "const": FORMAT }, "system": { "enum": names } },
+        "properties": { "format": { "const": FORMAT }, "system": { "anyOf": [{ "enum": names }, guest_file] } },
         "allOf": systems.iter().map(rule).collect::<Value>(),
     })
 }

@@ -2,6 +2,7 @@
 
 mod declaration;
 mod guard;
+mod guests;
 mod info;
 mod inputs;
 mod json;
@@ -9,6 +10,7 @@ mod registry;
 mod starter;
 
 pub(crate) use guard::{catch_panic, our_bug};
+pub(crate) use guests::guest_system;
 pub use info::SystemInfo;
 pub use json::json_schema;
 pub(crate) use registry::system_for_bare_levels;

@@ -80,5 +80,5 @@ pub(crate) fn system_for_bare_levels() -> &'static SystemInfo {
     let has_start = |system: &SystemInfo| {
         system.schema.field("setup").and_then(|setup| setup.field("position")).is_some()
     };
-    systems.iter().find(|system| !system.is_built_in && has_start(system)).unwrap_or(&systems[0])
+    systems.iter().find(|system| !system.is_built_in() && has_start(system)).unwrap_or(&systems[0])
 }

@@ -1,3 +1,4 @@
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use quarterstep_sdk::Tick;
@@ -5,7 +6,7 @@ use quarterstep_sdk::explain::Explanation;
 use quarterstep_sdk::host::{self, Recorder, Runner};
 
 use crate::scene::InputTrack;
-use crate::{Level, Result, Scene};
+use crate::{Error, Level, Result, Scene};
 
 /// All that a take is a function of. Every tick, played or replayed, is made from these.
 #[derive(Clone)]
@@ -29,12 +30,17 @@ impl Conditions {
             setup: &scene.table("setup"),
             position: scene.value("setup.position"),
             saved: &scene.common.start.state,
+            level: self.level.number,
         };
         let tick = self.tick(0);
         let start = host::start(&system.description, given, self.level.origin(), &tick);
         system.guard_or_error(|| {
-            let runner = system.factory.begin(&scene.params_by_tick(), &start);
-            runner.map_err(|error| scene.source.locate(error))
+            let runner = scene.factory().begin(&scene.params_by_tick(), &start);
+            // An error in a script has its own line.
+            let is_in_code = |error: &Error| scene.guest.is_some() && error.source.is_some();
+            runner.map_err(
+                |error| if is_in_code(&error) { error } else { scene.source.locate(error) },
+            )
         })
     }
 
@@ -74,9 +80,34 @@ impl Conditions {
             }
             Ok(())
         });
-        made?.map_err(|error: crate::Error| {
-            format!("The system `{}` failed: {error}.", self.scene.system().name)
-        })
+        made?.map_err(|error| self.failure(&error))
+    }
+
+    /// Call it before each step of a run of them that is not explained. `ticks` are those still to come.
+    pub fn look_ahead(
+        &self,
+        runner: &mut dyn Runner,
+        ticks: RangeInclusive<usize>,
+        is_recorded: bool,
+    ) -> Result<(), String> {
+        let mut coming = ticks.map(|tick| (self.tick(tick), self.input.held(tick - 1)));
+        runner.look_ahead(&mut coming, is_recorded).map_err(|error| self.failure(&error))
+    }
+
+    pub fn draw(
+        &self,
+        runner: &dyn Runner,
+        tick: usize,
+        out: &mut Explanation,
+    ) -> Result<(), String> {
+        let drawn = self.scene.system().guard(|| runner.draw(&self.tick(tick), out))?;
+        drawn.map_err(|error| self.failure(&error))
+    }
+
+    fn failure(&self, error: &Error) -> String {
+        let cause = error.to_string();
+        let stop = if cause.ends_with(['.', '?', '!']) { "" } else { "." };
+        format!("The system `{}` failed: {cause}{stop}", self.scene.system().name)
     }
 
     /// A copy of a state. Cloning is the system's own code too.

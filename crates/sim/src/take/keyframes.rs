@@ -56,17 +56,17 @@ impl Keyframes {
         self.spent += took;
         let last = self.states.last().map_or(0, |(tick, _)| *tick);
         let allowance = self.replay_time * (self.weight / LIGHT).max(1) as u32;
-        if tick < last + self.interval && self.spent < allowance {
+        if tick < last + self.interval && self.spent < allowance || !state.can_fork() {
             return;
         }
         self.spent = Duration::ZERO;
         self.states.push((tick, state.fork().into()));
         // Weighing is slow, so it is done ever more rarely.
         if self.states.len().is_power_of_two() {
-            self.weight = match state.save() {
+            self.weight = state.weight().unwrap_or_else(|| match state.save() {
                 Some(Ok(saved)) => weigh(&saved),
                 _ => size_of_val(state).max(LIGHT),
-            };
+            });
         }
         if self.states.len() > 2 && self.states.len() * self.weight > self.budget {
             self.states = self.states.iter().step_by(2).cloned().collect();

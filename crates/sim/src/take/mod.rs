@@ -9,6 +9,7 @@ mod replay;
 mod restart;
 mod run;
 mod simulator;
+mod stride;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use std::sync::Arc;
 use glam::DVec3;
 use quarterstep_sdk::explain::Explanation;
 
+use crate::code::Debuggee;
 use crate::expect::Judge;
 use crate::export::{self, Engine};
 use crate::history::Misread;
@@ -33,9 +35,7 @@ pub use recording::Recording;
 pub(crate) use replay::Replayer;
 use run::Run;
 pub use simulator::Simulator;
-
-/// Ticks between looks at whether a run is still wanted.
-const STRIDE: usize = 16;
+use stride::Stride;
 
 /// A simulated scene: its input, sparse keyframes and channels. It stores no shapes.
 #[derive(Clone)]
@@ -55,8 +55,9 @@ impl Take {
         is_cancelled: impl Fn() -> bool,
     ) -> Result<Self> {
         let mut take = Self::begin(scene)?;
+        let mut stride = Stride::new();
         while !is_cancelled() {
-            take.advance_to(scene.ticks().min(take.ticks() + 4 * STRIDE));
+            stride.advance(&mut take);
             if take.is_finished() {
                 return Ok(take);
             }
@@ -228,6 +229,12 @@ impl Take {
     /// If the system is deterministic, these equal the stored ones. If it crashes, there are none.
     pub fn replay(&self, tick: usize) -> Vec<f64> {
         self.replayer().values(tick.min(self.ticks())).unwrap_or_default()
+    }
+
+    /// Starts a worker that waits for a debugger, and then makes `tick` of a library's take.
+    #[doc(hidden)]
+    pub fn debug(&self, tick: usize) -> Result<Box<dyn Debuggee>> {
+        self.replayer().debug(tick.min(self.ticks())).map_err(Error::new)
     }
 
     /// Whether its system saves its state, which [`Self::start_from`] needs.

@@ -91,7 +91,7 @@ impl Runner for Playback {
     }
 
     /// A ball where it is and, if it has a rotation, a body along its up and a nose along its forward.
-    fn draw(&self, tick: &Tick, out: &mut Explanation) {
+    fn draw(&self, tick: &Tick, out: &mut Explanation) -> Result<()> {
         let trail = self.log.channels.iter().find(|it| it.name == self.trail);
         let center = trail.and_then(|trail| self.value(trail, tick)).unwrap_or_default();
         let (before, after, share) = self.between(tick);
@@ -114,6 +114,7 @@ impl Runner for Playback {
             limb(rotation * Vec3::NEG_Z * 0.6, 0.05);
         }
         out.subject = Subject::new(center, rotation.unwrap_or_default(), MARKER_RADIUS, center);
+        Ok(())
     }
 
     fn save(&self) -> Option<Result<Value, String>> {

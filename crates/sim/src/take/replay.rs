@@ -3,10 +3,11 @@
 use glam::{Quat, Vec3};
 use quarterstep_sdk::explain::{Emphasis, Explanation, Shape, Subject, Tone};
 use quarterstep_sdk::findings::CRASH;
-use quarterstep_sdk::host::Runner;
+use quarterstep_sdk::host::{Debuggee, Runner};
 
 use super::conditions::Conditions;
 use super::run::Run;
+use crate::code::line_named_in;
 use crate::history::{Snapshot, Written};
 use crate::{Channel, ChannelKind, Layer};
 
@@ -26,8 +27,9 @@ impl Replayer<'_> {
         let tick = tick.min(self.run.last_sound_tick());
         let (from, keyframe) = self.run.keyframes.before(tick);
         let mut runner = self.conditions.fork(keyframe)?;
-        for tick in from + 1..=tick {
-            self.conditions.advance(&mut *runner, tick, None, None)?;
+        for next in from + 1..=tick {
+            self.conditions.look_ahead(&mut *runner, next..=tick, false)?;
+            self.conditions.advance(&mut *runner, next, None, None)?;
         }
         Ok(runner)
     }
@@ -50,7 +52,9 @@ impl Replayer<'_> {
         crash = crash.or(drawn.err()).or(stop.map(|stop| stop.message.clone()));
         self.report_unknown_layer(&mut out);
         if let Some(message) = crash {
-            out.step("Crash").id(CRASH).summary(Tone::Red, message);
+            let source = line_named_in(&message, &self.conditions.scene.code.files());
+            let index = out.step("Crash").id(CRASH).summary(Tone::Red, message).index();
+            out.steps[index].source = source;
         }
         out
     }
@@ -66,7 +70,7 @@ impl Replayer<'_> {
     /// Has the system draw itself, and fills in the figure and the subject if it leaves them out.
     fn draw(self, runner: &dyn Runner, tick: usize, out: &mut Explanation) -> Result<(), String> {
         let system = self.conditions.scene.system();
-        let drawn = system.guard(|| runner.draw(&self.conditions.tick(tick), out));
+        let drawn = self.conditions.draw(runner, tick, out);
         let Some(trail) = self.run.history.channel(system.trail) else { return drawn };
         let place = trail.vector_at(tick.min(self.run.last_sound_tick()));
         let place = (place - self.conditions.level.origin()).as_vec3();
@@ -118,6 +122,12 @@ impl Replayer<'_> {
         Ok(channels
             .flat_map(|channel| as_columns(channel, snapshot.get(&channel.name), tick))
             .collect())
+    }
+
+    pub fn debug(self, tick: usize) -> Result<Box<dyn Debuggee>, String> {
+        let runner = self.seek(tick.saturating_sub(1))?;
+        let held = tick.checked_sub(1).map(|before| self.conditions.input.held(before));
+        runner.debug(&self.conditions.tick(tick), held).map_err(|error| error.to_string())
     }
 
     /// How the actor is turned at each tick.

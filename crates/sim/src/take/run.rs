@@ -85,6 +85,10 @@ impl Run {
             }
         };
         for tick in self.ticks + 1..=last_tick {
+            if let Err(message) = conditions.look_ahead(&mut *runner, tick..=last_tick, true) {
+                self.ticks = tick;
+                return self.halt(Halt::Crash(message));
+            }
             if let Err(halt) = self.make_tick(conditions, &mut *runner, tick) {
                 return self.halt(halt);
             }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use super::{STRIDE, Take};
+use super::{Stride, Take};
 use crate::system::{catch_panic, our_bug};
 use crate::{Error, Result, Scene};
 
@@ -87,8 +87,9 @@ fn work(inbox: &Receiver<Job>, publish: Publish) {
 fn run(job: &Job, inbox: &Receiver<Job>, newer: &mut Option<Job>, publish: Publish) -> Result<()> {
     let (mut take, end) = (Take::begin(&job.scene)?, job.scene.ticks());
     let (started, mut shown) = (Instant::now(), Instant::now());
+    let mut stride = Stride::new();
     while !take.is_finished() {
-        take.advance_to(end.min(take.ticks() + STRIDE));
+        stride.advance(&mut take);
         match inbox.try_recv() {
             Ok(job) => *newer = Some(job),
             Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(()),

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use quarterstep_sdk::host::Runner;
 
 use super::Progress;
+use crate::code::Kind;
 use crate::history::Snapshot;
 use crate::take::{Conditions, Replayer};
 use crate::{Error, Finding, Result, Scene, Take};
@@ -132,6 +133,8 @@ struct Verifier<'a> {
 
 impl Verifier<'_> {
     fn make(&self, check: Check) -> Result<Option<Mismatch>> {
+        // A pointer in a library's state is good only in the process that made it.
+        self.conditions.scene.factory().forget_processes();
         let made = match check {
             Check::SteppedTwice => self.step_twice(self.conditions.begin()?),
             Check::Played => {
@@ -162,7 +165,10 @@ impl Verifier<'_> {
             let (first, first_state) = step(&mut *runner).map_err(|crash| crashed(tick, crash))?;
             let (second, second_state) = step(&mut *copy).map_err(|crash| crashed(tick, crash))?;
             mismatch::snapshots(self.take, tick, &first, &second)?;
-            mismatch::states(tick, "state", &first_state, &second_state)?;
+            // A library's state is bytes, some of which are padding that may hold anything.
+            if system.guest() != Some(Kind::Library) {
+                mismatch::states(tick, "state", &first_state, &second_state)?;
+            }
         }
         Ok(())
     }
@@ -217,7 +223,7 @@ impl Verifier<'_> {
             if let Some(out) = &mut explanation
                 && made.is_ok()
             {
-                made = conditions.scene.system().guard(|| runner.draw(&conditions.tick(tick), out));
+                made = conditions.draw(&*runner, tick, out);
             }
             made.map_err(|crash| crashed(offset + tick, crash))?;
             mismatch::with_take(self.take, offset + tick, &snapshot)?;

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-pub(crate) fn text(text: &str) -> &'static str {
+pub fn text(text: &str) -> &'static str {
     static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = kept.get(text) {
@@ -16,7 +16,7 @@ pub(crate) fn text(text: &str) -> &'static str {
     new
 }
 
-pub(crate) fn names(names: &[&'static str]) -> &'static [&'static str] {
+pub fn names(names: &[&'static str]) -> &'static [&'static str] {
     static KEPT: Mutex<BTreeSet<&'static [&'static str]>> = Mutex::new(BTreeSet::new());
     let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(known) = kept.get(names) {

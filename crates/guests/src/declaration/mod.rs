@@ -1,0 +1,179 @@
+//! What a guest says of itself. Scripts and libraries both fill this in, and it becomes a description.
+
+mod field;
+
+use glam::Vec3;
+use quarterstep_sdk::explain::Tone;
+use quarterstep_sdk::findings::{
+    ITERATION_CAP, NOT_REACHED, OSCILLATION, PENETRATION, POP, STUCK, TUNNELLING,
+};
+use quarterstep_sdk::host::{self, intern};
+use quarterstep_sdk::{Control, Description, Error, Layer, Result, Watched};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use smart_default::SmartDefault;
+
+use crate::toolkit::Body;
+pub use field::{Field, Kind, leaves, shortest, written};
+
+#[derive(Clone, Debug, SmartDefault, Serialize, Deserialize)]
+pub struct Declaration {
+    pub title: String,
+    pub params: Vec<Field>,
+    pub setup: Vec<Field>,
+    pub inputs: Vec<Input>,
+    pub layers: Vec<OwnLayer>,
+    pub findings: Vec<String>,
+    pub plots: Vec<String>,
+    #[default = "position"]
+    pub trail: String,
+    pub watch: Watch,
+    pub walks: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Input {
+    pub name: String,
+    pub doc: String,
+    /// How many numbers from -1 to 1 it has. A button has none.
+    pub axes: usize,
+    /// A button's key, or two for each axis. With none, it is given free ones.
+    pub keys: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OwnLayer {
+    pub name: String,
+    pub title: String,
+    pub doc: String,
+    pub tone: Tone,
+    pub is_hidden: bool,
+}
+
+/// What the detectors look for besides shaking and pops. See [`Watched`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Watch {
+    pub directions: Vec<String>,
+    pub solid: Option<f64>,
+    pub jumps_when: Option<String>,
+    pub steered_by: Option<(String, String)>,
+}
+
+fn interned(names: &[String]) -> Vec<&'static str> {
+    names.iter().map(|name| intern::text(name)).collect()
+}
+
+impl Declaration {
+    pub fn description(&self, name: &str) -> Result<Description> {
+        let inputs: Value = self.inputs.iter().map(|it| (it.name.clone(), it.schema())).collect();
+        let input = json!({ "type": "object", "properties": inputs });
+        let params = field::table_schema(&self.params);
+        let setup = field::table_schema(&self.setup_with_position());
+        let mut it = host::description(intern::text(name), params, input, setup);
+
+        it.title = intern::text(&self.title);
+        it.trail = intern::text(&self.trail);
+        it.findings = interned(&self.findings);
+        it.plots = interned(&self.plots);
+        it.watched.push(self.watched());
+        it.capabilities.walks = self.walks;
+        // A guest can read its setup on any tick, so a saved state replaces only the position.
+        it.capabilities.saved_state_replaces_setup = self.setup.is_empty();
+
+        for input in self.inputs.iter().filter(|input| !input.keys.is_empty()) {
+            let controls = input.controls();
+            let controls = controls.map_err(|error| error.at_key(format!("input.{}", input.name)));
+            it.controls.insert(intern::text(&input.name), controls?);
+        }
+        for own in &self.layers {
+            let [name, title, doc] = [&own.name, &own.title, &own.doc].map(|it| intern::text(it));
+            let mut layer = Layer::shown(name, title, own.tone, doc);
+            layer.shown = !own.is_hidden;
+            // The trail stays last in the legend.
+            it.layers.insert(it.layers.len() - 1, layer);
+        }
+        Ok(it)
+    }
+
+    /// Every guest has a place to start, which it need not declare.
+    pub fn setup_with_position(&self) -> Vec<Field> {
+        let mut fields = self.setup.clone();
+        if fields.iter().all(|field| field.name != "position") {
+            let mut position = Field::new("position", Kind::Vector(Vec3::ZERO, None));
+            position.doc = "Where it starts.".to_owned();
+            position.unit = "m".to_owned();
+            position.role = "point".to_owned();
+            fields.insert(0, position);
+        }
+        fields
+    }
+
+    fn watched(&self) -> Watched {
+        let Watch { directions, solid, jumps_when, steered_by } = &self.watch;
+        let mut watched = Watched::at(intern::text(&self.trail));
+        watched.directions = interned(directions);
+        watched.solid = *solid;
+        watched.jumps = jumps_when.as_deref().map(intern::text);
+        if let Some((stick, condition)) = steered_by {
+            watched = watched.steered_by(intern::text(stick), intern::text(condition));
+        }
+        watched
+    }
+
+    /// Refuses a layer that is neither declared nor one of those that every system has.
+    pub fn tone_of_layer(&self, name: &str) -> Result<Tone> {
+        let shared = [Layer::FIGURE, Layer::SHAPES, Layer::QUERIES].map(|it| (it.name, it.tone));
+        let known = || self.layers.iter().map(|it| (it.name.as_str(), it.tone)).chain(shared);
+        match known().find(|(own, _)| *own == name) {
+            Some((_, tone)) => Ok(tone),
+            None => Err(Error::unknown("layer", name, known().map(|(name, _)| name))),
+        }
+    }
+
+    /// Refuses a kind of finding that is neither declared nor shared.
+    pub fn check_finding(&self, kind: &str) -> Result<()> {
+        let shared = [PENETRATION, TUNNELLING, OSCILLATION, POP, STUCK, ITERATION_CAP, NOT_REACHED];
+        let known = || self.findings.iter().map(String::as_str).chain(shared);
+        if known().any(|own| own == kind) {
+            return Ok(());
+        }
+        let cause =
+            format!("`{kind}` is not among the kinds of finding that the mechanic declares");
+        Err(Error::new(cause).or_suggest(kind, known()))
+    }
+}
+
+impl Input {
+    fn schema(&self) -> Value {
+        let mut schema = match self.axes {
+            0 => json!({ "type": "boolean" }),
+            1 => json!({ "type": "number" }),
+            count => field::vector_schema(count, json!({ "type": "number" })),
+        };
+        schema["description"] = self.doc.as_str().into();
+        schema
+    }
+
+    fn controls(&self) -> Result<Vec<Control>> {
+        let keys = interned(&self.keys);
+        let needed = (2 * self.axes).max(1);
+        if keys.len() != needed {
+            let cause = format!("it needs {needed} keys, and has {}", keys.len());
+            return Err(Error::new(cause));
+        }
+        let name = intern::text(&self.name);
+        match self.axes {
+            0 => Ok(vec![Control::button(name, keys[0])]),
+            1 => Ok(vec![Control::axis(name, keys[0], keys[1])]),
+            _ => {
+                let mut controls = Vec::new();
+                for (pair, way) in keys.chunks(2).zip(["sideways", "forward", "up"]) {
+                    let label = intern::text(&format!("{name} {way}"));
+                    controls.push(Control::axis(label, pair[0], pair[1]));
+                }
+                Ok(controls)
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+--!strict
+-- Walks on any surface. Up is the mean normal of all that is near.
+
+type State = { position: vector, up: vector, forward: vector, _travelled: number }
+type Params = { reach: number, rays: number, turn_rate: number, speed: number }
+type Input = { move: vector }
+
+-- To the level it is a ball round the feet, which fits any corner.
+local RADIUS = 0.5
+
+local function find_up(center: vector, params: Params, cx: Context): vector
+	local sum = vector.zero
+	for _, hit in cx:fan(center, 0, params.rays, params.reach) do
+		-- A hit fades out towards the fan's reach, so that none pops in.
+		sum += hit.normal * (1 - hit.distance / params.reach) ^ 2
+	end
+	cx:value("sum", sum)
+	cx:arrow(center, vector.normalize(sum) * 2, { color = "orange", emphasis = "strong" })
+	return sum
+end
+
+local function step(state: State, params: Params, input: Input, cx: Context)
+	local center = state.position + state.up * RADIUS
+	local wanted = cx:stage("Find up", find_up, center, params, cx)
+
+	-- One turn carries both up and forward, so the heading survives a corner.
+	local share = 1 - math.exp(-params.turn_rate * cx.dt)
+	local tilt = quat.identity:slerp(quat.between(state.up, wanted), share)
+	local steer = quat.axis_angle(state.up, -input.move.x * 2.5 * cx.dt)
+	state.up = vector.normalize(tilt * state.up)
+	state.forward = vector.normalize(tilt * (steer * state.forward))
+
+	-- It holds on by closing the gap to the nearest surface.
+	local velocity = state.forward * input.move.y * params.speed
+	local nearest = cx:closest(center, params.reach)
+	if nearest then
+		velocity -= nearest.normal * (nearest.distance - RADIUS) * 10
+	end
+	local ball: Body = { radius = RADIUS, height = 0, up = state.up }
+	state.position = cx:slide(center - state.up * RADIUS, velocity, ball)
+	state._travelled += math.abs(input.move.y) * params.speed * cx.dt
+end
+
+return {
+	title = "Wall walker",
+	params = {
+		reach = { default = 1.8, min = 0.6, max = 4, unit = "m", doc = "More leans sooner." },
+		rays = { default = 32, min = 6, max = 256, whole = true, doc = "Too few wobble." },
+		turn_rate = { default = 8, min = 1, max = 30, unit = "1/s", doc = "Too little lags." },
+		speed = { default = 2.5, min = 0.5, max = 6, unit = "m/s", doc = "Along the surface." },
+	},
+	inputs = { move = { kind = "axes", doc = "Turns, and walks." } },
+	watch = { directions = { "up" } },
+	walks = true,
+
+	init = function(cx: Context): State
+		local up, forward = vector.create(0, 1, 0), vector.create(1, 0, 0)
+		return { position = cx.start, up = up, forward = forward, _travelled = 0 }
+	end,
+	step = step,
+	draw = function(state: State, params: Params, cx: Context)
+		local phase = state._travelled / 2
+		local pose = { up = state.up, forward = state.forward, speed = params.speed, phase = phase }
+		cx:mannequin(state.position, pose)
+	end,
+}
