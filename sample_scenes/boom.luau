@@ -3,7 +3,7 @@
 -- before they come between, and a sphere sweep pulls it in if one does.
 
 type Camera = { position: vector, yaw: number, length: number }
-type State = { position: vector, heading: vector, camera: Camera, _travelled: number }
+type State = { position: vector, heading: vector, speed: number, camera: Camera, _travelled: number }
 type Params = {
 	walk_speed: number,
 	boom: { length: number, pitch: number, follow: number },
@@ -24,11 +24,11 @@ end
 
 local function walk(state: State, params: Params, input: Input, cx: Context)
 	local velocity = vector.create(input.move.x, 0, -input.move.y) * params.walk_speed
-	local speed = vector.magnitude(velocity)
-	if speed > 0 then
-		state.heading = velocity / speed
+	state.speed = vector.magnitude(velocity)
+	if state.speed > 0 then
+		state.heading = velocity / state.speed
 	end
-	state._travelled += speed * cx.dt
+	state._travelled += state.speed * cx.dt
 	state.position = cx:slide(state.position, velocity)
 	state.position = cx:snap(state.position, 0.3)
 end
@@ -36,7 +36,8 @@ end
 -- It drifts round behind the player, and each feeler that meets a wall
 -- pushes it the other way: the harder, the nearer the wall.
 local function swing(state: State, params: Params, cx: Context)
-	local camera, boom = state.camera, params.boom
+	local camera = state.camera
+	local boom = params.boom
 	local behind = math.deg(math.atan2(-state.heading.x, -state.heading.z))
 	local follow = ((behind - camera.yaw + 180) % 360 - 180) * boom.follow
 
@@ -57,7 +58,8 @@ end
 
 -- It comes in at once, or the wall would hide the player. It goes out gently.
 local function pull_in(state: State, params: Params, cx: Context)
-	local camera, walls = state.camera, params.walls
+	local camera = state.camera
+	local walls = params.walls
 	local head = state.position + HEAD
 	local direction = boom_direction(camera.yaw, params.boom.pitch)
 	local free = params.boom.length
@@ -82,17 +84,20 @@ local function step(state: State, params: Params, input: Input, cx: Context)
 	cx:channel("view", if wall then "hidden" else "clear")
 end
 
-local function draw(state: State, params: Params, cx: Context)
-	local head, lens = state.position + HEAD, state.camera.position
+local function draw(state: State, _: Params, cx: Context)
+	local head = state.position + HEAD
+	local lens = state.camera.position
 	local rotation = quat.look(head - lens)
 	cx:mannequin(state.position, {
 		forward = state.heading,
-		speed = params.walk_speed,
+		speed = state.speed,
 		phase = state._travelled / 2.2,
 	})
-	cx:block(lens + rotation * vector.create(0, 0, 0.4), vector.create(0.4, 0.4, 0.6), rotation, "blue")
+	local behind_lens = lens + rotation * vector.create(0, 0, 0.2)
+	cx:block(behind_lens, vector.create(0.35, 0.35, 0.4), rotation, "blue")
 	cx:line(head, lens, { layer = "boom", emphasis = "strong" })
 	cx:camera(lens, head)
+	cx:follow(lens, 0.4)
 end
 
 return {
@@ -129,6 +134,7 @@ return {
 		return {
 			position = cx.start,
 			heading = vector.create(0, 0, -1),
+			speed = 0,
 			camera = { position = lens, yaw = 0, length = boom.length },
 			_travelled = 0,
 		}

@@ -1,7 +1,7 @@
 --!strict
 -- Walks on any surface. Up is the mean normal of all that is near.
 
-type State = { position: vector, up: vector, forward: vector, _travelled: number }
+type State = { position: vector, up: vector, forward: vector, speed: number, _travelled: number }
 type Params = { reach: number, rays: number, turn_rate: number, speed: number }
 type Input = { move: vector }
 
@@ -31,14 +31,15 @@ local function step(state: State, params: Params, input: Input, cx: Context)
 	state.forward = vector.normalize(tilt * (steer * state.forward))
 
 	-- It holds on by closing the gap to the nearest surface.
-	local velocity = state.forward * input.move.y * params.speed
+	state.speed = input.move.y * params.speed
+	local velocity = state.forward * state.speed
 	local nearest = cx:closest(center, params.reach)
 	if nearest then
 		velocity -= nearest.normal * (nearest.distance - RADIUS) * 10
 	end
 	local ball: Body = { radius = RADIUS, height = 0, up = state.up }
 	state.position = cx:slide(center - state.up * RADIUS, velocity, ball)
-	state._travelled += math.abs(input.move.y) * params.speed * cx.dt
+	state._travelled += state.speed * cx.dt
 end
 
 return {
@@ -54,13 +55,17 @@ return {
 	walks = true,
 
 	init = function(cx: Context): State
-		local up, forward = vector.create(0, 1, 0), vector.create(1, 0, 0)
-		return { position = cx.start, up = up, forward = forward, _travelled = 0 }
+		local up = vector.create(0, 1, 0)
+		local forward = vector.create(1, 0, 0)
+		return { position = cx.start, up = up, forward = forward, speed = 0, _travelled = 0 }
 	end,
 	step = step,
-	draw = function(state: State, params: Params, cx: Context)
-		local phase = state._travelled / 2
-		local pose = { up = state.up, forward = state.forward, speed = params.speed, phase = phase }
-		cx:mannequin(state.position, pose)
+	draw = function(state: State, _: Params, cx: Context)
+		cx:mannequin(state.position, {
+			up = state.up,
+			forward = state.forward,
+			speed = math.abs(state.speed),
+			phase = state._travelled / 2,
+		})
 	end,
 }

@@ -44,7 +44,7 @@ impl Default for Settings {
             lab_is_open: false,
             scenes_width: 240.0,
             lab_width: 350.0,
-            code_width: 620.0,
+            code_width: 590.0,
             details_width: 330.0,
             steps_height: None,
             timeline_extra: 30.0,

@@ -11,7 +11,7 @@ use super::progress::while_counting;
 use super::{Format, SceneArgs, print_json};
 
 const SCRIPT_CAUSE: &str = "The script depends on where its tables are in memory: it may loop over a table \
-    whose keys are tables, or use a weak one.";
+    whose keys are tables, or keep the `tostring` of one.";
 const LIBRARY_CAUSE: &str = "Something that changes is outside the state, such as a static, the clock or `rand`; \
     or the state holds a pointer, or `save` leaves something out.";
 

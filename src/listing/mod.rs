@@ -31,10 +31,9 @@ fn color(token: Token) -> Color32 {
     }
 }
 
-/// Long lines are wrapped at `width`, so that nothing is out of sight to the right.
-pub fn lay_out(ui: &Ui, file: &Path, text: &str, width: f32) -> Arc<Galley> {
+/// No line is wrapped.
+pub fn lay_out(ui: &Ui, file: &Path, text: &str) -> Arc<Galley> {
     let mut job = LayoutJob::default();
-    job.wrap.max_width = width;
     for (range, token) in Syntax::of(file).tokens(text) {
         job.append(&text[range], 0.0, TextFormat::simple(font(), color(token)));
     }
@@ -44,7 +43,7 @@ pub fn lay_out(ui: &Ui, file: &Path, text: &str, width: f32) -> Arc<Galley> {
     ui.painter().layout_job(job)
 }
 
-/// Where each line of a laid-out text is. One that is wrapped has several rows.
+/// Where each line of a laid-out text is.
 pub struct Lines {
     heights: Vec<Rangef>,
     /// From the gutter's left to the text's right.
@@ -53,15 +52,8 @@ pub struct Lines {
 
 impl Lines {
     pub fn of(galley: &Galley, corner: Pos2, right: f32) -> Self {
-        let mut heights = Vec::new();
-        let mut top = corner.y;
-        for (index, row) in galley.rows.iter().enumerate() {
-            if row.ends_with_newline || index + 1 == galley.rows.len() {
-                let bottom = corner.y + row.rect().bottom();
-                heights.push(Rangef::new(top, bottom));
-                top = bottom;
-            }
-        }
+        let height = |row: Rect| Rangef::new(corner.y + row.top(), corner.y + row.bottom());
+        let heights = galley.rows.iter().map(|row| height(row.rect())).collect();
         Self { heights, across: Rangef::new(corner.x - GUTTER, right) }
     }
 

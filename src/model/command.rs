@@ -130,6 +130,8 @@ pub enum CodeAction {
     /// Removes the scene's values that the code no longer takes.
     RemoveMisfits,
     Rebuild,
+    /// Goes to the tick on which the newest code fails.
+    GoToCrash,
     /// Replays the playhead's tick for a debugger.
     Debug,
     StopDebugging,

@@ -10,6 +10,9 @@ pub struct Simulation {
     pub take: Arc<Take>,
     /// Why the take is not of the scene as it stands.
     pub failure: Option<Error>,
+    /// The take of new code that crashes before the playhead. It is shown only when that is asked for.
+    pub held_back: Option<Take>,
+    playhead: usize,
     simulator: Simulator,
     requested: Arc<Scene>,
     wake: Wake,
@@ -29,6 +32,8 @@ impl Simulation {
         Ok(Self {
             take: Arc::new(take),
             failure: None,
+            held_back: None,
+            playhead,
             simulator,
             requested: scene.clone(),
             wake: wake.clone(),
@@ -47,6 +52,7 @@ impl Simulation {
 
     /// Sends any edit to the simulator. Returns whether there is a new take.
     pub fn follow(&mut self, scene: &Arc<Scene>, playhead: usize) -> bool {
+        self.playhead = playhead;
         if !Arc::ptr_eq(&self.requested, scene) {
             self.requested = scene.clone();
             self.simulator.request(scene, playhead);
@@ -63,8 +69,28 @@ impl Simulation {
         is_new
     }
 
+    /// A slip in half-written code must not take away the tick that its author is looking at.
+    fn would_lose_the_place(&self, take: &Take) -> bool {
+        let stops_too_soon = take.stopped_by().is_some_and(|stop| stop.tick < self.playhead);
+        let is_new_code = || !take.scene().code().is_same(self.take.scene().code());
+        stops_too_soon && self.take.stopped_by().is_none() && is_new_code()
+    }
+
+    /// Returns whether there was a take that was held back.
+    pub fn show_held_back(&mut self) -> bool {
+        let Some(take) = self.held_back.take() else { return false };
+        self.take = Arc::new(take);
+        self.failure = None;
+        true
+    }
+
     fn accept(&mut self, result: Result<Take>) -> bool {
+        self.held_back = None;
         match result {
+            Ok(take) if self.would_lose_the_place(&take) => {
+                self.failure = take.stopped_by().map(|stop| Error::new(&stop.message));
+                self.held_back = Some(take);
+            }
             Ok(take) => {
                 self.take = Arc::new(take);
                 self.failure = None;

@@ -18,7 +18,12 @@ pub fn menu_ui(ui: &mut Ui, session: &Session, status: Status, commands: &mut Ve
     egui::MenuBar::new().ui(ui, |ui| {
         menus_ui(ui, session, status.settings, commands);
         ui.separator();
-        super::lab::badges_ui(ui, session, commands);
+        // The findings and the checks of the last good take say nothing of the scene as it stands.
+        if session.coding.broken.is_some() || session.failure().is_some() {
+            ui.colored_label(ui.visuals().error_fg_color, "Not checked: this is an earlier take");
+        } else {
+            super::lab::badges_ui(ui, session, commands);
+        }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             crate::widgets::command_button(
                 ui,

@@ -42,7 +42,7 @@ impl Excerpt {
             );
         }
 
-        let galley = listing::lay_out(ui, &self.file, &self.text, body.width() - GUTTER - 8.0);
+        let galley = listing::lay_out(ui, &self.file, &self.text);
         let unscrolled = Lines::of(&galley, pos2(0.0, 0.0), 0.0).rect(self.middle).center().y;
         let scroll =
             (unscrolled - 0.5 * body.height()).min(galley.size().y - body.height()).max(0.0);

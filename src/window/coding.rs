@@ -29,6 +29,7 @@ impl MainWindow {
                 session.coding.discard_conflicting_edits(&mut session.document)
             }
             CodeAction::RemoveMisfits => session.remove_misfits()?,
+            CodeAction::GoToCrash => session.go_to_stop_of_newest(),
             CodeAction::Rebuild => session.coding.reload(),
             CodeAction::Debug => self.debugging.start(session, &self.wake),
             CodeAction::StopDebugging => self.debugging.stop(),

@@ -172,19 +172,8 @@ impl Layout {
         let size = shown.panel_ui(ui, details, |ui| self.details_ui(ui, shown, settings, commands));
         settings.details_width = size.x;
 
-        // The lab and the code run the whole height, since they are tall.
+        // The lab runs the whole height, since its tables and charts are tall.
         let side = self.side(session);
-        if side == Side::Code {
-            // The viewport keeps a good share of a small window.
-            let widest = (0.55 * ui.available_width()).max(330.0);
-            let code =
-                Panel::left("code").default_size(settings.code_width).size_range(330.0..=widest);
-            let size = shown.panel_ui(ui, code, |ui| {
-                sides_ui(ui, session, side, commands);
-                self.code.ui(ui, session, shown.debug_news, commands);
-            });
-            settings.code_width = size.x;
-        }
         if side == Side::Lab {
             let lab = Panel::left("lab").default_size(settings.lab_width).size_range(330.0..=640.0);
             let size = shown.panel_ui(ui, lab, |ui| {
@@ -202,6 +191,17 @@ impl Layout {
         let size = shown.panel_ui(ui, timeline, |ui| self.timeline.ui(ui, session, commands));
         settings.timeline_extra = size.y - least;
 
+        if side == Side::Code {
+            // The viewport keeps a good share of a small window.
+            let widest = (0.55 * ui.available_width()).max(330.0);
+            let code =
+                Panel::left("code").default_size(settings.code_width).size_range(330.0..=widest);
+            let size = shown.panel_ui(ui, code, |ui| {
+                sides_ui(ui, session, side, commands);
+                self.code.ui(ui, session, shown.debug_news, commands);
+            });
+            settings.code_width = size.x;
+        }
         if side == Side::Scenes {
             let scenes =
                 Panel::left("scenes").default_size(settings.scenes_width).size_range(170.0..=420.0);

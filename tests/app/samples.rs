@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use quarterstep_sim::schema::Kind;
-use quarterstep_sim::{Document, Edit, Take};
+use quarterstep_sim::{Column, Document, Edit, Take};
 
 use crate::{json, project, sample_names, succeeded};
 
@@ -79,10 +79,14 @@ fn every_sample_is_a_pure_function_and_makes_its_point() {
 
 #[test]
 fn saving_a_sample_changes_no_byte_and_changing_one_value_changes_one_line() {
+    // A scene that is saved in another folder than its script must name that differently.
     let folder = tempfile::tempdir().unwrap();
+    for file in std::fs::read_dir(project().join("sample_scenes")).unwrap().flatten() {
+        std::fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
     for name in sample_names() {
-        let (source, copy) =
-            (project().join(format!("sample_scenes/{name}.toml")), folder.path().join("a.toml"));
+        let source = folder.path().join(format!("{name}.toml"));
+        let copy = folder.path().join("a.toml");
         let (mut document, before) =
             (Document::open(&source).unwrap(), std::fs::read_to_string(&source).unwrap());
         document.save_as(&copy).unwrap();
@@ -134,16 +138,24 @@ fn the_app_names_no_system_and_none_of_their_keys() {
 
 #[test]
 fn every_sample_can_be_saved_from_its_middle_and_goes_on_the_same() {
+    let value =
+        |column: &Column, tick| if column.has_value(tick) { Some(column.at(tick)) } else { None };
     for name in sample_names() {
         let mut document =
             Document::open(&project().join(format!("sample_scenes/{name}.toml"))).unwrap();
         let whole = simulate(&document);
         let middle = whole.ticks() / 2;
         document.apply(whole.start_from(middle)).unwrap();
-        let rest = simulate(&Document::from_text("saved", document.text()).unwrap());
+        let rest = simulate(&document);
         assert_eq!(rest.ticks(), whole.ticks() - middle, "{name}");
-        for (before, after) in whole.columns().zip(rest.columns()) {
-            let parts = (1..=rest.ticks()).find(|&tick| before.at(middle + tick) != after.at(tick));
+        for before in whole.columns() {
+            // A channel that ended before the middle is never begun in the rest.
+            let Some(after) = rest.column(before.name()) else {
+                assert!((middle + 1..=whole.ticks()).all(|tick| !before.has_value(tick)), "{name}");
+                continue;
+            };
+            let parts =
+                (1..=rest.ticks()).find(|&tick| value(before, middle + tick) != value(after, tick));
             assert_eq!(parts, None, "{name}: {}", before.name());
         }
     }

@@ -36,11 +36,11 @@ impl Editor {
             }
         };
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 3.0, theme::well());
-        let area = egui::ScrollArea::vertical().id_salt(&open.path).auto_shrink(false);
+        let area = egui::ScrollArea::both().id_salt(&open.path).auto_shrink(false);
         area.show(ui, |ui| {
             let bands = ui.painter().add(Shape::Noop);
             let output = text_ui(ui, open, text, commands);
-            let lines = Lines::of(&output.galley, output.galley_pos, ui.max_rect().right());
+            let lines = Lines::of(&output.galley, output.galley_pos, ui.clip_rect().right());
             lines.numbers_ui(ui);
 
             let files = session.coding.sources(&session.document);
@@ -68,7 +68,8 @@ impl Editor {
                 // Half-typed code is often at fault far from the cursor, which must stay in view.
                 let is_hidden = !ui.clip_rect().y_range().contains(lines.rect(line).center().y);
                 if is_new && is_hidden && !output.response.has_focus() {
-                    ui.scroll_to_rect(lines.rect(line), Some(Align::Center));
+                    let row = lines.rect(line);
+                    ui.scroll_to_rect(row.with_max_x(row.left() + GUTTER), Some(Align::Center));
                 }
             }
             ui.painter().set(bands, shapes);
@@ -83,9 +84,8 @@ fn text_ui(
     commands: &mut Vec<Command>,
 ) -> TextEditOutput {
     let mut edited = text.to_owned();
-    let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
-        listing::lay_out(ui, &open.path, text.as_str(), width)
-    };
+    let mut layouter =
+        |ui: &Ui, text: &dyn TextBuffer, _: f32| listing::lay_out(ui, &open.path, text.as_str());
     let margin = Margin { left: GUTTER as i8, right: 8, top: 4, bottom: 4 };
     let mut output = egui::TextEdit::multiline(&mut edited)
         .id_salt(&open.path)

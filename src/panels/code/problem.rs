@@ -14,39 +14,39 @@ pub struct Problem {
     title: String,
     message: String,
     pub place: Option<SourceLine>,
-    /// The finding that ended the take, if that is what it is.
-    finding: Option<usize>,
+    /// Whether it ends a take, on a tick that can be gone to.
+    has_a_tick: bool,
 }
 
 impl Problem {
     pub fn of(session: &Session) -> Option<Self> {
         let stays = "The last good take stays.";
-        let take = session.take();
-        let mut finding = None;
+        // The take on screen may be of an earlier version, which stopped for reasons of its own.
+        let fails_to_start = session.failure().is_some() && session.take().stopped_by().is_some();
+        let mut has_a_tick = false;
         let (title, message) = if let Some(broken) = &session.coding.broken {
             (format!("Not loaded. {stays}"), broken.error.to_string())
+        } else if let Some(stop) = session.stop_of_newest().filter(|_| !fails_to_start) {
+            has_a_tick = true;
+            let remark = if session.failure().is_some() { stays } else { "" };
+            (format!("It stops on tick {}. {remark}", stop.tick), stop.message.clone())
         } else if let Some(error) = session.failure() {
             (format!("It does not start. {stays}"), error.to_string())
-        } else if let Some(stop) = take.stopped_by() {
-            finding = take.findings().iter().position(|it| it == stop);
-            (format!("The take stops on tick {}.", stop.tick), stop.message.clone())
         } else {
             // An error in `draw` ends no take, and shows only on the tick in view.
             let crash = session.explanation().steps.iter().rfind(|step| step.id == CRASH)?;
             (format!("Tick {} cannot be drawn.", session.shown().tick), crash.summary.clone())
         };
         let place = line_named_in(&message, &session.coding.sources(&session.document));
-        Some(Self { title, message, place, finding })
+        Some(Self { title, message, place, has_a_tick })
     }
 
     pub fn ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| {
             ui.colored_label(theme::ink(Tone::Red), &self.title);
-            if let Some(index) = self.finding
-                && ui.button("Go there").clicked()
-            {
-                commands.push(Command::GoToFinding(index));
+            if self.has_a_tick && ui.button("Go there").clicked() {
+                commands.push(Command::Code(CodeAction::GoToCrash));
             }
             if let Some(Broken { misfits: Some(keys), .. }) = &session.coding.broken {
                 let label = match &keys[..] {

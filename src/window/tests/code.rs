@@ -107,6 +107,9 @@ fn a_save_redraws_at_the_same_playhead_with_the_last_version_as_a_ghost() {
     );
     assert_eq!(window.ghosts_peak(), None);
     let line = text.lines().position(|line| line.contains("state.velocity -= pull")).unwrap() + 1;
+    // The first step, the slide, is on the line above, which selecting it brings into view.
+    window.press(Modifiers::NONE, Key::ArrowDown);
+    window.0.run_steps(10);
     window.click(&format!("Line {line}"));
     assert_eq!(window.step_label(), Some("print"));
     window.assert_says(&format!("hop.luau:{line}"));
@@ -115,7 +118,7 @@ fn a_save_redraws_at_the_same_playhead_with_the_last_version_as_a_ghost() {
 #[test]
 fn the_window_and_the_document_outlive_each_fault_of_a_script() {
     let (mut window, file) = Window::of_new_mechanic(Language::Luau);
-    window.run(Command::Edit(Edit::set("run_speed", 6)));
+    window.run(Command::Edit(Edit::set("run_speed", 4)));
     let text = std::fs::read_to_string(&file).unwrap();
     let line = text.lines().position(|line| line.contains(JUMP)).unwrap() + 1;
     for (fault, title) in [
@@ -131,14 +134,20 @@ fn the_window_and_the_document_outlive_each_fault_of_a_script() {
         window.assert_says(&format!("hop.luau:{line}: "));
         assert_near(window.ghosts_peak().unwrap_or_else(|| window.peak()), 1.6);
     }
-    window
-        .save_elsewhere(&file, text.replace("return { position", "error('no') return { position"));
+    assert_eq!(window.session().take().ticks(), 180, "the last good take stays");
+    window.click("Go there");
+    assert_eq!((window.session().tick(), window.step_label()), (67, Some("Crash")));
+    assert_near(window.ghosts_peak().unwrap(), 1.6);
+    window.save_elsewhere(&file, text.clone());
+    window.run(Command::Seek(90));
+
+    window.save_elsewhere(&file, text.replace("Context): State", "Context): State error('no')"));
     window.assert_says("It does not start");
     window.reload_after(|_| std::fs::remove_file(&file).unwrap());
     window.assert_says("cannot read the file");
 
     window.save_elsewhere(&file, text);
-    assert_eq!((window.session().tick(), window.number("run_speed")), (90, 6.0));
+    assert_eq!((window.session().tick(), window.number("run_speed")), (90, 4.0));
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.number("run_speed"), 5.0);
 }
@@ -203,7 +212,7 @@ fn a_renamed_parameter_offers_to_take_its_old_value_out_of_the_scene() {
 #[cfg(unix)]
 fn the_window_and_the_document_outlive_each_fault_of_a_library() {
     let (mut window, file) = Window::of_new_mechanic(Language::Cpp);
-    window.run(Command::Edit(Edit::set("run_speed", 6)));
+    window.run(Command::Edit(Edit::set("run_speed", 4)));
     let text = std::fs::read_to_string(&file).unwrap();
     for (fault, title, cause) in [
         ("rise = cheese", "Not loaded", "cheese"),
@@ -217,7 +226,7 @@ fn the_window_and_the_document_outlive_each_fault_of_a_library() {
         assert_near(window.ghosts_peak().unwrap_or_else(|| window.peak()), 1.6);
     }
     window.save_elsewhere(&file, text.replace(JUMP, "rise = 1.5f * params.jump_speed"));
-    assert_eq!((window.session().tick(), window.number("run_speed")), (90, 6.0));
+    assert_eq!((window.session().tick(), window.number("run_speed")), (90, 4.0));
     assert_near(window.peak(), 3.6);
 
     // A worker that waits for a debugger holds nothing else up.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value, ffi};
+use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
 use quarterstep_sdk::{Context, Error, Result};
 
 use super::args::{in_words, internal};
@@ -143,11 +143,11 @@ impl Machine {
     }
 
     fn load(sources: &Arc<Sources>) -> Result<Box<Self>> {
+        limits::begin_call();
         let link = Rc::new(Link::default());
         let (lua, caller) = sandbox(sources, &link).map_err(internal)?;
         let cx = make_cx(&lua, &link).map_err(internal)?;
 
-        limits::begin_call();
         let module = caller.run_file(&lua, sources.main())?;
         let Value::Table(module) = module else {
             let wanted = "a script must end with `return { init = …, step = … }`";
@@ -188,7 +188,6 @@ impl Machine {
 }
 
 /// A machine with no files, processes, network or clock.
-#[expect(unsafe_code, reason = "mlua cannot hide addresses")]
 fn sandbox(sources: &Arc<Sources>, link: &Rc<Link>) -> mlua::Result<(Lua, Rc<Caller>)> {
     let text = StdLib::STRING | StdLib::UTF8;
     let numbers = StdLib::MATH | StdLib::VECTOR | StdLib::BIT;
@@ -199,9 +198,6 @@ fn sandbox(sources: &Arc<Sources>, link: &Rc<Link>) -> mlua::Result<(Lua, Rc<Cal
     mathematics::install(&lua)?;
     quaternion::install(&lua)?;
     context::install_globals(&lua, link)?;
-    // `tostring` of a table gives its address, which differs from run to run. This key makes it zero.
-    // SAFETY: the state is live, and the closure leaves the stack alone.
-    unsafe { lua.exec_raw::<()>((), |state| ffi::lua_setpointerencodekey(state, 0, 0, 0, 0))? };
 
     let caller = Rc::new(Caller::new(&lua, sources)?);
     let own_caller = Rc::downgrade(&caller);

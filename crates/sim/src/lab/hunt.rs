@@ -174,13 +174,15 @@ fn shortened(
     let scene = whole.scene();
     let (end, kind) = ((finding.tick + scene.tick_at(TAIL)).min(whole.ticks()), finding.kind);
     for lead in [LEAD, 8.0 * LEAD, f64::from(u16::MAX)] {
-        // A system that saves no state can only be cut short at its end.
-        let start = if whole.can_start_from() {
-            finding.tick.saturating_sub(scene.tick_at(lead))
-        } else {
-            0
-        };
-        let trimmed = if start > 0 { scene.with(whole.start_from(start))? } else { scene.clone() };
+        // Where the state cannot be saved, the take can only be cut short at its end.
+        let mut start = finding.tick.saturating_sub(scene.tick_at(lead));
+        let mut trimmed = scene.clone();
+        if start > 0 {
+            match scene.with(whole.start_from(start)) {
+                Ok(restarted) => trimmed = restarted,
+                Err(_) => start = 0,
+            }
+        }
         let length =
             if start > 0 || lead == LEAD { end - start } else { finding.last_tick.max(end) };
         let late = trimmed.entries_by_tick("input").into_iter().filter(|(tick, _)| *tick > length);

@@ -110,13 +110,10 @@ pub fn verify(scene: &Arc<Scene>, progress: &Progress) -> Result<Verification> {
     for check in
         [Check::SteppedTwice, Check::Played, Check::Sought, Check::Explained, Check::Restored]
     {
-        if check == Check::Restored && !take.can_start_from() {
-            let refusal = scene.with(take.start_from(0)).err();
-            verification
-                .skipped
-                .push((check, refusal.map_or(String::new(), |error| error.message)));
-        } else {
-            verification.checks.push((check, verifier.make(check)?));
+        let refusal = if check == Check::Restored { verifier.why_not_restored() } else { None };
+        match refusal {
+            Some(reason) => verification.skipped.push((check, reason)),
+            None => verification.checks.push((check, verifier.make(check)?)),
         }
         progress.advance();
     }
@@ -189,9 +186,18 @@ impl Verifier<'_> {
         earliest
     }
 
+    fn restarts(&self) -> impl Iterator<Item = usize> {
+        (1..=RESTARTS).map(|part| self.last * part / (RESTARTS + 1))
+    }
+
+    /// A state that can be saved at first may grow into one that cannot.
+    fn why_not_restored(&self) -> Option<String> {
+        let refusal = |tick| self.take.scene().with(self.take.start_from(tick)).err();
+        self.restarts().find_map(refusal).map(|error| error.message)
+    }
+
     fn restore(&self) -> Result<Result<(), Mismatch>> {
-        for part in 1..=RESTARTS {
-            let from = self.last * part / (RESTARTS + 1);
+        for from in self.restarts() {
             let scene = self.take.scene().with(self.take.start_from(from))?;
             let conditions = Conditions::new(&scene, scene.level()?);
             let followed = match conditions.begin() {

@@ -1,11 +1,12 @@
 //! One open scene: its document, its latest take, the playhead and what is explained there.
 
+mod versions;
+
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use quarterstep_sim::code::Code;
-use quarterstep_sim::explain::{Explanation, SourceLine};
+use quarterstep_sim::explain::Explanation;
 use quarterstep_sim::{Bookmark, Document, Error, Recording, Result, Scene, Take, Verdict, View};
 
 use super::coding::Coding;
@@ -97,45 +98,6 @@ impl Session {
         {
             self.coding.open_named(&self.document, &source.file);
         }
-    }
-
-    /// Takes up a version of the code that has been read since the last call, and returns whether there was one.
-    pub fn follow_code(&mut self) -> bool {
-        let Some(code) = self.coding.poll(&self.document) else { return false };
-        // While a script is being typed, the ghost stays the version that was last saved.
-        let is_a_version = !self.scene().code().is_typed();
-        self.use_code(code, is_a_version);
-        true
-    }
-
-    /// With `leaves_a_ghost`, the version that it replaces plays on beside it.
-    pub fn use_code(&mut self, code: Code, leaves_a_ghost: bool) {
-        let outgoing = self.scene().code().clone();
-        let is_new = !code.is_same(&outgoing);
-        // A version that stopped early is no ghost: the one before it shows what should have happened.
-        let is_good = self.failure().is_none() && self.take().stopped_by().is_none();
-        let take = if self.is_current() && self.take().is_finished() {
-            Some(self.shared_take())
-        } else {
-            None
-        };
-        if self.coding.take_up(&mut self.document, code) && is_new && is_good && leaves_a_ghost {
-            self.ghosts.keep_last_version(outgoing, take, self.document.scene());
-        }
-    }
-
-    /// Removes the values that the broken code no longer takes, and goes on with that code.
-    pub fn remove_misfits(&mut self) -> Result<()> {
-        if let Some(broken) = &self.coding.broken {
-            self.document.use_code_without_misfits(&broken.code)?;
-            self.coding.broken = None;
-        }
-        Ok(())
-    }
-
-    /// The line of a script or a library that made the selected step.
-    pub fn step_source(&self) -> Option<&SourceLine> {
-        self.explanation().steps.get(self.step()?)?.source.as_ref()
     }
 
     fn review_new_take(&mut self) {
@@ -357,6 +319,10 @@ impl Session {
 
     /// Goes round at the ends.
     pub fn next_finding(&mut self, forwards: bool) -> Result<()> {
+        if self.simulation.held_back.is_some() {
+            self.go_to_stop_of_newest();
+            return Ok(());
+        }
         let findings = self.take().findings();
         let count = findings.len();
         if count == 0 {
