@@ -100,7 +100,7 @@ declare extern type Context with
 	function finding(self, kind: string, message: string, channel: string?): ()
 
 	-- Runs `work`, and puts the steps, values and shapes that it makes inside one step.
-	stage: <A..., R...>(self: Context, label: string, work: (A...) -> R..., A...) -> R...
+	function stage(self, label: string, work: (...any) -> ...any, ...: any): ...any
 	function value(self, name: string, value: any, unit: string?): ()
 	-- How the innermost stage came out.
 	function summary(self, text: string, color: Color?): ()

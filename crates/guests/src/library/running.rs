@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use quarterstep_mechanics::collision::Collision;
 use quarterstep_sdk::explain::{Explanation, SourceLine};
 use quarterstep_sdk::host::{self, Debuggee, Entry, Held, Recorder, Runner, Sample, intern};
 use quarterstep_sdk::{Context, Error, Result, Start, Tick};
@@ -36,13 +37,16 @@ struct Scene {
     settings: Vec<(usize, Vec<Vec3>)>,
     start: Vec3,
     level: u64,
+    /// Whether it starts from a saved state.
+    is_restored: bool,
 }
 
 /// The value of each field that is no group. A single number is in `x`.
 fn settings_of(fields: &[Field], table: &Value, origin: DVec3) -> Vec<Vec3> {
     let setting = |(key, field): (String, &Field)| {
         let default = field.default();
-        let value = Some(written(table, &key)).filter(|it| !it.is_null()).unwrap_or(&default);
+        let value = written(table, &key);
+        let value = if value.is_null() { &default } else { value };
         let number = match &field.kind {
             Kind::Vector(..) => {
                 let in_file = DVec3::deserialize(value).unwrap_or_default();
@@ -61,7 +65,6 @@ fn settings_of(fields: &[Field], table: &Value, origin: DVec3) -> Vec<Vec3> {
 
 impl Scene {
     fn frame(&self, tick: &Tick, input: &[f32]) -> Frame {
-        use quarterstep_mechanics::collision::Collision;
         let motions = tick.world.moving_bodies().iter();
         let poses =
             motions.map(|it| [it.before, it.after].map(|pose| (pose.position, pose.rotation)));
@@ -94,6 +97,22 @@ impl Scene {
         let mut process = self.workers.take(self.level, tick)?;
         process.send(&Request::Job(job))?;
         Ok(process)
+    }
+
+    /// Does some work for the sake of its steps and shapes.
+    fn explain(
+        &self,
+        work: Work,
+        state: &[u8],
+        tick: &Tick,
+        explanation: &mut Explanation,
+    ) -> Result<()> {
+        let job = Job { is_explained: true, ..self.job(work, state, tick, &[]) };
+        let mut process = self.launch(job, tick)?;
+        let mut cx = host::context(tick, None, Some(explanation));
+        let received = process.receive(Some(TICK_PATIENCE), |reply| apply(reply, &mut cx));
+        host::end_guest_steps(explanation);
+        received.map(|()| self.workers.give_back(process))
     }
 }
 
@@ -139,6 +158,7 @@ impl Running {
             settings: settings.collect(),
             start: start.position,
             level: given.level,
+            is_restored: !given.saved.is_null(),
         });
 
         let mut state = None;
@@ -245,7 +265,9 @@ impl Runner for Running {
             }
             other => apply(other, &mut cx),
         });
-        explanation.map(host::end_guest_steps);
+        if let Some(explanation) = explanation {
+            host::end_guest_steps(explanation);
+        }
         received?;
         if index == *ticks.end() {
             self.scene.workers.give_back(process);
@@ -270,13 +292,11 @@ impl Runner for Running {
     }
 
     fn draw(&self, tick: &Tick, explanation: &mut Explanation) -> Result<()> {
-        let job =
-            Job { is_explained: true, ..self.scene.job(Work::Draw, self.state()?, tick, &[]) };
-        let mut process = self.scene.launch(job, tick)?;
-        let mut cx = host::context(tick, None, Some(explanation));
-        let received = process.receive(Some(TICK_PATIENCE), |reply| apply(reply, &mut cx));
-        host::end_guest_steps(explanation);
-        received.map(|()| self.scene.workers.give_back(process))
+        // Tick 0 has no step. Its explanation comes of running `init` again.
+        if host::index_of(tick) == 0 && !self.scene.is_restored {
+            self.scene.explain(Work::Init, &[], tick, explanation)?;
+        }
+        self.scene.explain(Work::Draw, self.state()?, tick, explanation)
     }
 
     fn save(&self) -> Option<Result<Value, String>> {

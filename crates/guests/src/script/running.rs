@@ -41,6 +41,29 @@ pub struct Tables {
 }
 
 impl Scene {
+    fn init(
+        self: &Arc<Self>,
+        program: &Arc<Program>,
+        tick: &Tick,
+        recorder: Option<&mut dyn Recorder>,
+        explanation: Option<&mut Explanation>,
+    ) -> Result<State> {
+        Machine::with(program, |machine| {
+            let params = self.enter(machine, program, tick)?;
+            let args = [&machine.cx, &params];
+            let state =
+                with_context(tick, recorder, explanation, |cx| machine.call("init", &args, cx))?;
+            let captured = match state {
+                Value::Table(state) => State::capture(state, &machine.constants),
+                other => Err(Error::new(format!(
+                    "`init` must return the state as a table, and returns {}",
+                    in_words(&other)
+                ))),
+            };
+            captured.map_err(|error| machine.blame("init", error))
+        })
+    }
+
     /// Brings `cx` up to this take and tick, and returns the parameters.
     fn enter(
         self: &Arc<Self>,
@@ -121,25 +144,18 @@ impl Running {
             start: start.position,
             origin: start.origin,
         });
-        let first = Machine::with(program, |machine| {
-            let params = scene.enter(machine, program, start.tick)?;
-            let args = [&machine.cx, &params];
-            let state = with_context(start.tick, None, None, |cx| machine.call("init", &args, cx))?;
-            let captured = match state {
-                Value::Table(state) => State::capture(state, &machine.constants),
-                other => Err(Error::new(format!(
-                    "`init` must return the state as a table, and returns {}",
-                    in_words(&other)
-                ))),
-            };
-            captured.map_err(|error| machine.blame("init", error))
-        })?;
+        let first = scene.init(program, start.tick, None, None)?;
         let first = Arc::new(first);
         let mut running = Self { program: program.clone(), scene, state: first.clone(), first };
         if !given.saved.is_null() {
             running.restore(given.saved).map_err(|error| error.at_key("start.state"))?;
         }
         Ok(running)
+    }
+
+    /// Tick 0 has no step. Its channels and its explanation come of running `init` again.
+    fn is_as_init_left_it(&self) -> bool {
+        Arc::ptr_eq(&self.state, &self.first)
     }
 
     fn restore(&mut self, saved: &Json) -> Result<()> {
@@ -187,10 +203,18 @@ impl Runner for Running {
         if host::index_of(tick) == 0 {
             self.program.channels.begin(recorder);
         }
+        if self.is_as_init_left_it() {
+            // It has succeeded once, and is a pure function.
+            _ = self.scene.init(&self.program, tick, Some(recorder), None);
+        }
         self.program.channels.record(&self.state, recorder);
     }
 
     fn draw(&self, tick: &Tick, explanation: &mut Explanation) -> Result<()> {
+        // A take that stops on tick 1 is drawn there in this state too.
+        if self.is_as_init_left_it() && host::index_of(tick) == 0 {
+            self.scene.init(&self.program, tick, None, Some(explanation))?;
+        }
         Machine::with(&self.program, |machine| {
             let params = self.scene.enter(machine, &self.program, tick)?;
             // It is given a copy, so nothing that it does can change the take.

@@ -6,7 +6,10 @@ static int tries, way;
 static bool is_on, fire;
 static qsm_vec3 wind, anchor, stick, fly;
 
-static void init(void *state, qsm_context *cx) { *(qsm_vec3 *)state = cx->start; }
+static void init(void *state, qsm_context *cx) {
+    *(qsm_vec3 *)state = cx->start;
+    qsm_label(cx, cx->start, "Born", QSM_WHITE);
+}
 
 static void ask(qsm_context *cx) {
     const qsm_vec3 down = qsm_v3(0, -3, 0);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use quarterstep_sim::explain::Tone;
+use quarterstep_sim::explain::{Shape, Tone};
 use quarterstep_sim::lab::{Axis, Progress, Sweep};
 use quarterstep_sim::{Document, Recording};
 
@@ -53,6 +53,7 @@ fn every_call_of_the_header_works_from_c99_and_from_cpp() {
         let finding = &take.findings()[0];
         assert_eq!((finding.kind, finding.tick, finding.last_tick), ("misfire", 91, 120));
 
+        assert!(matches!(&take.explain(0).marks[0].shape, Shape::Label(_, text) if text == "Born"));
         let explanation = take.explain(30);
         let line_of = |call: &str| source.lines().position(|line| line.contains(call)).unwrap() + 1;
         let step = |label: &str| explanation.steps.iter().find(|step| step.label == label).unwrap();

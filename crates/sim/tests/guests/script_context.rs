@@ -199,6 +199,16 @@ fn queries_prints_and_stages_are_steps_that_know_their_file_and_line() {
 }
 
 #[test]
+fn what_init_does_is_tick_0s_explanation() {
+    let script = "return { step = function() end, init = function(cx)\nprint('born') cx:channel('age', 7) return {} end }";
+    let take = take_of(&Folder::new().script(script, "").unwrap());
+    let step = take.explain(0).steps.remove(0);
+    assert_eq!(format!("{} {}", step.summary, step.source.unwrap()), "born it.luau:2");
+    assert_eq!(take.column("age").unwrap().at(0), 7.0);
+    assert_eq!(take.explain(1).steps, []);
+}
+
+#[test]
 fn a_script_draws_every_shape_a_map_a_camera_and_the_mannequin() {
     let script = r#"local a, b = vector.zero, vector.one
     return { layers = { rope = { color = "yellow" } }, init = function() return {} end, step = function() end,
