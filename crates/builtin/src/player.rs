@@ -39,7 +39,11 @@ pub(super) fn bind_keys(it: &mut Description) {
 }
 
 pub(super) fn body() -> Watched {
-    Watched::at("player.position").solid(0.1).steered_by("move", "footing == grounded")
+    Watched::at("player.position")
+        .solid(0.1)
+        .steered_by("move", "footing == grounded")
+        .falls_when("footing == airborne")
+        .rides_when("footing == grounded")
 }
 
 /// The player's capsule, standing on the origin.

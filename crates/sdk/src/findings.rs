@@ -18,3 +18,15 @@ pub const NOT_REACHED: &str = "not_reached";
 pub const NON_FINITE: &str = "non_finite";
 /// The system panicked or misused its context, which ends the take.
 pub const CRASH: &str = "crash";
+/// A body falls past the last of the level.
+pub const FELL_OUT: &str = "fell_out";
+/// A walker is held back by a step that is under its step height.
+pub const BLOCKED_BY_STEP: &str = "blocked_by_step";
+/// A body rests on something, and counts as in the air.
+pub const NOT_GROUNDED: &str = "not_grounded";
+/// A body that stands still on a moving piece slides over it.
+pub const SLIPPING: &str = "slipping";
+/// A joint jumps in one tick, and its body does not.
+pub const JOINT_POP: &str = "joint_pop";
+/// Up rocks to and fro, more slowly than an oscillation, on a level path.
+pub const WOBBLE: &str = "wobble";

@@ -141,7 +141,7 @@ impl System for Drones {
         it.bands = vec!["drone0.action", "drone0.steering"];
         it.plots = vec!["drone0.clearance", "drone0.speed"];
         it.findings = vec![channels::CONTACT];
-        it.watched = vec![Watched::at("*.position").solid(0.0)];
+        it.watched = vec![Watched::at("*.position").solid(0.0).falls_when("0")];
         it.suspects = vec![
             (STUCK, vec![explain::PROGRESS]),
             ("position", vec![explain::INTERPOLATE]),

@@ -130,8 +130,12 @@ impl System for Flight {
         it.bands = vec!["contact", "assist", "comfort"];
         it.plots = vec!["clearance", "assist.share"];
         it.findings = vec![HULL_CONTACT];
-        it.watched =
-            vec![Watched::at("ship.position").with_directions(&["ship.forward"]).solid(0.0)];
+        it.watched = vec![
+            Watched::at("ship.position")
+                .with_directions(&["ship.forward"])
+                .solid(0.0)
+                .falls_when("0"),
+        ];
         it.suspects = vec![
             ("forward", vec![assist::NUDGE_STEP, ship::HANDLING]),
             ("position", vec![ship::FORCEFIELD]),

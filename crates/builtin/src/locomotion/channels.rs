@@ -10,7 +10,9 @@ use crate::penetration;
 use quarterstep_sdk::Context;
 use quarterstep_sdk::Tick;
 use quarterstep_sdk::Watched;
-use quarterstep_sdk::findings::{ITERATION_CAP, PENETRATION, STUCK};
+use quarterstep_sdk::findings::{
+    BLOCKED_BY_STEP, FELL_OUT, ITERATION_CAP, NOT_GROUNDED, PENETRATION, STUCK,
+};
 
 const UP_HELD: &str = "up_held";
 const MISSED_CONTACT: &str = "missed_contact";
@@ -44,12 +46,22 @@ pub(super) fn body() -> Watched {
         .with_directions(&["up", "forward"])
         .solid(0.0)
         .steered_by("move", should_move)
+        .with_feet("feet")
+        .with_up("up")
+        .with_joints(&["pelvis"])
+        .falls_when("footing == airborne")
+        .rides_when("footing == grounded and wanted_velocity == 0")
+        .steady_when("footing == grounded")
+        .climbs_steps("wanted_velocity", "step_height")
 }
 
 pub(super) fn suspects() -> Vec<(&'static str, Vec<&'static str>)> {
     vec![
         (MISSED_CONTACT, vec![id::DENSE_REFERENCE]),
         (STUCK, vec![id::WALL_FEEDBACK, id::LEDGE_GUARD, id::MOVE]),
+        (BLOCKED_BY_STEP, vec![id::STEP_UP, id::MOVE]),
+        (NOT_GROUNDED, vec![id::FALL]),
+        (FELL_OUT, vec![id::FALL]),
         (ITERATION_CAP, vec![id::SLIDE]),
         (UP_HELD, vec![id::AVERAGE]),
         (PENETRATION, vec![id::PUSH, id::ROTATION_SWEEP, id::MOVE, id::FLY]),
@@ -192,6 +204,12 @@ fn gait(state: &State, outcome: &Outcome, params: &Params, cx: &mut Context) {
     cx.state("animation_set", SET_NAMES, index_of(&SETS, &set))
         .doc("The clips that the mode plays.");
     cx.state("start", START_NAMES, start).doc("The start from standing that is playing.");
+    cx.channel("wanted_velocity", wanted_velocity(state, params))
+        .unit("m/s")
+        .doc("Where the stick asks it to walk, and how fast.");
+    cx.channel("step_height", params.character.walk.step_height)
+        .unit("m")
+        .doc("The tallest step that it should climb.");
     cx.channel("animation_rate", gait.rate).doc("How fast the movement animation plays.");
     cx.channel("lean_right", gait.lean.x).unit("deg").doc("How far the figure leans to its right.");
     cx.channel("lean_forward", gait.lean.y).unit("deg").doc("How far the figure leans forward.");
@@ -205,6 +223,19 @@ fn gait(state: &State, outcome: &Outcome, params: &Params, cx: &mut Context) {
             "The stick is pushed, but the animation's rate is zero, so nothing can move.",
         );
     }
+}
+
+fn wanted_velocity(state: &State, params: &Params) -> Vec3 {
+    if state.floor.is_none() || state.transition.is_some() {
+        return Vec3::ZERO;
+    }
+    let speed = match state.mode {
+        Mode::Walk | Mode::Magboots => params.character.walk.speed,
+        Mode::Blowtorch => params.character.blowtorch.speed,
+        _ => 0.0,
+    };
+    let stride = state.gait.stride;
+    state.rotation * Vec3::new(stride.x, 0.0, -stride.y) * speed
 }
 
 fn thrust(firing: &Firing, cx: &mut Context) {

@@ -88,7 +88,11 @@ impl System for Magnets {
         it.trail = "player.position";
         it.bands = vec!["polarity", "footing"];
         it.plots = vec!["magnet_force", "player.speed"];
-        it.watched = vec![player::body()];
+        it.watched = vec![
+            player::body()
+                .falls_when("footing == airborne and magnet_force == 0")
+                .rides_when("footing == grounded and magnet_force == 0"),
+        ];
         it.suspects = vec![
             ("position", vec![explain::SLIDE_STEP, explain::TOTAL_STEP]),
             (PENETRATION, vec![explain::SLIDE_STEP]),

@@ -15,6 +15,23 @@ pub(super) struct Body {
     pub jumps: Option<Query>,
     /// The name of its stick, and when that should move it.
     pub steered: Option<(&'static str, Query)>,
+    /// `position`, unless it has feet of its own.
+    pub feet: usize,
+    pub up: Option<usize>,
+    pub falls: Option<Query>,
+    pub rides: Option<Query>,
+    pub steady: Option<Query>,
+    /// The velocity that it tries to walk at, and its step height.
+    pub climbs: Option<(usize, Query)>,
+    pub joints: Vec<usize>,
+    pub is_joint: bool,
+}
+
+impl Body {
+    /// Whether a detector asks what its capsule touches.
+    pub fn needs_capsule(&self) -> bool {
+        self.falls.is_some() || self.rides.is_some() || self.climbs.is_some()
+    }
 }
 
 pub(super) fn bind(system: &SystemInfo, history: &History, tick_rate: u32) -> Result<Vec<Body>> {
@@ -61,27 +78,52 @@ fn bodies_of(watched: &Watched, history: &History, tick_rate: u32) -> Result<Vec
             error
         })
     };
-    let directions = watched.directions.iter().map(|name| find(history, name, ChannelKind::Vector));
+    let vector = |name: &str| find(history, name, ChannelKind::Vector);
+
+    let mut joints = Vec::new();
+    for pattern in &watched.joints {
+        joints.extend(positions(history, pattern)?);
+    }
+    let mut steered = None;
+    if let Some((stick, text)) = watched.steered {
+        steered = Some((stick, condition(text)?));
+    }
+    let mut climbs = None;
+    if let Some((wanted, step_height)) = watched.climbs {
+        climbs = Some((vector(wanted)?, condition(step_height)?));
+    }
+    if watched.steady.is_some() && watched.up.is_none() {
+        return Err(Error::new("`steady_when` needs the channel of its up, from `with_up`"));
+    }
+    let feet = watched.feet.map(|name| find(history, name, ChannelKind::Position)).transpose()?;
     let like = Body {
         position: 0,
-        directions: directions.collect::<Result<_>>()?,
+        directions: watched.directions.iter().map(|name| vector(name)).collect::<Result<_>>()?,
         solid: watched.solid,
         jumps: watched.jumps.map(condition).transpose()?,
-        steered: watched
-            .steered
-            .map(|(stick, text)| condition(text).map(|query| (stick, query)))
-            .transpose()?,
+        steered,
+        feet: 0,
+        up: watched.up.map(vector).transpose()?,
+        falls: watched.falls.map(condition).transpose()?,
+        rides: watched.rides.map(condition).transpose()?,
+        steady: watched.steady.map(condition).transpose()?,
+        climbs,
+        joints,
+        is_joint: watched.is_joint,
     };
-    let Some((start, end)) = watched.position.split_once('*') else {
-        return Ok(vec![Body {
-            position: find(history, watched.position, ChannelKind::Position)?,
-            ..like
-        }]);
+    let body = |position| Body { position, feet: feet.unwrap_or(position), ..like.clone() };
+    Ok(positions(history, watched.position)?.into_iter().map(body).collect())
+}
+
+/// The one position with this name or, if it has a `*`, all that match.
+fn positions(history: &History, pattern: &str) -> Result<Vec<usize>> {
+    let Some((start, end)) = pattern.split_once('*') else {
+        return Ok(vec![find(history, pattern, ChannelKind::Position)?]);
     };
     let matching = history.channels.iter().enumerate().filter(|(_, channel)| {
         channel.kind == ChannelKind::Position
             && channel.name.starts_with(start)
             && channel.name.ends_with(end)
     });
-    Ok(matching.map(|(position, _)| Body { position, ..like.clone() }).collect())
+    Ok(matching.map(|(index, _)| index).collect())
 }

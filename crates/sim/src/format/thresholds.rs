@@ -33,8 +33,28 @@ pub(crate) struct Thresholds {
     #[default = 10.0]
     #[schemars(range(min = 0.1, max = 180.0), extend("unit" = "deg"))]
     pub pop_angle: f64,
+    /// So is a joint's move that is this far from both, while its body moves smoothly.
+    #[default = 0.06]
+    #[schemars(range(min = 0.001, max = 5.0), extend("unit" = "m"))]
+    pub joint_pop_distance: f64,
+    /// A smaller swing of up has no part in a wobble.
+    #[default = 0.5]
+    #[schemars(range(min = 0.01, max = 45.0), extend("unit" = "deg"))]
+    pub wobble_angle: f64,
+    /// A wobble turns back as often as an oscillation does, within this longer window.
+    #[default = 2.0]
+    #[schemars(range(min = 0.5, max = 10.0), extend("unit" = "s"))]
+    pub wobble_window: f64,
+    /// A rider that slides over a moving piece faster than this is slipping.
+    #[default = 0.02]
+    #[schemars(range(min = 0.005, max = 5.0), extend("unit" = "m/s"))]
+    pub slip_speed: f64,
+    /// It has fallen out of the world once it is this far past the last of the level.
+    #[default = 10.0]
+    #[schemars(range(min = 0.0, max = 1000.0), extend("unit" = "m"))]
+    pub fall_distance: f64,
     /// It is stuck once it has been steered one way and the opposite, each for this long, and has
-    /// not moved.
+    /// not moved. A step must block it, or it must rest without a floor, for as long.
     #[default = 0.4]
     #[schemars(range(min = 0.05, max = 10.0), extend("unit" = "s"))]
     pub stuck_time: f64,

@@ -5,6 +5,8 @@ use crate::{Error, Result};
 
 /// This also bounds how deeply they nest.
 const MOST_TOKENS: usize = 200;
+/// How deeply `delta` may nest. Each level doubles the work.
+const MOST_DELTAS: usize = 4;
 /// From the loosest to the tightest.
 const OPERATORS: [&[&str]; 5] =
     [&["or"], &["and"], &["<=", ">=", "==", "!=", "<", ">"], &["+", "-"], &["*", "/"]];
@@ -51,6 +53,10 @@ pub(crate) enum Query {
     Column(usize, usize),
     /// The length of a channel of vectors.
     Length(usize),
+    /// How far a channel of vectors is from where it was a tick before.
+    Moved(usize),
+    /// A number, less what it was a tick before.
+    Delta(Box<Self>),
     Abs(Box<Self>),
     Binary(&'static str, Box<[Self; 2]>),
 }
@@ -61,6 +67,8 @@ struct Parser<'a> {
     tick_rate: u32,
     /// Whether the error that it is about to give is [such a name](Misread::may_be_absent).
     may_be_absent: bool,
+    /// How many `delta`s it is inside.
+    deltas: usize,
 }
 
 fn tokens(mut text: &str) -> Result<Vec<&str>> {
@@ -126,11 +134,35 @@ impl Parser<'_> {
         Some(index.map(|index| Query::Number(index as f64)).ok_or_else(unknown))
     }
 
+    /// What follows an opening bracket, and the closing one.
+    fn bracketed(&mut self) -> Result<Query> {
+        let inner = self.binary(0)?;
+        self.tokens.next_if_eq(&")").ok_or(Error::new("a bracket is not closed"))?;
+        Ok(inner)
+    }
+
+    fn delta(&mut self) -> Result<Query> {
+        if self.deltas == MOST_DELTAS {
+            return Err(Error::new(format!("`delta` may be nested up to {MOST_DELTAS} deep")));
+        }
+        self.deltas += 1;
+        let inner = self.bracketed()?;
+        self.deltas -= 1;
+        match inner {
+            Query::Length(channel) => Ok(Query::Moved(channel)),
+            _ => Ok(Query::Delta(inner.into())),
+        }
+    }
+
     fn operand(&mut self) -> Result<Query> {
         let word = self
             .tokens
             .next()
             .ok_or(Error::new("it ends where a number or a channel should be"))?;
+        // Without a bracket, it may be a channel's name.
+        if word == "delta" && self.tokens.next_if_eq(&"(").is_some() {
+            return self.delta();
+        }
         for (index, channel) in self.channels.iter().enumerate() {
             match channel.columns.iter().position(|column| column.name() == word) {
                 Some(column) => return Ok(Query::Column(index, column)),
@@ -139,11 +171,8 @@ impl Parser<'_> {
             }
         }
         Ok(match word {
-            "(" => {
-                let inner = self.binary(0)?;
-                self.tokens.next_if_eq(&")").ok_or(Error::new("a bracket is not closed"))?;
-                inner
-            }
+            "(" => self.bracketed()?,
+            "delta" => return Err(Error::new("`delta` needs brackets, as in `delta(speed)`")),
             "-" => Query::Binary("-", [Query::Number(0.0), self.operand()?].into()),
             "abs" => Query::Abs(self.operand()?.into()),
             "tick" => Query::Clock(1.0),
@@ -161,7 +190,7 @@ impl Parser<'_> {
 impl Query {
     pub fn parse(text: &str, channels: &[Channel], tick_rate: u32) -> Result<Self, Misread> {
         let tokens = tokens(text)?.into_iter().peekable();
-        let mut parser = Parser { tokens, channels, tick_rate, may_be_absent: false };
+        let mut parser = Parser { tokens, channels, tick_rate, may_be_absent: false, deltas: 0 };
         let query = parser
             .binary(0)
             .map_err(|error| Misread { error, may_be_absent: parser.may_be_absent })?;
@@ -189,6 +218,18 @@ impl Query {
             Self::Length(channel) => {
                 let channel = &channels[*channel];
                 channel.has_value(tick).then(|| channel.vector_at(tick).length())
+            }
+            Self::Moved(channel) => {
+                let channel = &channels[*channel];
+                let before = tick.checked_sub(1)?;
+                if !channel.has_value(before) || !channel.has_value(tick) {
+                    return None;
+                }
+                Some(channel.vector_at(tick).distance(channel.vector_at(before)))
+            }
+            Self::Delta(inner) => {
+                let before = inner.at(channels, tick.checked_sub(1)?)?;
+                Some(inner.at(channels, tick)? - before)
             }
             Self::Abs(inner) => inner.at(channels, tick).map(f64::abs),
             Self::Binary("or", operands) => {

@@ -2,7 +2,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use quarterstep_sdk::findings::{
-    CRASH, ITERATION_CAP, NON_FINITE, NOT_REACHED, OSCILLATION, PENETRATION, POP, STUCK, TUNNELLING,
+    BLOCKED_BY_STEP, CRASH, FELL_OUT, ITERATION_CAP, JOINT_POP, NON_FINITE, NOT_GROUNDED,
+    NOT_REACHED, OSCILLATION, PENETRATION, POP, SLIPPING, STUCK, TUNNELLING, WOBBLE,
 };
 use quarterstep_sdk::host::{self, Factory};
 use quarterstep_sdk::{Capabilities, Description, Watched};
@@ -24,6 +25,9 @@ const SHARED_FINDINGS: [&str; 9] = [
     NON_FINITE,
     CRASH,
 ];
+/// Every system has these too, but one that lists such a name among its own keeps it to itself.
+const UNRESERVED_FINDINGS: [&str; 6] =
+    [FELL_OUT, BLOCKED_BY_STEP, NOT_GROUNDED, SLIPPING, JOINT_POP, WOBBLE];
 
 /// A system, as data.
 #[derive(Clone)]
@@ -101,7 +105,9 @@ impl SystemInfo {
 
     /// Every kind of finding that its takes can have.
     pub fn kinds_of_finding(&self) -> impl Iterator<Item = &'static str> {
-        SHARED_FINDINGS.into_iter().chain(self.findings.iter().copied())
+        let own = self.findings;
+        let unclaimed = UNRESERVED_FINDINGS.into_iter().filter(|kind| !own.contains(kind));
+        SHARED_FINDINGS.into_iter().chain(unclaimed).chain(own.iter().copied())
     }
 
     /// Whether it comes with Quarterstep, and was not [registered](crate::register) by this program.

@@ -128,12 +128,11 @@ impl Run {
             Some(detectors) if !detectors.is_outdated(&self.history) => detectors,
             _ => {
                 self.check_size(conditions)?;
-                Arc::new(Detectors::bind(scene, &self.history)?)
+                Arc::new(Detectors::bind(scene, &conditions.level, &self.history)?)
             }
         };
-        let world = conditions.tick(tick).world;
-        let level = (&world, conditions.level.origin());
-        for finding in detectors.scan(&self.history.channels, tick, level, &conditions.input) {
+        let level_time = |tick| conditions.level_time(tick);
+        for finding in detectors.scan(&self.history, tick, &conditions.input, &level_time) {
             self.history.report(finding);
         }
         self.detectors = Some(detectors);

@@ -1,0 +1,154 @@
+//! Motion to and fro: a fast oscillation, and a slow wobble of up.
+
+use glam::{DVec3, Vec3};
+use quarterstep_sdk::findings::{OSCILLATION, WOBBLE};
+
+use super::bodies::Body;
+use super::evidence::{Evidence, Measure, chord, stride};
+use crate::{Channel, Finding};
+
+/// A swing that lasts over this many times as long as most is what led up to a shake, not a part of it.
+const OUT_OF_STEP: f64 = 3.0;
+/// A stick that moves further than this is not held still.
+const HELD: f32 = 0.2;
+/// A path that leaves a straight line by more than this along up, in metres, is not level.
+const LEVEL: f32 = 0.05;
+
+pub(super) fn oscillation(seen: &Evidence, channel: &Channel, measure: Measure) -> Option<Finding> {
+    let least = match measure {
+        Measure::Distance => seen.limits.shake_distance,
+        Measure::Angle => chord(seen.limits.shake_angle),
+    };
+    let mut turns = reversals(seen, channel, least);
+    if turns.len() < seen.limits.shake_reversals {
+        return None;
+    }
+
+    // An earlier turn that happens to be in the window is not where the shaking starts.
+    let swing_ticks = |pair: &[usize]| (pair[0] - pair[1]) as f64;
+    let usual = median(turns.windows(2).map(swing_ticks));
+    let stray = turns.windows(2).position(|pair| swing_ticks(pair) > OUT_OF_STEP * usual);
+    if let Some(stray) = stray {
+        // Irregular shaking has pauses too. It starts where it was first seen to.
+        if stray + 1 >= seen.limits.shake_reversals / 2 {
+            turns.truncate(stray + 1);
+        }
+    }
+
+    // Each turn's furthest point is on the tick before it.
+    let furthest: Vec<_> = turns.iter().map(|tick| tick - 1).collect();
+    let size = measure.in_words(usual_swing(channel, &furthest));
+    let message = format!("`{}` shakes to and fro, by about {size}.", channel.name);
+    Some(seen.finding(OSCILLATION, channel, *turns.last()?, message))
+}
+
+/// The ticks in the window on which a channel turned back, newest first. There are none unless
+/// the newest tick is one.
+fn reversals(seen: &Evidence, channel: &Channel, least: f64) -> Vec<usize> {
+    let mut turns = Vec::new();
+    let mut later = stride(channel, seen.tick);
+    if later.length() <= least {
+        return turns;
+    }
+    let mut later_tick = seen.tick;
+    for tick in (seen.ago(seen.limits.shake_window).unwrap_or(0)..seen.tick).rev() {
+        let earlier = stride(channel, tick);
+        if earlier.length() <= least {
+            continue;
+        }
+        if earlier.dot(later) < 0.0 {
+            turns.push(later_tick);
+        } else if turns.is_empty() {
+            break;
+        }
+        later = earlier;
+        later_tick = tick;
+    }
+    turns
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(0.0)
+}
+
+/// How far it usually is from one furthest point to the next.
+fn usual_swing(channel: &Channel, furthest: &[usize]) -> f64 {
+    let swing = |pair: &[usize]| channel.vector_at(pair[0]).distance(channel.vector_at(pair[1]));
+    median(furthest.windows(2).map(swing))
+}
+
+pub(super) fn wobble(seen: &Evidence, body: &Body) -> Option<Finding> {
+    let up = &seen.channels[body.up?];
+    if stride(up, seen.tick) == DVec3::ZERO || !seen.holds(&body.steady, seen.tick) {
+        return None;
+    }
+    let mut furthest = swings(seen, up);
+    furthest.truncate(seen.limits.shake_reversals);
+    if furthest.len() < seen.limits.shake_reversals {
+        return None;
+    }
+    let first = *furthest.last()?;
+
+    // What shakes fast enough is an oscillation, and is not reported twice.
+    let is_shaking =
+        |old: &Finding| old.kind == OSCILLATION && old.channel == up.name && old.last_tick >= first;
+    if seen.findings.iter().any(is_shaking) {
+        return None;
+    }
+    // Up should turn for a player who steers to and fro, and for ground that rises and falls.
+    let stick = seen.stick(body, seen.tick);
+    if (first..seen.tick).any(|tick| seen.stick(body, tick).distance(stick) > HELD) {
+        return None;
+    }
+    if !seen.has_held(body, &body.steady, first) || !is_path_level(seen, body, first) {
+        return None;
+    }
+
+    let size = Measure::Angle.in_words(usual_swing(up, &furthest));
+    let cycles = 0.5 * (furthest.len() - 1) as f64;
+    let frequency = cycles * seen.rate / (furthest[0] - first) as f64;
+    let message = format!(
+        "`{}` rocks by about {size}, {frequency:.1} times a second, on a level path.",
+        up.name
+    );
+    Some(seen.finding(WOBBLE, up, first, message))
+}
+
+/// The ticks in the wobble's window at which a direction was furthest over before it swung back by
+/// the wobble's angle, newest first. Whole swings are measured, so the tick rate does not matter.
+fn swings(seen: &Evidence, direction: &Channel) -> Vec<usize> {
+    let least = chord(seen.limits.wobble_angle);
+    let mut furthest = Vec::new();
+    let mut start = direction.vector_at(seen.tick);
+    let mut end = start;
+    let mut end_tick = seen.tick;
+    for tick in (seen.ago(seen.limits.wobble_window).unwrap_or(0)..seen.tick).rev() {
+        let here = direction.vector_at(tick);
+        let is_further = here.distance_squared(start) >= end.distance_squared(start);
+        if !is_further {
+            let way = (end - start).normalize_or_zero();
+            if (end - here).dot(way) <= least {
+                continue;
+            }
+            furthest.push(end_tick);
+            start = end;
+        }
+        end = here;
+        end_tick = tick;
+    }
+    furthest
+}
+
+fn is_path_level(seen: &Evidence, body: &Body, first: usize) -> bool {
+    let ticks = first..=seen.tick;
+    let up = ticks.clone().map(|tick| seen.up(body, tick)).sum::<Vec3>().normalize_or_zero();
+    let start = seen.place(body.position, first);
+    let way = (seen.place(body.position, seen.tick) - start).normalize_or_zero();
+    ticks.into_iter().all(|tick| {
+        let moved = seen.place(body.position, tick) - start;
+        let off_line = moved - way * moved.dot(way);
+        off_line.dot(up).abs() <= LEVEL
+    })
+}
