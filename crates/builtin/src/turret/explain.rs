@@ -38,6 +38,13 @@ pub(super) fn reason(reach: Reach) -> &'static str {
 pub(super) fn explain(turret: &Turret, params: &Params, events: &[Event], out: &mut Explanation) {
     for event in events {
         match event {
+            &Event::Compared { facing, over_the_back, .. } => {
+                let nearer = if over_the_back < facing { "over the back" } else { "facing" };
+                out.step("Two solutions")
+                    .summary(Tone::Green, format!("both hit, and {nearer} is nearer"))
+                    .number("turn to face it", facing, "s")
+                    .number("turn over the back", over_the_back, "s");
+            }
             Event::Solved(solution) => {
                 yaw(turret, params, solution, out);
                 pitch(turret, params, solution, out);

@@ -87,6 +87,14 @@ pub enum Event {
         /// Where the turn rates got it to.
         reached: Angles,
     },
+    /// Both solutions hit, so the motors chose between them.
+    #[non_exhaustive]
+    Compared {
+        /// How many seconds they need to get to the one that faces the target.
+        facing: f32,
+        /// And to the one over the back.
+        over_the_back: f32,
+    },
 }
 
 fn wrapped(degrees: f32) -> f32 {
@@ -106,10 +114,17 @@ fn tangent(point: Vec2, offset: f32, backwards: bool) -> Tangent {
 }
 
 impl Params {
-    /// The angles that put the barrel's line through `target`.
+    /// The angles that put the barrel's line through `target`: those that face it, unless only
+    /// the ones over the back can hit.
     pub fn solve(&self, target: Vec3) -> Solution {
-        let [front, back] = [false, true].map(|back| self.solve_facing(target, back));
+        let [front, back] = self.solutions(target);
         if front.reach != Reach::Reachable && back.reach == Reach::Reachable { back } else { front }
+    }
+
+    /// Both answers: the one that faces `target`, and the one over the back. Neither depends on
+    /// where the turret points.
+    pub fn solutions(&self, target: Vec3) -> [Solution; 2] {
+        [self.solve_facing(target, false), self.solve_facing(target, true)]
     }
 
     fn solve_facing(&self, target: Vec3, over_the_back: bool) -> Solution {
@@ -176,6 +191,40 @@ impl Angles {
         muzzle + self.aim() * (target - muzzle).dot(self.aim()).max(0.0)
     }
 
+    /// How far the yaw motor must turn to get to `yaw`.
+    fn yaw_to(self, yaw: f32, motors: &Motors) -> f32 {
+        // With a limit, the short way round may lead through the part that is forbidden.
+        if motors.yaw_limit >= 180.0 { wrapped(yaw - self.yaw) } else { yaw - self.yaw }
+    }
+
+    /// The motors run at once, so the slower one sets the time.
+    fn seconds_to(self, other: Self, motors: &Motors) -> f32 {
+        let yawing = self.yaw_to(other.yaw, motors).abs() / motors.yaw_rate;
+        let pitching = (other.pitch - self.pitch).abs() / motors.pitch_rate;
+        yawing.max(pitching)
+    }
+
+    /// Of two solutions that both hit, the one that the motors get to sooner. That is what follows
+    /// a target over the top, where facing it would take half a turn of yaw.
+    fn nearer_solution(
+        self,
+        params: &Params,
+        target: Vec3,
+        observer: &mut impl Observer<Event>,
+    ) -> Solution {
+        let [front, back] = params.solutions(target);
+        if back.reach != Reach::Reachable {
+            return front;
+        }
+        if front.reach != Reach::Reachable {
+            return back;
+        }
+        let facing = self.seconds_to(front.angles, &params.motors);
+        let over_the_back = self.seconds_to(back.angles, &params.motors);
+        observer.observe(|| Event::Compared { facing, over_the_back });
+        if over_the_back < facing { back } else { front }
+    }
+
     /// Turns towards `target` for `dt` seconds. Returns whether it got to where it was going.
     pub fn step(
         &mut self,
@@ -184,7 +233,11 @@ impl Angles {
         dt: f32,
         observer: &mut impl Observer<Event>,
     ) -> bool {
-        let (solution, motors) = (params.solve(target), &params.motors);
+        let motors = &params.motors;
+        let solution = match params.solver {
+            Solver::ClosedForm => self.nearer_solution(params, target, observer),
+            Solver::LookAt | Solver::FromMuzzle => params.solve(target),
+        };
         observer.observe(|| Event::Solved(solution));
         let wanted = match params.solver {
             Solver::ClosedForm => solution.angles,
@@ -201,9 +254,7 @@ impl Angles {
             yaw: wanted.yaw.max(-motors.yaw_limit).min(motors.yaw_limit),
             pitch: wanted.pitch.max(motors.min_pitch).min(motors.max_pitch),
         };
-        // With a limit, the short way round may lead through the part that is forbidden.
-        let yaw = allowed.yaw - self.yaw;
-        let yaw = if motors.yaw_limit >= 180.0 { wrapped(yaw) } else { yaw };
+        let yaw = self.yaw_to(allowed.yaw, motors);
         let turn = |from: f32, by: f32, to: f32, rate: f32| {
             if by.abs() <= rate * dt { to } else { wrapped(from + (rate * dt).copysign(by)) }
         };

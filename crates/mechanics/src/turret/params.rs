@@ -71,7 +71,7 @@ pub struct Motors {
     #[default(-80.0)]
     #[schemars(range(min = -180.0, max = 0.0), extend("unit" = "deg"))]
     pub min_pitch: f32,
-    /// The highest. Past 90 it can fire over its own back when the yaw limit is in the way.
+    /// The highest. Past 90 it can fire over its own back, where that is the shorter turn.
     #[default = 90.0]
     #[schemars(range(min = 0.0, max = 180.0), extend("unit" = "deg"))]
     pub max_pitch: f32,
