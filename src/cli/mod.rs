@@ -95,6 +95,9 @@ enum Command {
         /// Save the scene as a test of this take, for `check` to run
         #[arg(long, value_name = "FILE")]
         save_test: Option<PathBuf>,
+        /// A metric for that test to hold to its present value. Without one, the scene's own
+        #[arg(long, requires = "save_test")]
+        metric: Vec<String>,
         #[command(flatten)]
         format: Format,
     },
@@ -269,8 +272,8 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
         Some(Command::List(format)) => describe::list(format, out)?,
         Some(Command::Params { system, format }) => describe::params(&system, format, out)?,
         Some(Command::Inspect { file, format }) => describe::inspect(&file, format, out)?,
-        Some(Command::Run { scene, csv, save_test, format }) => {
-            simulate::run(&scene, csv.as_deref(), save_test.as_deref(), format, out)?
+        Some(Command::Run { scene, csv, save_test, metric, format }) => {
+            simulate::run(&scene, csv.as_deref(), save_test.as_deref(), &metric, format, out)?
         }
         Some(Command::Explain { scene, tick, format }) => {
             simulate::explain(&scene, tick, format, out)?

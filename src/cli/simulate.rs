@@ -16,6 +16,7 @@ pub fn run(
     scene: &SceneArgs,
     csv: Option<&Path>,
     test: Option<&Path>,
+    metrics: &[String],
     format: Format,
     out: &mut impl Write,
 ) -> Result<()> {
@@ -37,7 +38,8 @@ pub fn run(
 
     let take = take_of(document.scene())?;
     if let Some(test) = test {
-        Document::of(&take.scene().with(take.as_test()?)?).save_as(test.path())?;
+        let edit = if metrics.is_empty() { take.as_test() } else { take.as_test_of(metrics) };
+        Document::of(&take.scene().with(edit?)?).save_as(test.path())?;
     }
     if to_stdout {
         return Ok(table::write(&take, None, &[], out)?);
@@ -137,9 +139,14 @@ pub fn check(scenes: &[PathBuf], overrides: &Overrides, out: &mut impl Write) ->
 
 pub fn verdict_line(scene: &Path, verdict: &Verdict) -> String {
     let word = if verdict.passed { "pass" } else { "FAIL" };
-    let known = if verdict.known_failure && !verdict.passed { "; a known failure" } else { "" };
+    let remark = match verdict.passed {
+        true if verdict.shows_flaw => "; a flaw that the scene demonstrates",
+        false if verdict.known_failure => "; a known failure",
+        false if verdict.shows_flaw => "; the flaw does not show",
+        _ => "",
+    };
     format!(
-        "{word}  {}: {} (it is {}{known})",
+        "{word}  {}: {} (it is {}{remark})",
         scene.display(),
         verdict.claim,
         verdict.value as f32

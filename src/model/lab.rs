@@ -43,8 +43,8 @@ pub enum LabAction {
     Stop(Page),
     /// Takes the scene with this index out of those that tuning must pass too.
     LeaveOut(usize),
-    /// Writes a copy of the scene that tests this take.
-    KeepTest(PathBuf),
+    /// Writes a copy of the scene that tests this take, and pins these metrics.
+    KeepTest(PathBuf, Vec<String>),
     /// Writes a scene for each catch into this folder.
     KeepCatches(PathBuf),
 }
@@ -73,6 +73,8 @@ pub struct Lab {
     /// Other scenes whose checks tuning must pass too.
     pub other_scenes: Vec<PathBuf>,
     pub hunting: Task<Vec<Catch>>,
+    /// The metric that a sweep, a ranking or a tuning was last run on.
+    pub last_metric: Option<String>,
     /// Where the last test went.
     pub kept_test: Option<Result<PathBuf>>,
     /// How many catches were last written.
@@ -109,6 +111,12 @@ impl Lab {
 
     pub fn act(&mut self, action: LabAction, session: &Session, wake: &Wake) {
         let scene = session.scene().clone();
+        if let LabAction::Sweep { metric, .. }
+        | LabAction::Rank { metric }
+        | LabAction::Tune { minimise: Some(metric), .. } = &action
+        {
+            self.last_metric = Some(metric.clone());
+        }
         match action {
             LabAction::Sweep { axes, metric } => match plan_sweep(&scene, &axes, metric) {
                 Ok(sweep) => {
@@ -145,7 +153,7 @@ impl Lab {
             }
             LabAction::Stop(page) => self.stop(page),
             LabAction::LeaveOut(index) => _ = self.other_scenes.remove(index),
-            LabAction::KeepTest(path) => self.kept_test = Some(save_as_test(session, path)),
+            LabAction::KeepTest(path, metrics) => { self.kept_test = Some(save_as_test(session, path, &metrics)); }
             LabAction::KeepCatches(folder) => {
                 let catches = self.hunting.answer();
                 self.kept_catches = catches.map(|catches| save_catches(catches, &folder));
@@ -174,12 +182,12 @@ fn plan_sweep(scene: &Arc<Scene>, axes: &[SweepAxis], metric: String) -> Result<
 }
 
 /// It never replaces a file. Returns the file's full path.
-fn save_as_test(session: &Session, path: PathBuf) -> Result<PathBuf> {
+fn save_as_test(session: &Session, path: PathBuf, metrics: &[String]) -> Result<PathBuf> {
     if path.symlink_metadata().is_ok() {
         let error = Error::new("there is such a file already; choose another name");
         return Err(error.in_source(path.display()));
     }
-    let test = session.scene().with(session.take().as_test()?)?;
+    let test = session.scene().with(session.take().as_test_of(metrics)?)?;
     Document::of(&test).save_as(&path)?;
     Ok(std::path::absolute(&path).unwrap_or(path))
 }

@@ -24,6 +24,7 @@ pub struct Review {
     pub verdicts: Vec<Verdict>,
     pub search: Search,
     metrics: OnceCell<Vec<(String, f64)>>,
+    to_pin: OnceCell<Vec<String>>,
     hash: OnceCell<u64>,
 }
 
@@ -33,6 +34,7 @@ impl Review {
             verdicts: Vec::new(),
             search: Search::of(take, String::new()),
             metrics: OnceCell::new(),
+            to_pin: OnceCell::new(),
             hash: OnceCell::new(),
         };
         review.update(take);
@@ -44,6 +46,7 @@ impl Review {
             self.verdicts = take.check().unwrap_or_default();
         }
         self.metrics.take();
+        self.to_pin.take();
         self.hash.take();
         self.search = Search::of(take, self.search.condition.clone());
     }
@@ -54,6 +57,10 @@ impl Review {
             (metric, value)
         };
         self.metrics.get_or_init(|| take.telling_metrics().into_iter().map(measured).collect())
+    }
+
+    pub fn metrics_to_pin(&self, take: &Take) -> &[String] {
+        self.to_pin.get_or_init(|| take.metrics_to_pin())
     }
 
     pub fn hash(&self, take: &Take) -> u64 {

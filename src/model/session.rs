@@ -156,6 +156,10 @@ impl Session {
     }
 
     /// The take's telling metrics, and their values.
+    pub fn metrics_to_pin(&self) -> &[String] {
+        self.review.metrics_to_pin(&self.simulation.take)
+    }
+
     pub fn metrics(&self) -> &[(String, f64)] {
         self.review.metrics(&self.simulation.take)
     }

@@ -1,6 +1,8 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use eframe::egui::{self, RichText, Ui};
+use quarterstep_sim::explain::Tone;
 use quarterstep_sim::{Edit, Verdict};
 use serde_json::json;
 
@@ -16,10 +18,37 @@ use crate::widgets::{Icon, heading, icon_button};
 pub struct ChecksPage {
     /// Where "Save as test" writes, once the page has been seen.
     path: Option<String>,
+    /// Whether the test pins a metric, for each whose box has been clicked.
+    pins: BTreeMap<String, bool>,
+}
+
+/// The checks in a few words, for the top of the window.
+pub fn summary(verdicts: &[Verdict]) -> (egui::Color32, String) {
+    let count = verdicts.len();
+    let failed = verdicts.iter().filter(|verdict| !verdict.passed).count();
+    let flaws = verdicts.iter().filter(|verdict| verdict.shows_flaw).count();
+    let flaws_shown = verdicts.iter().filter(|it| it.shows_flaw && it.passed).count();
+    if count == 0 {
+        return (theme::dim_text(), "No checks".to_owned());
+    }
+    if failed == 0 && flaws > 0 {
+        return (theme::ink(Tone::Orange), "Shows a flaw".to_owned());
+    }
+    if failed == 0 {
+        return (theme::ink(Tone::Green), "Checks pass".to_owned());
+    }
+    if flaws_shown == 0 && failed == flaws {
+        return (theme::ink(Tone::Blue), "The flaw is gone".to_owned());
+    }
+    (theme::ink(Tone::Red), format!("Checks: {failed} of {count} fail"))
 }
 
 pub fn verdict_ui(ui: &mut Ui, verdict: &Verdict) {
-    let (tone, word) = theme::verdict(verdict.passed);
+    let (tone, word) = match (verdict.shows_flaw, verdict.passed) {
+        (true, true) => (Tone::Orange, "flaw"),
+        (true, false) => (Tone::Blue, "gone"),
+        (false, passed) => theme::verdict(passed),
+    };
     ui.label(RichText::new(word.to_uppercase()).color(theme::ink(tone)).strong());
     ui.add(egui::Label::new(verdict.name.as_ref().unwrap_or(&verdict.claim)).truncate());
 }
@@ -32,6 +61,9 @@ pub fn beside_scene(session: &Session, ending: &str) -> String {
 
 impl ChecksPage {
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab, commands: &mut Vec<Command>) {
+        if session.verdicts().iter().any(|verdict| verdict.shows_flaw) {
+            hint_ui(ui, "This scene demonstrates a flaw on purpose, and checks that it shows.");
+        }
         for (index, verdict) in session.verdicts().iter().enumerate() {
             let key = format!("expect.{index}");
             let state = egui::collapsing_header::CollapsingState::load_with_default_open(
@@ -68,12 +100,13 @@ impl ChecksPage {
                 _ => "This take has findings, so the test will fail until they are gone.",
             },
         );
+        let metrics = self.pins_ui(ui, session, lab);
         let path = self.path.get_or_insert_with(|| beside_scene(session, "_test.toml"));
         let field = ui.add(egui::TextEdit::singleline(path).desired_width(ui.available_width()));
         field.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Test file"));
         let is_ready = session.is_current() && !session.is_simulating();
         if ui.add_enabled(is_ready, egui::Button::new("Save as test")).clicked() {
-            commands.push(Command::Lab(LabAction::KeepTest(path.trim().into())));
+            commands.push(Command::Lab(LabAction::KeepTest(path.trim().into(), metrics)));
         }
         match &lab.kept_test {
             Some(Ok(path)) => {
@@ -89,6 +122,46 @@ impl ChecksPage {
             None => {}
         }
     }
+
+    /// A box for each metric that the user has been working on. Returns those that are ticked.
+    fn pins_ui(&mut self, ui: &mut Ui, session: &Session, lab: &Lab) -> Vec<String> {
+        let metrics = worked_on(session, lab);
+        if !metrics.is_empty() {
+            hint_ui(ui, "It also holds these to within 2% of their present values:");
+        }
+        // Mending a finding would move them, and the test would then never pass.
+        let by_default = session.take().findings().is_empty();
+        let mut ticked = Vec::new();
+        for metric in metrics {
+            let mut is_pinned = self.pins.get(&metric).copied().unwrap_or(by_default);
+            if ui.checkbox(&mut is_pinned, metric.trim_start_matches("expect.")).changed() {
+                self.pins.insert(metric.clone(), is_pinned);
+            }
+            if is_pinned {
+                ticked.push(metric);
+            }
+        }
+        ticked
+    }
+}
+
+/// The lab's last metric, the search, and the scene's own metrics.
+fn worked_on(session: &Session, lab: &Lab) -> Vec<String> {
+    let mut all = Vec::new();
+    // The checks that pass are kept anyway.
+    all.extend(lab.last_metric.iter().filter(|metric| metric.trim() != "passed").cloned());
+    let search = session.search();
+    if search.found.is_ok() && !search.condition.trim().is_empty() {
+        all.push(format!("seconds({})", search.condition.trim()));
+    }
+    all.extend_from_slice(session.metrics_to_pin());
+    let mut distinct = Vec::new();
+    for metric in all {
+        if !distinct.contains(&metric) {
+            distinct.push(metric);
+        }
+    }
+    distinct
 }
 
 fn add_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

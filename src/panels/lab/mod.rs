@@ -76,19 +76,14 @@ impl LabPanel {
 
 /// The count of findings and of checks, which stay in view whatever is being dragged.
 pub fn badges_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-    let (findings, verdicts) = (session.take().findings().len(), session.verdicts());
-    let failed = verdicts.iter().filter(|verdict| !verdict.passed).count();
+    let findings = session.take().findings().len();
     let found = match findings {
         0 => (theme::dim_text(), "No findings".to_owned()),
         count => {
             (theme::ink(Tone::Red), format!("{count} finding{}", if count == 1 { "" } else { "s" }))
         }
     };
-    let checked = match (verdicts.len(), failed) {
-        (0, _) => (theme::dim_text(), "No checks".to_owned()),
-        (_, 0) => (theme::ink(Tone::Green), "Checks pass".to_owned()),
-        (count, _) => (theme::ink(Tone::Red), format!("Checks: {failed} of {count} fail")),
-    };
+    let checked = checks::summary(session.verdicts());
     for (page, (color, text)) in [(Page::Findings, found), (Page::Checks, checked)] {
         if ui
             .button(RichText::new(text).color(color))

@@ -10,6 +10,15 @@ const FUNCTIONS: [&str; 8] = ["min", "max", "mean", "rms", "final", "first", "se
 /// In `count`, this stands for every kind.
 pub(super) const ANY_FINDING: &str = "findings";
 
+/// The word before the bracket, such as `max`.
+pub(super) fn function_of(metric: &str) -> &str {
+    metric.split('(').next().unwrap_or_default().trim()
+}
+
+pub(super) fn is_count(metric: &str) -> bool {
+    function_of(metric) == "count"
+}
+
 /// Gaps are passed over. It is NaN if no tick has a value.
 pub(super) fn measure(
     outcome: Outcome,

@@ -1,23 +1,21 @@
 //! What a scene says should hold of its take.
 
 mod metric;
+mod saved_test;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
-use serde_json::{Value, json};
 
 use crate::format::Expectation;
 use crate::history::Misread;
 use crate::outcome::Outcome;
-use crate::{ChannelKind, Edit, Error, Result, Scene};
+use crate::{ChannelKind, Error, Result, Scene};
 use metric::ANY_FINDING;
 
 /// The radius of a zone that gives none, in metres.
 const WITHIN: f64 = 0.5;
-/// How near a saved test must end to where its take did.
-const SAME_PLACE: f64 = 0.05;
 
 /// How one `[[expect]]` entry came out.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +31,8 @@ pub struct Verdict {
     pub passed: bool,
     /// Whether the scene marks it as known to fail.
     pub known_failure: bool,
+    /// Whether passing means that a flaw is there, which the scene demonstrates.
+    pub shows_flaw: bool,
     /// A zone's middle, in file coordinates, and its radius.
     pub zone: Option<(DVec3, f64)>,
     /// How far outside the bounds it is, from 0 to 1, on a scale that the bounds set.
@@ -151,6 +151,7 @@ impl Judge<'_> {
             value,
             passed: shortfall == 0.0,
             known_failure: entry.known_failure,
+            shows_flaw: entry.flaw.unwrap_or_else(|| needs_a_finding(entry)),
             zone,
             shortfall,
         })
@@ -176,37 +177,8 @@ impl Judge<'_> {
         metrics.retain(|metric| seen.insert(metric.clone()));
         metrics
     }
+}
 
-    pub fn as_test(&self) -> Result<Edit> {
-        let verdicts = self.check()?;
-        let mut kinds: Vec<_> =
-            self.outcome.history.findings.iter().map(|finding| finding.kind).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
-        let none = |kind: &str| json!({ "name": format!("no {kind}"), "metric": format!("count({kind})"), "max": 0 });
-        let mut entries: Vec<Value> = kinds.iter().map(|kind| none(kind)).collect();
-        if let Some(trail) = self.outcome.trail()
-            && kinds.is_empty()
-        {
-            let (end, from) = (
-                (trail.vector_at(self.outcome.ticks) * 1e3).round() / 1e3 + 0.0,
-                self.scene.time_of(self.outcome.ticks),
-            );
-            let zone = json!({ "name": "ends in the same place", "reach": end, "within": SAME_PLACE, "from": from });
-            entries.push(none(ANY_FINDING));
-            if trail.has_value(self.outcome.ticks) {
-                entries.push(zone);
-            }
-        }
-        let is_outdated = |index: &usize| {
-            let verdict = &verdicts[*index];
-            let wants_a_finding =
-                kinds.iter().any(|kind| verdict.claim.contains(&format!("count({kind})")));
-            !verdict.passed
-                || wants_a_finding
-                || entries.iter().any(|it| it["name"].as_str() == verdict.name.as_deref())
-        };
-        let outdated = Edit::remove_items("expect", (0..verdicts.len()).filter(is_outdated));
-        Ok(Edit::all([outdated, Edit::append("expect", entries), Edit::remove("variant")]))
-    }
+fn needs_a_finding(entry: &Expectation) -> bool {
+    entry.metric.as_deref().is_some_and(metric::is_count) && entry.min.is_some_and(|min| min > 0.0)
 }

@@ -28,4 +28,7 @@ pub(crate) struct Expectation {
     pub to: Option<f64>,
     /// Marks it as one that is known to fail. It still does.
     pub known_failure: bool,
+    /// Whether it holds because of a flaw that the scene demonstrates. Without it, an entry that
+    /// needs a finding does.
+    pub flaw: Option<bool>,
 }

@@ -299,10 +299,22 @@ impl Take {
     /// The edit that makes its scene a regression test.
     ///
     /// With findings, the test is that they go away, so it fails until they do. With none, it is
-    /// that there stay none, and that the take ends where it does now. Entries that do not hold of
-    /// this take are dropped, as are the variants.
+    /// that there stay none, that the take ends where it does now, and that its
+    /// [own metrics](Self::metrics_to_pin) keep their values. Entries that do not hold of this take
+    /// are dropped, as are the variants.
     pub fn as_test(&self) -> Result<Edit> {
-        self.judge(self.scene()).as_test()
+        self.as_test_of(&self.metrics_to_pin())
+    }
+
+    /// The same, with these metrics held to within 2% of their present values.
+    pub fn as_test_of(&self, metrics: &[String]) -> Result<Edit> {
+        self.judge(self.scene()).as_test(metrics)
+    }
+
+    /// What its scene is about: the metrics of its expectations, and the peaks of the numbers that
+    /// it plots. With findings there are none, since mending those would move them.
+    pub fn metrics_to_pin(&self) -> Vec<String> {
+        self.judge(self.scene()).metrics_to_pin()
     }
 
     /// Its tick at the time of another take's, or its last.
