@@ -153,7 +153,9 @@ impl Lab {
             }
             LabAction::Stop(page) => self.stop(page),
             LabAction::LeaveOut(index) => _ = self.other_scenes.remove(index),
-            LabAction::KeepTest(path, metrics) => { self.kept_test = Some(save_as_test(session, path, &metrics)); }
+            LabAction::KeepTest(path, metrics) => {
+                self.kept_test = Some(save_as_test(session, path, &metrics));
+            }
             LabAction::KeepCatches(folder) => {
                 let catches = self.hunting.answer();
                 self.kept_catches = catches.map(|catches| save_catches(catches, &folder));

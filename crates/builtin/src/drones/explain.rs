@@ -6,7 +6,7 @@ use glam::Vec3;
 use quarterstep_mechanics::behaviour;
 use quarterstep_mechanics::collision::World;
 use quarterstep_mechanics::drones::{
-    Drone, Event, Maps, Orders, Params, Slot, Source, Surroundings,
+    Drone, Event, Manoeuvre, Maps, Orders, Params, Slot, Source, Surroundings,
 };
 use quarterstep_mechanics::math::angle_between;
 
@@ -42,6 +42,14 @@ fn source_name(source: Option<Source>) -> String {
         Some(Source::Ship) => "the ship".into(),
         Some(Source::Neighbours) => "the blur".into(),
         Some(_) => "an earlier tick".into(),
+    }
+}
+
+fn manoeuvre_words(manoeuvre: Option<Manoeuvre>) -> String {
+    match manoeuvre {
+        Some(Manoeuvre::Settling) => "coming to rest at the goal".into(),
+        Some(Manoeuvre::Passing(index)) => format!("squeezing past {}", drone_name(index)),
+        _ => String::new(),
     }
 }
 
@@ -134,6 +142,7 @@ impl Focus<'_> {
         let directions = self.around.slots.directions();
         let to_goal = goal.and_then(|goal| (goal - maps.center).try_normalize());
         let (tone, summary) = match (maps.best, to_goal) {
+            _ if maps.manoeuvre.is_some() => (Tone::Blue, manoeuvre_words(maps.manoeuvre)),
             (None, _) => (Tone::Red, "every direction is masked: braking".to_owned()),
             (_, None) => (Tone::Grey, "no goal".to_owned()),
             (_, Some(goal)) => (
@@ -246,7 +255,8 @@ impl Focus<'_> {
             .number("danger", slot.danger, "")
             .number("masked above", maps.threshold, "")
             .number("interest", slot.interest, "")
-            .number("with the heading's bonus", slot.keenness, "");
+            .number("nearness to the last heading", slot.continuity, "")
+            .number("blend of the two", slot.keenness, "");
         slot.score.map(|score| step.number("score", score, ""));
         best.score.map(|score| step.number("best score", score, ""));
         if let Shape::Line(_, tip) = spike {
@@ -287,15 +297,24 @@ impl Focus<'_> {
         };
         let end = maps.center + maps.interpolated * steering.look_ahead;
         let mut step = out.step("Safety cast");
-        step.summary(tone, summary)
-            .number("speed", maps.speed, "m/s")
-            .detail(HEADING, tone, Shape::Capsule(maps.center, end, radius + steering.margin))
-            .draw(
-                HEADING,
-                Tone::Yellow,
-                if maps.speed > 0.0 { Strong } else { Faint },
-                arrow(maps.heading),
-            );
+        step.summary(tone, summary).detail(
+            HEADING,
+            tone,
+            Shape::Capsule(maps.center, end, radius + steering.margin),
+        );
         maps.blocker.map(|point| step.detail(HEADING, Tone::Red, Shape::Point(point)));
+
+        // The heading is drawn by the step that had the last word on it.
+        if maps.manoeuvre.is_some() {
+            step = out.step("Close quarters");
+            step.summary(Tone::Blue, manoeuvre_words(maps.manoeuvre));
+        }
+        let emphasis = if maps.speed > 0.0 { Strong } else { Faint };
+        step.number("speed", maps.speed, "m/s").draw(
+            HEADING,
+            Tone::Yellow,
+            emphasis,
+            arrow(maps.heading),
+        );
     }
 }

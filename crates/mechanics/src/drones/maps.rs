@@ -3,8 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::close_quarters::{CloseQuarters, Manoeuvre};
 use super::traffic::Traffic;
-use super::{Ball, Goal, Params, Source, Surroundings};
+use super::{Ball, Goal, Params, Source, Surroundings, braking};
 use crate::collision::{Capsule, Collision, Filter, Hit};
 use crate::math::{easing, least};
 
@@ -29,7 +30,9 @@ pub struct Slot {
     pub blurred: f32,
     /// That, or what is left of the last tick's if it is more.
     pub danger: f32,
-    /// Interest, with the bonus for the last heading.
+    /// How near it is to the last heading.
+    pub continuity: f32,
+    /// The mean of interest and continuity, in which continuity weighs as much as the commitment.
     pub keenness: f32,
     /// Keenness times one minus danger, unless the slot is masked.
     pub score: Option<f32>,
@@ -61,6 +64,8 @@ pub struct Maps {
     pub heading: Vec3,
     /// Along the heading.
     pub speed: f32,
+    /// What set the heading and the speed, if the maps did not.
+    pub manoeuvre: Option<Manoeuvre>,
 }
 
 /// What context steering keeps from one tick to the next.
@@ -68,6 +73,9 @@ pub struct Maps {
 pub(super) struct Hysteresis {
     pub heading: Vec3,
     danger: Vec<f32>,
+    /// Whether it is squeezing past another drone, which it then sees through.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_passing: bool,
 }
 
 impl Hysteresis {
@@ -142,11 +150,19 @@ impl Hysteresis {
                 // With nowhere to go, it moves only to get out of the way.
                 None => pace * traffic.danger(Vec3::ZERO),
             };
-            let stop = goal.filter(|goal| goal.stops).map(|_| distance);
-            let room = free.into_iter().chain(stop).fold(f32::INFINITY, f32::min);
-            maps.speed = (wanted * (1.0 - maps.slots[best].traffic))
-                .min((params.body.acceleration * room).sqrt());
+            let allowed = speed_limit(params, me, goal, maps.heading, free, around.world);
+            maps.speed = (wanted * (1.0 - maps.slots[best].traffic)).min(allowed);
         }
+
+        if let Some(goal) = goal {
+            let close = CloseQuarters { params, me, goal, near, around };
+            if let Some((manoeuvre, velocity)) = close.choose(&maps, self.is_passing) {
+                maps.manoeuvre = Some(manoeuvre);
+                maps.heading = velocity.normalize_or_zero();
+                maps.speed = velocity.length();
+            }
+        }
+        self.is_passing = matches!(maps.manoeuvre, Some(Manoeuvre::Passing(_)));
         self.heading = maps.heading;
         maps
     }
@@ -170,8 +186,35 @@ impl Hysteresis {
                 slot.source = Some(if is_fresh { Source::Neighbours } else { Source::Memory });
             }
             self.danger[index] = slot.danger;
-            let bonus = steering.commitment * (0.5 + 0.5 * direction.dot(self.heading));
+            slot.continuity = 0.5 + 0.5 * direction.dot(self.heading);
+            let bonus = steering.commitment * slot.continuity;
             slot.keenness = (slot.interest + bonus) / (1.0 + steering.commitment);
         }
     }
+}
+
+/// The fastest that its thrust allows, for a wall along `heading` and for the goal. `free` is how
+/// far off the maps saw such a wall.
+fn speed_limit(
+    params: &Params,
+    me: Ball,
+    goal: Option<Goal>,
+    heading: Vec3,
+    mut free: Option<f32>,
+    world: &impl Collision,
+) -> f32 {
+    let body = &params.body;
+    let distance = goal.map_or(f32::INFINITY, |goal| goal.point.distance(me.position));
+
+    // A fast or weak drone must start to brake for a wall that the maps do not reach yet.
+    let needed = braking::room_to_stop(body, body.speed).min(distance);
+    if free.is_none() && needed > params.steering.look_ahead {
+        let ball = Capsule::sphere(me.position, me.radius + params.steering.margin);
+        free = world.sweep(ball, heading, needed, Filter::All).map(|hit| hit.distance);
+    }
+    let for_wall = free.map_or(f32::INFINITY, |room| braking::speed_before(body, room, 0.0));
+
+    let Some(goal) = goal else { return for_wall };
+    let at_goal = if goal.stops { 0.0 } else { goal.passing_speed };
+    for_wall.min(braking::speed_before(body, distance, at_goal))
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Drone, Event, Goal, Params, Surroundings, detour};
+use super::{Drone, Event, Goal, Params, Surroundings, braking, detour};
 use crate::Observer;
 use crate::behaviour::{Role, Status, Tree, Turn};
 use crate::collision::{Collision, Filter};
@@ -132,7 +132,13 @@ impl Drone {
         };
         let position = self.position;
         let is_at = |point: Vec3| point.distance(position) < params.body.arrival;
-        let to = |point: Vec3| Goal { point, pace: 1.0, stops: false, must_arrive: true };
+        let to = |point: Vec3| Goal {
+            point,
+            pace: 1.0,
+            stops: false,
+            passing_speed: params.body.speed,
+            must_arrive: true,
+        };
         let to_ship = around.ship.map(|ship| (ship.position - position).normalize_and_length());
         let away = |direction: Vec3| Goal {
             must_arrive: false,
@@ -153,7 +159,19 @@ impl Drone {
                     self.reached = self.reached.saturating_add(1);
                     self.watch = super::Watch::default();
                 }
-                orders.goal = Some(Goal { stops, must_arrive: !stops, ..to(next(self.reached)) });
+                let point = next(self.reached);
+                let later = (1..=route.len() as u32).map(|on| next(self.reached.wrapping_add(on)));
+                let passing_speed =
+                    braking::passing_speed(&params.body, position, point, later, around.dt);
+                // A drone that is still on its way to such a route must brake for it too.
+                let is_one_place =
+                    route.iter().all(|other| other.distance(point) < params.body.arrival);
+                orders.goal = Some(Goal {
+                    stops: stops || is_one_place,
+                    passing_speed,
+                    must_arrive: !stops,
+                    ..to(point)
+                });
                 Status::Running
             }
             (Task::MoveTo(point), _) if is_at(point) => Status::Success,
@@ -182,7 +200,12 @@ impl Drone {
             }
             (Task::FindWay, _) => {
                 let status = self.find_way(turn, params, around.world);
-                orders.goal = self.detour.first().map(|&point| to(point)).or(orders.goal);
+                if let [point, later @ ..] = &self.detour[..] {
+                    let later = later.iter().copied();
+                    let passing_speed =
+                        braking::passing_speed(&params.body, position, *point, later, around.dt);
+                    orders.goal = Some(Goal { passing_speed, ..to(*point) });
+                }
                 status
             }
             (Task::Wait(seconds), _) => lasts(seconds),

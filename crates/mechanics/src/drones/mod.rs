@@ -3,6 +3,8 @@
 //!
 //! A drone reads the others as they were when the tick began, so their order does not matter.
 
+mod braking;
+mod close_quarters;
 mod crowd;
 mod detour;
 mod maps;
@@ -19,6 +21,7 @@ use crate::Observer;
 use crate::behaviour::{self, Memory};
 use crate::collision::Collision;
 use crate::math::{across, angle_between};
+pub use close_quarters::Manoeuvre;
 pub use crowd::Crowd;
 pub use maps::{Maps, Slot};
 pub use mind::{Brain, Orders, Task};
@@ -62,6 +65,8 @@ pub struct Goal {
     pub pace: f32,
     /// Whether it comes to rest there.
     pub stops: bool,
+    /// If it does not: the fastest that it may go by, for the turn that follows.
+    pub passing_speed: f32,
     /// Whether getting no nearer counts as stuck.
     pub must_arrive: bool,
 }
@@ -234,6 +239,13 @@ impl Drone {
     fn watch_progress(&mut self, stuck: &Stuck, goal: Option<Goal>, velocity: Vec3, dt: f32) {
         let goal = goal.filter(|goal| goal.must_arrive).map(|goal| goal.point);
         let towards = goal.map_or(Vec3::ZERO, |goal| (goal - self.position).normalize_or_zero());
+        // After a sharp turn, the clock starts once its thrust has stopped it drifting away.
+        let is_turning_back = velocity.dot(towards) < 0.0 && self.heading().dot(towards) > 0.5;
+        let is_gaining_way = velocity.dot(towards) > self.velocity.dot(towards);
+        if self.watch == Watch::default() && is_turning_back && is_gaining_way {
+            self.stuck_on = None;
+            return;
+        }
         self.watch.gained += velocity.dot(towards) * dt;
         self.watch.waited += dt;
         let gets_on = self.watch.gained >= stuck.progress;

@@ -25,11 +25,11 @@ pub struct Body {
     #[default = 0.3]
     #[schemars(range(min = 0.05, max = 2.0), extend("unit" = "m"))]
     pub radius: f32,
-    /// Top speed. The look-ahead should cover the distance that it takes to stop.
+    /// Top speed. It flies slower where its acceleration could not make a stop or a turn.
     #[default = 4.0]
     #[schemars(range(min = 0.2, max = 20.0), extend("unit" = "m/s"))]
     pub speed: f32,
-    /// Less swings wide, and leaves more to the safety stop.
+    /// Less brakes earlier, and leaves more of the dodging to the safety stop.
     #[default = 14.0]
     #[schemars(range(min = 1.0, max = 100.0), extend("unit" = "m/s^2"))]
     pub acceleration: f32,

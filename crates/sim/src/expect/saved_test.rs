@@ -78,7 +78,10 @@ impl Judge<'_> {
         let is_outdated = |verdict: &Verdict| {
             let wants_a_finding =
                 kinds.iter().any(|kind| verdict.claim.contains(&format!("count({kind})")));
-            let is_replaced = verdict.name.as_ref().is_some_and(|name| entries.iter().any(|it| it["name"] == *name));
+            let is_replaced = verdict
+                .name
+                .as_ref()
+                .is_some_and(|name| entries.iter().any(|it| it["name"] == *name));
             !verdict.passed || verdict.shows_flaw || wants_a_finding || is_replaced
         };
         let verdicts = self.check()?;
@@ -92,7 +95,9 @@ impl Judge<'_> {
         let trail = self.outcome.trail().filter(|trail| trail.has_value(last))?;
         let end = (trail.vector_at(last) * 1e3).round() / 1e3 + 0.0;
         let from = self.scene.time_of(last);
-        Some(json!({ "name": "ends in the same place", "reach": end, "within": SAME_PLACE, "from": from }))
+        Some(
+            json!({ "name": "ends in the same place", "reach": end, "within": SAME_PLACE, "from": from }),
+        )
     }
 
     /// The entry that holds a metric near its present value.
@@ -107,7 +112,8 @@ impl Judge<'_> {
         }
         // `expect.NAME` is that entry's own metric or zone, over its own span.
         let plain = Expectation { metric: Some(metric.to_owned()), ..Expectation::default() };
-        let source = metric.strip_prefix("expect.").and_then(|key| self.entry(key)).unwrap_or(&plain);
+        let source =
+            metric.strip_prefix("expect.").and_then(|key| self.entry(key)).unwrap_or(&plain);
 
         let slack = match source.metric.as_deref().map(metric::function_of) {
             Some("count") => 0.0,
