@@ -133,6 +133,7 @@ fn a_tuned_result_is_a_ghost_until_it_is_accepted() {
 fn save_as_test_writes_a_passing_scene_and_never_replaces_a_file() {
     let (mut window, folder) = (Window::open("ledge_guard", Some(0)), tempfile::tempdir().unwrap());
     let path = folder.path().join("kept.toml");
+    window.run(Command::Search("speed > 1".into()));
     window.click("Checks pass");
     window.retype("Test file", path.to_str().unwrap());
     window.click("Save as test");
@@ -140,9 +141,22 @@ fn save_as_test_writes_a_passing_scene_and_never_replaces_a_file() {
     assert!(
         take.hash() == window.session().take().hash() && take.measure("passed").unwrap() == 1.0
     );
-    assert_eq!(take.check().unwrap().len(), window.session().verdicts().len() + 2);
+    let claims: Vec<_> = take.check().unwrap().into_iter().map(|verdict| verdict.claim).collect();
+    let pinned = window.session().metrics_to_pin().len();
+    assert_eq!(claims.len(), window.session().verdicts().len() + 3 + pinned, "{claims:?}");
+    assert!(claims.iter().any(|claim| claim.contains("<= seconds(speed > 1) <=")), "{claims:?}");
     window.click("Save as test");
     assert!(window.0.query_by_label_contains("such a file already").is_some());
+}
+
+#[test]
+fn a_scene_that_demonstrates_a_flaw_says_so_until_it_is_gone() {
+    let mut window = Window::open("magboots_corner", Some(0));
+    assert!(window.0.query_by_label("Shows a flaw").is_some());
+    assert!(window.0.query_by_label("Checks pass").is_none());
+    window.run(Command::Edit(quarterstep_sim::Edit::remove("magboots.estimator")));
+    window.settle();
+    assert!(window.0.query_by_label("The flaw is gone").is_some());
 }
 
 #[test]

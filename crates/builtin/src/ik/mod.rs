@@ -209,7 +209,7 @@ impl System for Ik {
         it.trail = "tip";
         it.bands = vec!["status"];
         it.plots = vec!["residual", "iterations"];
-        it.watched = vec![Watched::at("*.tip")];
+        it.watched = vec![Watched::at("*.tip"), Watched::joint("*.base")];
         it.capabilities.channels_are_fixed = true;
         it.capabilities.saved_state_replaces_setup = false;
     }

@@ -48,7 +48,6 @@ pub(super) fn body() -> Watched {
         .steered_by("move", should_move)
         .with_feet("feet")
         .with_up("up")
-        .with_joints(&["pelvis"])
         .falls_when("footing == airborne")
         .rides_when("footing == grounded and wanted_velocity == 0")
         .steady_when("footing == grounded")

@@ -2,11 +2,57 @@
 
 use glam::Vec3;
 
-use super::Body;
+use super::{Ball, Body, Goal, Params};
+use crate::collision::{Capsule, Collision, Filter};
 
 /// The last of an approach eases in over this many seconds. Braking evenly to the very end would
 /// overshoot by a part of a tick, and come back for ever.
 const EASING: f32 = 0.15;
+/// It asks for no more speed than it could gain in this many seconds. Asking for more would leave
+/// no thrust to stop it drifting sideways.
+const SPEEDING_UP: f32 = 0.3;
+
+/// The fastest that its thrust allows along `heading`. `free` is how far off the maps saw a wall there.
+pub(super) fn speed_limit(
+    params: &Params,
+    me: Ball,
+    goal: Option<Goal>,
+    heading: Vec3,
+    mut free: Option<f32>,
+    world: &impl Collision,
+) -> f32 {
+    let body = &params.body;
+    let margin = params.steering.margin;
+    let mut limit = me.velocity.dot(heading).max(0.0) + body.acceleration * SPEEDING_UP;
+
+    // It must stop at the goal, or make the turn there.
+    let mut distance = f32::INFINITY;
+    if let Some(goal) = goal {
+        distance = goal.point.distance(me.position);
+        let at_goal = if goal.stops { 0.0 } else { goal.passing_speed };
+        limit = limit.min(speed_before(body, distance, at_goal));
+    }
+
+    // A fast or weak drone must start to brake for a wall that the maps do not reach yet.
+    let needed = room_to_stop(body, body.speed).min(distance);
+    if free.is_none() && needed > params.steering.look_ahead {
+        let ball = Capsule::sphere(me.position, me.radius + margin);
+        free = world.sweep(ball, heading, needed, Filter::All).map(|hit| hit.distance);
+    }
+    if let Some(room) = free {
+        limit = limit.min(speed_before(body, room, 0.0));
+    }
+
+    // Heading away from a wall does not yet stop it drifting into that wall.
+    if let Some(drift) = me.velocity.try_normalize() {
+        let ball = Capsule::sphere(me.position, me.radius + 0.5 * margin);
+        let needed = room_to_stop(body, me.velocity.length());
+        if let Some(hit) = world.sweep(ball, drift, needed, Filter::All) {
+            limit = limit.min(speed_before(body, hit.distance, 0.0));
+        }
+    }
+    limit
+}
 
 /// The speed from which it can slow to `end_speed` within `room`. It plans on half of its thrust,
 /// and keeps the rest for steering.

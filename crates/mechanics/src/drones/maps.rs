@@ -150,7 +150,7 @@ impl Hysteresis {
                 // With nowhere to go, it moves only to get out of the way.
                 None => pace * traffic.danger(Vec3::ZERO),
             };
-            let allowed = speed_limit(params, me, goal, maps.heading, free, around.world);
+            let allowed = braking::speed_limit(params, me, goal, maps.heading, free, around.world);
             maps.speed = (wanted * (1.0 - maps.slots[best].traffic)).min(allowed);
         }
 
@@ -191,30 +191,4 @@ impl Hysteresis {
             slot.keenness = (slot.interest + bonus) / (1.0 + steering.commitment);
         }
     }
-}
-
-/// The fastest that its thrust allows, for a wall along `heading` and for the goal. `free` is how
-/// far off the maps saw such a wall.
-fn speed_limit(
-    params: &Params,
-    me: Ball,
-    goal: Option<Goal>,
-    heading: Vec3,
-    mut free: Option<f32>,
-    world: &impl Collision,
-) -> f32 {
-    let body = &params.body;
-    let distance = goal.map_or(f32::INFINITY, |goal| goal.point.distance(me.position));
-
-    // A fast or weak drone must start to brake for a wall that the maps do not reach yet.
-    let needed = braking::room_to_stop(body, body.speed).min(distance);
-    if free.is_none() && needed > params.steering.look_ahead {
-        let ball = Capsule::sphere(me.position, me.radius + params.steering.margin);
-        free = world.sweep(ball, heading, needed, Filter::All).map(|hit| hit.distance);
-    }
-    let for_wall = free.map_or(f32::INFINITY, |room| braking::speed_before(body, room, 0.0));
-
-    let Some(goal) = goal else { return for_wall };
-    let at_goal = if goal.stops { 0.0 } else { goal.passing_speed };
-    for_wall.min(braking::speed_before(body, distance, at_goal))
 }

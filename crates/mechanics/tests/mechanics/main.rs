@@ -9,6 +9,7 @@ mod casts;
 mod collision;
 mod companion;
 mod depth;
+mod drone_routes;
 mod drones;
 mod flight;
 mod forcefield;

@@ -123,3 +123,66 @@ fn it_keeps_to_its_rate_and_goes_the_long_way_round_a_limit() {
         assert_eq!(turning.count(), ticks);
     }
 }
+
+#[test]
+fn it_follows_a_target_over_the_top_without_yawing() {
+    let mut rng = Pcg64::seed_from_u64(2);
+    for _ in 0..300 {
+        let side = if rng.random_bool(0.5) { 0.0 } else { rng.random_range(-1.0..1.0) };
+        let mut params = turret(side, rng.random_range(-0.5..0.5), rng.random_range(0.0..1.5));
+        params.pivot.height = rng.random_range(0.0..2.0);
+        params.pivot.forward = rng.random_range(-0.5..0.5);
+        params.motors.max_pitch = 180.0;
+        let rate = rng.random_range(30..=240);
+        let height = rng.random_range(6.0..30.0);
+        // At this speed it needs under 130 degrees a second of pitch.
+        let speed = rng.random_range(0.2..1.2) * height;
+        let yaw = rng.random_range(-179.0..179.0_f32);
+
+        // It flies in the plane that the barrel pitches in. With a side offset that only grazes
+        // the column that cannot be hit, so it is kept a hair outside.
+        let head = Angles { yaw, pitch: 0.0 }.head();
+        let target = |along: f32| head * vec3(1.00001 * side, height, along);
+        let mut angles = params.solve(target(-height)).angles;
+        for tick in 1..(2.0 * height / speed * rate as f32) as u32 {
+            let target = target(speed * tick as f32 / rate as f32 - height);
+            angles.step(&params, target, 1.0 / rate as f32, &mut ());
+            let missed = miss(&params, angles, target);
+            assert!(missed < 0.001, "{missed} m on tick {tick} at {rate} Hz: {params:?}");
+        }
+        let turned = libm::remainderf(angles.yaw - yaw, 360.0);
+        assert!(turned.abs() < 0.01, "it yawed by {turned}");
+    }
+}
+
+#[test]
+fn of_two_answers_that_hit_it_takes_the_one_that_is_reached_sooner() {
+    let mut rng = Pcg64::seed_from_u64(3);
+    let mut taken = [0, 0];
+    for _ in 0..300 {
+        let mut params = turret(rng.random_range(-1.0..1.0), rng.random_range(-0.5..0.5), 0.5);
+        params.motors.min_pitch = -180.0;
+        params.motors.max_pitch = 180.0;
+        params.motors.yaw_rate = rng.random_range(60.0..400.0);
+        params.motors.pitch_rate = rng.random_range(60.0..400.0);
+        let target = random_point(&mut rng, 3.0) + vec3(0.0, 0.0, 6.0);
+        let start =
+            Angles { yaw: rng.random_range(-180.0..180.0), pitch: rng.random_range(-170.0..170.0) };
+        let rate = rng.random_range(30..=240) as f32;
+
+        let seconds = params.solutions(target).map(|solution| {
+            let missed = miss(&params, solution.angles, target);
+            assert!(missed < 1e-4, "{solution:?} misses by {missed}");
+            let yaw = libm::remainderf(solution.angles.yaw - start.yaw, 360.0);
+            let pitch = solution.angles.pitch - start.pitch;
+            (yaw / params.motors.yaw_rate).abs().max((pitch / params.motors.pitch_rate).abs())
+        });
+        let mut angles = start;
+        let ticks =
+            (0..9000).position(|_| angles.step(&params, target, 1.0 / rate, &mut ())).unwrap();
+        let best = seconds[0].min(seconds[1]) * rate;
+        assert!((ticks as f32 - best).abs() < 1.1, "{ticks} ticks, where {best} would do");
+        taken[usize::from(seconds[1] < seconds[0])] += 1;
+    }
+    assert!(taken.iter().all(|count| *count > 50), "{taken:?}");
+}

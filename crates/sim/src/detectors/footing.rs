@@ -65,12 +65,18 @@ pub(super) fn slipping(seen: &Evidence, body: &Body) -> Option<Finding> {
         return None;
     }
 
+    // A piece that has only just come by was not being ridden.
+    let earlier = seen.contacts(body, first);
+    if earlier.is_empty() {
+        return None;
+    }
     // Whatever else it touches may be pushing it along.
-    for contact in contacts.iter().chain(&seen.contacts(body, first)) {
+    for contact in contacts.iter().chain(&earlier) {
         let with_ground = seen.carried(ground, contact.point, first);
         let with_own_piece = seen.carried(contact.surface.body, contact.point, first);
         let is_wall = contact.normal.dot(up) <= SUPPORTS;
-        if is_wall || with_ground.distance(with_own_piece) > AS_ONE {
+        let is_crushing = f64::from(-contact.gap) > STILL;
+        if is_wall || is_crushing || with_ground.distance(with_own_piece) > AS_ONE {
             return None;
         }
     }

@@ -24,14 +24,16 @@ pub(super) fn oscillation(seen: &Evidence, channel: &Channel, measure: Measure) 
         return None;
     }
 
-    // An earlier turn that happens to be in the window is not where the shaking starts.
-    let swing_ticks = |pair: &[usize]| (pair[0] - pair[1]) as f64;
-    let usual = median(turns.windows(2).map(swing_ticks));
-    let stray = turns.windows(2).position(|pair| swing_ticks(pair) > OUT_OF_STEP * usual);
-    if let Some(stray) = stray {
-        // Irregular shaking has pauses too. It starts where it was first seen to.
-        if stray + 1 >= seen.limits.shake_reversals / 2 {
-            turns.truncate(stray + 1);
+    // An earlier turn that happens to be in the window is not where the shaking starts. Once it
+    // has started, though, a pause in it does not start it anew.
+    if !was_shaking(seen, channel, turns.last()?.saturating_sub(1)) {
+        let swing_ticks = |pair: &[usize]| (pair[0] - pair[1]) as f64;
+        let longest = OUT_OF_STEP * median(turns.windows(2).map(swing_ticks));
+        let fewest = (seen.limits.shake_reversals / 2).max(2);
+        if let Some(stray) =
+            (fewest..turns.len()).find(|&it| swing_ticks(&turns[it - 1..]) > longest)
+        {
+            turns.truncate(stray);
         }
     }
 
@@ -40,6 +42,12 @@ pub(super) fn oscillation(seen: &Evidence, channel: &Channel, measure: Measure) 
     let size = measure.in_words(usual_swing(channel, &furthest));
     let message = format!("`{}` shakes to and fro, by about {size}.", channel.name);
     Some(seen.finding(OSCILLATION, channel, *turns.last()?, message))
+}
+
+/// Whether an oscillation of this channel has been found that lasts to `since` or later.
+fn was_shaking(seen: &Evidence, channel: &Channel, since: usize) -> bool {
+    let is_alike = |old: &&Finding| old.kind == OSCILLATION && old.channel == channel.name;
+    seen.findings.iter().rfind(is_alike).is_some_and(|old| old.last_tick >= since)
 }
 
 /// The ticks in the window on which a channel turned back, newest first. There are none unless
@@ -85,16 +93,16 @@ pub(super) fn wobble(seen: &Evidence, body: &Body) -> Option<Finding> {
         return None;
     }
     let mut furthest = swings(seen, up);
-    furthest.truncate(seen.limits.shake_reversals);
-    if furthest.len() < seen.limits.shake_reversals {
+    // With one more turn than an oscillation needs, that is always found first.
+    let needed = seen.limits.shake_reversals + 1;
+    furthest.truncate(needed);
+    if furthest.len() < needed {
         return None;
     }
     let first = *furthest.last()?;
 
     // What shakes fast enough is an oscillation, and is not reported twice.
-    let is_shaking =
-        |old: &Finding| old.kind == OSCILLATION && old.channel == up.name && old.last_tick >= first;
-    if seen.findings.iter().any(is_shaking) {
+    if was_shaking(seen, up, first) {
         return None;
     }
     // Up should turn for a player who steers to and fro, and for ground that rises and falls.

@@ -41,7 +41,7 @@ pub(crate) struct Thresholds {
     #[default = 0.5]
     #[schemars(range(min = 0.01, max = 45.0), extend("unit" = "deg"))]
     pub wobble_angle: f64,
-    /// A wobble turns back as often as an oscillation does, within this longer window.
+    /// A wobble turns back once more than an oscillation does, within this longer window.
     #[default = 2.0]
     #[schemars(range(min = 0.5, max = 10.0), extend("unit" = "s"))]
     pub wobble_window: f64,

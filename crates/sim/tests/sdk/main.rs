@@ -4,7 +4,9 @@
 mod channels;
 mod context;
 mod declarations;
+mod detectors;
 mod faults;
+mod puppet;
 mod tools;
 mod verify;
 

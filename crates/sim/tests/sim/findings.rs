@@ -3,7 +3,7 @@
 use quarterstep_sim::{Edit, Take};
 use serde_json::json;
 
-use crate::{document, sample, simulate, try_scene, values};
+use crate::{document, sample, simulate, try_scene, values, vector_at};
 
 const FLOOR: &str = "[[level.box]]\ncenter = [0, -0.5, 0]\nsize = [90, 1, 90]\n";
 
@@ -32,7 +32,13 @@ fn the_hip_estimator_oscillates_on_the_edge_and_the_default_does_not() {
     let [finding] = take.findings() else { panic!("{:?}", take.findings()) };
     assert_eq!((finding.kind, guilty(&take).as_str()), ("oscillation", "Find up"));
     // It stands on the edge from 6.78 s to 10.2 s.
-    assert!((380..420).contains(&finding.tick) && (610..630).contains(&finding.last_tick));
+    assert!((610..630).contains(&finding.last_tick), "{finding:?}");
+    // The finding starts on a turn that is followed at once by another, and not preceded by one.
+    let turn = |tick: usize| vector_at(&take, "up", tick) - vector_at(&take, "up", tick - 1);
+    let turns_back = |tick: usize| turn(tick).dot(turn(tick - 1)) < 0.0;
+    let start = finding.tick;
+    assert!((start..start + 3).filter(|&tick| turns_back(tick)).count() >= 2, "{finding:?}");
+    assert!(!(start - 5..start).any(turns_back), "{finding:?}");
     assert!(kinds(&edited("magboots_corner", [Edit::remove("magboots.estimator")])).is_empty());
     assert!(kinds(&edited("magboots_corner", [Edit::set("detect.shake_angle", 5)])).is_empty());
 }

@@ -171,6 +171,58 @@ fn a_saved_test_fails_while_the_fault_is_there_and_then_guards_the_fix() {
     );
 }
 
+#[test]
+fn a_saved_test_pins_a_metric_that_the_end_point_does_not_show() {
+    // However fast it walks, it ends against the same wall.
+    let room =
+        "[[level.room]]\ncenter = [0, 2, 0]\nsize = [6, 4, 6]\n[[input]]\nat = 0\nmove = [0, 1]\n";
+    let walk = crate::document(&format!("duration = 2\n{room}")).scene().clone();
+    let take = run(&walk, Edit::all([]));
+    let failures_at = |speed: f64, test: &Scene| {
+        let verdicts = run(test, Edit::set("walk.speed", speed)).check().unwrap();
+        verdicts.iter().filter(|verdict| !verdict.passed).count()
+    };
+    let test_of = |metrics: &[&str]| {
+        let metrics: Vec<_> = metrics.iter().map(|it| it.to_string()).collect();
+        take.as_test_of(&metrics).map(|edit| walk.with(edit).unwrap())
+    };
+    assert_eq!(failures_at(3.5, &test_of(&[]).unwrap()), 0);
+    let pinned = test_of(&["max(speed)", "first(feet.z < -2)", "max(speed)"]).unwrap();
+    assert_eq!([2.5, 3.0, 3.03, 3.5].map(|speed| failures_at(speed, &pinned)), [2, 0, 0, 2]);
+
+    // Saving it again adds nothing.
+    let again =
+        pinned.with(run(&pinned, Edit::all([])).as_test_of(&["max(speed)".into()]).unwrap());
+    assert_eq!(run(&again.unwrap(), Edit::all([])).check().unwrap().len(), 4);
+
+    // With no metric named, it takes those of the scene's own checks, over their own spans.
+    let loose = serde_json::json!({ "metric": "mean(speed)", "to": 0.5, "min": 1 });
+    let checked = run(&walk, Edit::append("expect", [loose]));
+    let own = checked.scene().with(checked.as_test().unwrap()).unwrap();
+    assert_eq!([3.0, 3.5].map(|speed| failures_at(speed, &own)), [0, 1]);
+
+    for (metric, cause) in [("max(sped)", "`speed`"), ("first(speed > 9)", "has no value")] {
+        let error = test_of(&[metric]).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn an_entry_that_needs_a_finding_shows_a_flaw_unless_it_says_otherwise() {
+    let entries = [
+        "metric = 'count(pop)'\nmin = 1",
+        "metric = 'count(pop)'\nmax = 0",
+        "metric = 'count(pop)'\nmin = 1\nflaw = false",
+        "metric = 'max(speed)'\nmin = 1",
+        "metric = 'max(speed)'\nmin = 1\nflaw = true",
+    ];
+    let text: String = entries.iter().map(|entry| format!("[[expect]]\n{entry}\n")).collect();
+    let verdicts =
+        crate::simulate(&crate::document(&format!("duration = 0\n{text}"))).check().unwrap();
+    let flaws: Vec<_> = verdicts.iter().map(|verdict| verdict.shows_flaw).collect();
+    assert_eq!(flaws, [true, false, false, false, true]);
+}
+
 /// Returns the kinds that it caught, having checked that each saved scene shows its own.
 fn hunt(scene: &Arc<Scene>, runs: usize, seed: u64) -> Vec<&'static str> {
     let (mut hunt, folder) = (Hunt::new(scene, runs), tempfile::tempdir().unwrap());
