@@ -40,7 +40,10 @@ fn the_hip_estimator_oscillates_on_the_edge_and_the_default_does_not() {
     assert!((start..start + 3).filter(|&tick| turns_back(tick)).count() >= 2, "{finding:?}");
     assert!(!(start - 5..start).any(turns_back), "{finding:?}");
     assert!(kinds(&edited("magboots_corner", [Edit::remove("magboots.estimator")])).is_empty());
-    assert!(kinds(&edited("magboots_corner", [Edit::set("detect.shake_angle", 5)])).is_empty());
+    // Too small for one detector, it is left to the other.
+    let lenient = ["detect.shake_angle", "detect.wobble_angle"].map(|key| Edit::set(key, 9));
+    assert_eq!(kinds(&edited("magboots_corner", [lenient[0].clone()])), ["wobble"]);
+    assert_eq!(kinds(&edited("magboots_corner", lenient)), [""; 0]);
 }
 
 #[test]
