@@ -12,9 +12,14 @@ pub fn rotation_matrix(degrees: [f64; 3]) -> DMat3 {
 }
 
 /// A right-handed turn of `radians` about the unit vector `axis`.
-pub fn turn_about(axis: Vec3, radians: f32) -> Quat {
+pub fn axis_angle(axis: Vec3, radians: f32) -> Quat {
     let (sin, cos) = libm::sincosf(radians * 0.5);
     Quat::from_vec4((axis * sin).extend(cos))
+}
+
+/// Another name for [`axis_angle`].
+pub fn turn_about(axis: Vec3, radians: f32) -> Quat {
+    axis_angle(axis, radians)
 }
 
 /// The angle between two vectors in radians. Unlike `acos`, it stays accurate near zero.
@@ -43,9 +48,14 @@ pub fn sphere_directions(count: u32) -> Vec<Vec3> {
         .collect()
 }
 
-/// The part of `vector` at right angles to the unit vector `axis`.
+/// The part of `vector` that lies in the plane with this unit `normal`.
+pub fn project_on_plane(vector: Vec3, normal: Vec3) -> Vec3 {
+    vector - normal * vector.dot(normal)
+}
+
+/// Another name for [`project_on_plane`].
 pub fn across(vector: Vec3, axis: Vec3) -> Vec3 {
-    vector - axis * vector.dot(axis)
+    project_on_plane(vector, axis)
 }
 
 /// The turn about `vector` by its length in radians.

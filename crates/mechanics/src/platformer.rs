@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use crate::Observer;
-use crate::collision::{BodyId, Capsule, Collision, Filter};
-use crate::slide::{self, Mover, clip_velocity};
+use crate::collision::{Capsule, Collision};
+use crate::slide::{self, Mover, Plane, Ride, clip_velocity, support_normal};
 
 /// How the character moves by itself.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -60,7 +60,7 @@ pub struct Params {
 pub struct State {
     /// The lowest point of the capsule.
     pub feet: Vec3,
-    /// In the world.
+    /// In the world, besides what `ride` adds on moving ground.
     pub velocity: Vec3,
     /// The level direction that the stick last pointed in.
     #[default(Vec3::NEG_Z)]
@@ -73,6 +73,8 @@ pub struct State {
     pub floor: Option<Vec3>,
     /// The height that it jumped from, until it lands.
     pub jumped_from: Option<f32>,
+    /// What moving bodies are doing to it.
+    pub ride: Ride,
 }
 
 /// One tick of the player's controls.
@@ -135,31 +137,61 @@ impl State {
         dt: f32,
         observer: &mut impl Observer<E>,
     ) {
+        // The level moves first. A character that it has crushed stays until it is let go.
+        let sliding = slide::Params::default();
+        let mover = Mover::new(world, &sliding);
+        self.ride_and_make_way(params, &mover, dt);
+        if self.ride.is_crushed() {
+            self.velocity = Vec3::ZERO;
+            return;
+        }
+
         self.control(params, input, push, dt);
+
         // On a floor, gravity presses straight into it, or the character would creep downhill.
         let gravity = -self.floor.unwrap_or(Vec3::Y) * params.gravity;
-        self.velocity = self
-            .velocity
-            .clamp_length_max(push.speed_cap.unwrap_or(f32::MAX).min(params.max_speed));
-        self.velocity =
-            (self.velocity + (push.acceleration + gravity) * dt).clamp_length_max(params.max_speed);
+        let speed_cap = push.speed_cap.unwrap_or(f32::MAX).min(params.max_speed);
+        self.velocity = self.velocity.clamp_length_max(speed_cap);
+        self.velocity += (push.acceleration + gravity) * dt;
+        self.velocity = self.velocity.clamp_length_max(params.max_speed);
 
-        let (capsule, sliding) = (self.capsule(params), slide::Params::default());
-        let slide = Mover::new(world, &sliding).slide(
-            capsule,
-            self.velocity * dt + self.carried(capsule, world),
-            observer,
-        );
-        let normals = || slide.planes.iter().map(|plane| plane.normal);
-        self.velocity = clip_velocity(self.velocity, normals());
+        let capsule = self.capsule(params);
+        let slide = mover.slide(capsule, self.velocity * dt, observer);
         self.feet += slide.capsule.a - capsule.a;
+        self.velocity = clip_velocity(self.velocity, slide.planes.iter().map(|it| it.normal));
 
-        let least_rise = libm::cosf(params.max_slope.to_radians());
-        self.floor =
-            normals().find(|normal| normal.y >= least_rise && self.velocity.dot(*normal) < 0.01);
+        self.floor = self.find_floor(params, &slide.planes);
         if self.floor.is_some() {
-            (self.jumped_from, self.distance) = (None, self.distance + self.velocity.length() * dt);
+            self.jumped_from = None;
+            self.distance += self.velocity.length() * dt;
         }
+    }
+
+    fn ride_and_make_way<W: Collision + ?Sized>(
+        &mut self,
+        params: &Params,
+        mover: &Mover<W>,
+        dt: f32,
+    ) {
+        // A character that has just been placed is at rest, and rides from its first tick.
+        let capsule = self.capsule(params);
+        let mut ground = None;
+        if self.floor.is_some() || self.velocity == Vec3::ZERO {
+            ground = mover.ground_under(capsule, Vec3::Y).map(|hit| hit.surface.body);
+        }
+        self.feet += self.ride.step(mover, capsule, ground, dt).motion;
+    }
+
+    /// The normal of a plane that is flat enough, or of several that are so together.
+    fn find_floor(&self, params: &Params, planes: &[Plane]) -> Option<Vec3> {
+        let least_rise = libm::cosf(params.max_slope.to_radians());
+        let is_floor = |normal: &Vec3| {
+            let is_leaving = self.velocity.dot(*normal) >= 0.01;
+            normal.y >= least_rise && !is_leaving
+        };
+        let normals = planes.iter().map(|plane| plane.normal);
+        let together = support_normal(Vec3::Y, normals.clone());
+        normals.chain([together]).find(is_floor)
     }
 
     fn control(&mut self, params: &Params, input: Input, push: Push, dt: f32) {
@@ -175,24 +207,13 @@ impl State {
             self.velocity +=
                 level.move_towards(stick * params.speed, params.acceleration * dt) - level;
         }
-        if input.jump && !self.jump_held && self.floor.take().is_some() {
-            (self.velocity.y, self.jumped_from) = (params.jump_speed, Some(self.feet.y));
-        }
-        self.jump_held = input.jump;
-    }
 
-    /// How far a moving body underfoot takes it in this tick.
-    fn carried<W: Collision + ?Sized>(&self, capsule: Capsule, world: &W) -> Vec3 {
-        let moving = world
-            .moving_bodies()
-            .iter()
-            .filter(|motion| self.floor.is_some() && motion.before != motion.after);
-        let is_underfoot = |body: BodyId, shift: Vec3| {
-            world.sweep(capsule.moved(shift), Vec3::NEG_Y, 0.05, Filter::Only(body)).is_some()
-        };
-        let mut shifts = moving.map(|motion| (motion.body, motion.displacement(capsule.a)));
-        shifts
-            .find(|&(body, shift)| is_underfoot(body, shift))
-            .map_or(Vec3::ZERO, |(_, shift)| shift)
+        let is_pressed = input.jump && !self.jump_held;
+        self.jump_held = input.jump;
+        if is_pressed && self.floor.is_some() {
+            self.floor = None;
+            self.velocity.y = params.jump_speed;
+            self.jumped_from = Some(self.feet.y);
+        }
     }
 }

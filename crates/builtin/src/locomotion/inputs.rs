@@ -15,6 +15,8 @@ pub(crate) struct Input {
     land: bool,
     /// Lights the blowtorch, or puts it out.
     torch: bool,
+    /// Jumps, in walk mode, if `walk.jump_height` is above 0.
+    jump: bool,
 }
 
 pub(super) fn bind_keys(it: &mut Description) {
@@ -37,6 +39,7 @@ pub(super) fn bind_keys(it: &mut Description) {
     it.controls.insert("launch", vec![Control::button("launch", "F").with_mouse(Mouse::Click)]);
     it.controls.insert("land", vec![Control::button("land", "G")]);
     it.controls.insert("torch", vec![Control::button("torch", "T")]);
+    it.controls.insert("jump", vec![Control::button("jump", "Space")]);
 }
 
 impl Input {
@@ -45,6 +48,7 @@ impl Input {
         input.buttons.launch = self.launch;
         input.buttons.land = self.land;
         input.buttons.torch = self.torch;
+        input.buttons.jump = self.jump;
         input
     }
 }

@@ -1,51 +1,95 @@
 //! What moving bodies do to the character before it moves itself.
 
-use super::{Event, Params, Stage, State};
+use super::{Event, Floor, Mode, Stage, State, Tick};
 use crate::Observer;
-use crate::collision::{BodyMotion, Capsule, Collision, Filter};
+use crate::collision::{BodyId, BodyMotion, Capsule, Collision};
 use crate::math::facing;
-use crate::slide::Mover;
+use crate::slide::{Carried, Mover};
 
-pub(super) fn ride_and_make_way<W: Collision + ?Sized>(
+pub(super) fn ride_and_make_way<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,
-    params: &Params,
-    world: &W,
-    observer: &mut impl Observer<Event>,
+    tick: &mut Tick<W, O>,
 ) {
-    let mover = Mover::new(world, &params.slide);
-    for motion in world.moving_bodies() {
-        let capsule = state.capsule(&params.capsule);
-        let (stage, push) =
-            if let Some(floor) = state.floor.as_mut().filter(|f| f.body == motion.body) {
-                floor.point += motion.displacement(floor.point);
-                // Only the heading follows. Tilting is the magboots' job, and needs a clearance check.
-                let turn = motion.after.rotation * motion.before.rotation.conjugate();
-                if motion.after.rotation != motion.before.rotation {
-                    state.rotation = facing(state.up(), turn * state.forward());
-                }
-                (Stage::Ride(motion.body), motion.displacement(capsule.a))
-            } else if let Some(push) = shove(&mover, capsule, motion) {
-                (Stage::Shove(motion.body), push)
-            } else {
-                continue;
-            };
-        observer.observe(|| Event::Begin(stage));
-        let others = [motion.body];
-        let slide = mover.seeing(Filter::Ignore(&others)).slide(capsule, push, observer);
-        state.feet += slide.capsule.a - capsule.a;
-        observer.observe(|| Event::End);
+    let mover = Mover::new(tick.world, &tick.params.slide);
+    let capsule = state.capsule(&tick.params.capsule);
+
+    if let Some(floor) = &mut state.floor {
+        // The place where it stands goes with the body.
+        if let Some(motion) = motion_of(tick.world, floor.body) {
+            floor.point += motion.displacement(floor.point);
+        }
+    } else if state.mode != Mode::ZeroG && state.fall_speed == 0.0 {
+        // A character that has just been placed rides from its first tick.
+        state.floor = moving_floor_under(&mover, tick.world, capsule, state);
+    }
+
+    let was_crushed = state.ride.is_crushed();
+    let ground = state.floor.map(|floor| floor.body);
+    let carried = state.ride.step(&mover, capsule, ground, tick.dt);
+    state.feet += carried.motion;
+    report(&carried, capsule, ground, tick.observer);
+
+    if state.ride.is_crushed() {
+        tick.observer.observe(|| Event::Crushed { capsule: capsule.moved(carried.motion) });
+        return;
+    }
+    if was_crushed {
+        // Its floor may be the body that has just passed through it, so it looks again.
+        state.floor = None;
+        state.fall_speed = 0.0;
+        return;
+    }
+    if let Some(motion) = ground.and_then(|body| motion_of(tick.world, body)) {
+        turn_with(motion, state);
     }
 }
 
-/// How far a body pushes the capsule. The sweep is made in the body's frame, where the capsule is
-/// what moves, so that a body too fast for an overlap test still cannot pass through.
-fn shove<W: Collision + ?Sized>(
+fn motion_of<W: Collision + ?Sized>(world: &W, body: BodyId) -> Option<&BodyMotion> {
+    world.moving_bodies().iter().find(|motion| motion.body == body)
+}
+
+fn moving_floor_under<W: Collision + ?Sized>(
     mover: &Mover<W>,
+    world: &W,
     capsule: Capsule,
-    motion: &BodyMotion,
-) -> Option<glam::Vec3> {
-    let carried = motion.displacement(capsule.a.midpoint(capsule.b));
-    let (free, hit) =
-        mover.seeing(Filter::Only(motion.body)).advance(capsule.moved(carried), -carried);
-    hit.map(|hit| hit.normal * hit.normal.dot(carried + free))
+    state: &State,
+) -> Option<Floor> {
+    if world.moving_bodies().is_empty() {
+        return None;
+    }
+    let hit = mover.ground_under(capsule, state.up())?;
+    motion_of(world, hit.surface.body)?;
+    Some(Floor::new(hit.point, hit.normal, hit.surface.body))
+}
+
+/// Only the heading follows. Tilting is the magboots' job, and needs a clearance check.
+fn turn_with(motion: &BodyMotion, state: &mut State) {
+    if motion.after.rotation == motion.before.rotation {
+        return;
+    }
+    let turn = motion.after.rotation * motion.before.rotation.conjugate();
+    state.rotation = facing(state.up(), turn * state.forward());
+}
+
+fn report(
+    carried: &Carried,
+    capsule: Capsule,
+    ground: Option<BodyId>,
+    observer: &mut impl Observer<Event>,
+) {
+    if carried.wanted != glam::Vec3::ZERO {
+        let event = Event::Carried { capsule, motion: carried.wanted };
+        if let Some(body) = ground {
+            observer.observe(|| Event::Begin(Stage::Ride(body)));
+            observer.observe(|| event);
+            observer.observe(|| Event::End);
+        } else {
+            observer.observe(|| event);
+        }
+    }
+    for push in &carried.pushes {
+        observer.observe(|| Event::Begin(Stage::Shove(push.hit.surface.body)));
+        observer.observe(|| Event::Shoved { hit: push.hit, motion: carried.motion });
+        observer.observe(|| Event::End);
+    }
 }

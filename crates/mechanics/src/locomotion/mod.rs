@@ -2,6 +2,9 @@
 //!
 //! Each [`Mode`] owns its movement, its collision handling, its animation set and its rules for
 //! leaving. The modes that have a floor share one grounded base.
+//!
+//! To port walking, read `modes/walking.rs` and then `ground/`, from its `mod.rs`. Magboots add only
+//! `magboots/`, which turns up before each move. Every `observe` call can be left out.
 
 mod bodies;
 mod data;
@@ -27,9 +30,8 @@ pub fn step<W: Collision + ?Sized>(
     observer: &mut impl Observer<Event>,
 ) -> Report {
     let start = state.capsule(&params.capsule);
-    bodies::ride_and_make_way(state, params, world, observer);
-
-    let pressed = input.buttons.pressed_since(std::mem::replace(&mut state.held, input.buttons));
+    let pressed = input.buttons.pressed_since(state.held);
+    state.held = input.buttons;
     let mut tick = Tick {
         params,
         world,
@@ -39,10 +41,16 @@ pub fn step<W: Collision + ?Sized>(
         report: Report::default(),
         observer,
     };
-    modes::step(state, &mut tick);
+
+    // The level moves first. A character that it has crushed can do nothing until it is let go.
+    bodies::ride_and_make_way(state, &mut tick);
+    if !state.ride.is_crushed() {
+        modes::step(state, &mut tick);
+    }
 
     // One and the same point of the body at both ends, so that moving the pivot is not motion.
-    state.velocity = (state.pivot_of(state.capsule(&params.capsule)) - state.pivot_of(start)) / dt;
+    let end = state.capsule(&params.capsule);
+    state.velocity = (state.pivot_of(end) - state.pivot_of(start)) / dt;
     tick.report
 }
 

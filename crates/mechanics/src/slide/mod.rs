@@ -6,6 +6,7 @@
 mod any_walls;
 mod planes;
 mod push_out;
+mod ride;
 mod two_walls;
 
 use glam::Vec3;
@@ -15,13 +16,18 @@ use smart_default::SmartDefault;
 
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact, Filter, Hit};
-use crate::math::across;
+use crate::math::project_on_plane;
 pub use planes::clip_velocity;
+pub(crate) use planes::support_normal;
+pub(crate) use ride::Carried;
+pub use ride::Ride;
 
 /// A move shorter than this is no move.
 const NEGLIGIBLE: f32 = 1e-6;
 /// A hit that closes slower than this, per metre travelled, is backed off from as if it did not.
 pub(crate) const GRAZING: f32 = 0.1;
+/// A contact whose normal rises by less than this is upright, and bears no weight.
+pub(crate) const UPRIGHT: f32 = 0.05;
 
 /// How a blocked move is turned along the walls.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -122,8 +128,17 @@ pub struct Mover<'a, W: ?Sized> {
     world: &'a W,
     params: &'a Params,
     filter: Filter<'a>,
-    /// Up, and the cosine of the steepest slope that may be climbed.
-    slope_limit: Option<(Vec3, f32)>,
+    slope_limit: Option<SlopeLimit>,
+}
+
+/// Which slopes a move may climb.
+#[derive(Clone, Copy, Debug)]
+struct SlopeLimit {
+    up: Vec3,
+    /// The cosine of the steepest slope that may be climbed.
+    min_cos: f32,
+    /// The normal of the floor that the move runs along.
+    floor_normal: Vec3,
 }
 
 impl<'a, W: Collision + ?Sized> Mover<'a, W> {
@@ -141,7 +156,13 @@ impl<'a, W: Collision + ?Sized> Mover<'a, W> {
     /// Makes slopes steeper than `max_slope` degrees from `up` act as upright walls.
     #[must_use]
     pub fn climbing_up_to(&self, up: Vec3, max_slope: f32) -> Self {
-        Self { slope_limit: Some((up, libm::cosf(max_slope.to_radians()))), ..*self }
+        self.on_floor(up, max_slope, up)
+    }
+
+    /// The same for a move along a sloping floor, on which those walls stand at right angles.
+    pub(crate) fn on_floor(&self, up: Vec3, max_slope: f32, floor_normal: Vec3) -> Self {
+        let min_cos = libm::cosf(max_slope.to_radians());
+        Self { slope_limit: Some(SlopeLimit { up, min_cos, floor_normal }), ..*self }
     }
 
     /// Moves `capsule` by as much of `wanted` as the level allows.
@@ -165,18 +186,71 @@ impl<'a, W: Collision + ?Sized> Mover<'a, W> {
         if length < NEGLIGIBLE {
             return (Vec3::ZERO, None);
         }
-        let (direction, margin) = (motion / length, self.params.skin * 0.5);
+        let direction = motion / length;
+        let margin = self.params.skin * 0.5;
         let hit = self.world.sweep(capsule.grown(margin), direction, length + margin, self.filter);
         let Some(hit) = hit else { return (motion, None) };
+
         // At a grazing angle the exact back-off is huge; the next push-out restores the rest.
-        let free = hit.distance - margin / (-direction.dot(hit.normal)).max(GRAZING);
-        if free >= length { (motion, None) } else { (direction * free.max(0.0), Some(hit)) }
+        let closing = -direction.dot(hit.normal);
+        let free = hit.distance - margin / closing.max(GRAZING);
+        if free >= length {
+            return (motion, None);
+        }
+        (direction * free.max(0.0), Some(hit))
     }
 
-    /// The upright wall that stands in for a slope too steep to climb.
-    fn upright(&self, normal: Vec3) -> Option<Vec3> {
-        let (up, min_cos) = self.slope_limit?;
-        let cos = normal.dot(up);
-        (cos > 1e-4 && cos < min_cos - 1e-5).then(|| across(normal, up).normalize_or(normal))
+    /// Lowers `capsule` by up to `depth` along `down`. Returns how far it gets and what it rests on.
+    ///
+    /// [`Self::advance`] would slip past the nose of a step that the capsule is less than half a
+    /// skin over, and a slow walker never gets further than that in a tick.
+    pub(crate) fn sink(&self, capsule: Capsule, down: Vec3, depth: f32) -> (f32, Option<Hit>) {
+        let skin = self.params.skin;
+        let margin = skin * 0.1;
+        let mut free = depth;
+        let mut rests_on = None;
+
+        let fat = capsule.grown(skin - margin);
+        if let Some(hit) = self.world.sweep(fat, down, depth + margin, self.filter) {
+            let closing = -down.dot(hit.normal);
+            let distance = hit.distance - margin / closing.max(GRAZING);
+            if distance < free {
+                free = distance;
+                rests_on = Some(hit);
+            }
+        }
+
+        // What it touches already holds it up, however slight the overlap seen from above.
+        for contact in self.touching(capsule) {
+            let closing = -down.dot(contact.normal);
+            if closing < UPRIGHT {
+                continue;
+            }
+            let distance = ((contact.gap - skin) / closing).max(0.0);
+            if distance < free {
+                let Contact { point, normal, face_normal, surface, .. } = contact;
+                free = distance;
+                rests_on = Some(Hit::new(distance, point, normal, face_normal, surface));
+            }
+        }
+        if free < NEGLIGIBLE {
+            free = 0.0;
+        }
+        (free, rests_on)
+    }
+
+    /// The normal of the wall that stands in for a slope too steep to climb.
+    fn wall_for(&self, normal: Vec3) -> Option<Vec3> {
+        let limit = self.slope_limit?;
+        let cos = normal.dot(limit.up);
+        if cos <= 1e-4 || cos >= limit.min_cos - 1e-5 {
+            return None;
+        }
+        // The step that is being climbed is the floor itself, and no wall.
+        let wall = project_on_plane(normal, limit.floor_normal);
+        if wall.length() < 0.01 {
+            return None;
+        }
+        Some(wall.normalize())
     }
 }

@@ -12,6 +12,18 @@ pub fn clip_velocity(velocity: Vec3, normals: impl IntoIterator<Item = Vec3>) ->
     nearest_allowed(velocity, &planes, 5e-7 * velocity.length()).unwrap_or(DVec3::ZERO).as_vec3()
 }
 
+/// The normal of the one slope that would hold a body up as these surfaces do together.
+///
+/// It is the direction of their reaction to gravity. Two steep faces that make a level valley give
+/// `up`. Surfaces that bear no weight give zero.
+pub(crate) fn support_normal(up: Vec3, normals: impl IntoIterator<Item = Vec3>) -> Vec3 {
+    let reaction = up + clip_velocity(-up, normals);
+    if reaction.length() < 1e-3 {
+        return Vec3::ZERO;
+    }
+    reaction.normalize()
+}
+
 /// The point nearest to `wanted` inside every half-space, if there is one.
 ///
 /// In three dimensions it lies on at most three planes, so trying each plane, each crease and each

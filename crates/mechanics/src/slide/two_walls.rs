@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::{Event, Mover, NEGLIGIBLE, Plane, Slide};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
-use crate::math::across;
+use crate::math::project_on_plane;
 
 pub(super) fn slide<W: Collision + ?Sized, E: From<Event>>(
     mover: &Mover<W>,
@@ -22,7 +22,7 @@ pub(super) fn slide<W: Collision + ?Sized, E: From<Event>>(
     loop {
         let allowed = match slide.planes[..] {
             [] => wanted,
-            [first] => across(wanted, first.normal),
+            [first] => project_on_plane(wanted, first.normal),
             [first, second, ..] => past_second_wall(wanted, first.normal, second.normal),
         };
         let allowed = if allowed.dot(original) > 0.0 { allowed } else { Vec3::ZERO };
@@ -42,7 +42,7 @@ pub(super) fn slide<W: Collision + ?Sized, E: From<Event>>(
             observer.observe(|| Event::Dropped { capsule: slide.capsule, motion: wanted }.into());
             return slide;
         }
-        let normal = mover.upright(hit.normal).unwrap_or(hit.normal);
+        let normal = mover.wall_for(hit.normal).unwrap_or(hit.normal);
         slide.planes.push(Plane { point: hit.point, normal });
     }
 }
@@ -53,6 +53,6 @@ fn past_second_wall(wanted: Vec3, first: Vec3, second: Vec3) -> Vec3 {
         let crease = first.cross(second).normalize_or_zero();
         crease * wanted.dot(crease)
     } else {
-        across(wanted, second)
+        project_on_plane(wanted, second)
     }
 }

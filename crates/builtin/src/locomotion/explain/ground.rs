@@ -31,6 +31,7 @@ pub(super) fn stride(event: &Event, style: MoveStyle, out: &mut Explanation) {
             let (tone, found) = match footing {
                 Footing::Floor => (Tone::Blue, "floor"),
                 Footing::Step => (Tone::Blue, "a step's edge"),
+                Footing::Valley => (Tone::Blue, "steep faces that hold it together"),
                 Footing::TooSteep => (Tone::Pink, "too steep"),
                 Footing::Nothing => (Tone::Grey, "nothing"),
                 _ => (Tone::Grey, "unknown"),
@@ -53,6 +54,23 @@ pub(super) fn stride(event: &Event, style: MoveStyle, out: &mut Explanation) {
                     step.draw(FLOOR, tone, Strong, Shape::Point(hit.point));
                 }
             }
+        }
+        Event::ClearanceCast { from, to, hit, .. } => {
+            let mut step = out.step("Look over the obstacle");
+            let tone = if hit.is_some() { Tone::Pink } else { Tone::Blue };
+            step.detail(FLOOR, tone, Shape::Arrow(from, to - from));
+            if let Some(hit) = hit {
+                step.summary(tone, "taller than a step");
+                describe_hit(&mut step, hit);
+            } else {
+                step.summary(tone, "low enough");
+            }
+        }
+        Event::Jumped { feet, velocity, .. } => {
+            let mut step = out.step("Jump");
+            step.summary(Tone::Green, format!("{:.1} m/s", velocity.length()));
+            step.vector("velocity", velocity);
+            step.draw(MOVE, Tone::Green, Strong, Shape::Arrow(feet, velocity * 0.25));
         }
         Event::TreadRay { from, to, hit, found, .. } => {
             let (tone, summary) =

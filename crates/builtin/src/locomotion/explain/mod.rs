@@ -1,5 +1,6 @@
 //! Turns a tick's events into its tree of steps and their shapes.
 
+mod bodies;
 pub(super) mod camera;
 mod flight;
 mod gait;
@@ -9,6 +10,7 @@ mod sweep;
 mod thrust;
 mod up;
 
+use quarterstep_mechanics::collision::BodyId;
 use quarterstep_mechanics::locomotion::{Event, Stage};
 
 use super::layers::VOTES;
@@ -28,7 +30,9 @@ pub(super) fn explain(
         .iter()
         .filter_map(|event| if let Event::Magboots(event) = event { Some(event) } else { None });
     let mut up = up::UpExplainer::new(of_magboots);
-    let (mut stages, mut fans, mut round) = (Vec::new(), 0, 0);
+    let mut stages = Vec::new();
+    let mut fans = 0;
+    let mut round = 0;
     for (index, event) in events.iter().enumerate() {
         let is_trial = stages.contains(&Stage::StepUp)
             || stages.contains(&Stage::Move) && is_overruled(&events[index..]);
@@ -49,8 +53,13 @@ pub(super) fn explain(
             Event::Proposed { .. }
             | Event::Lifted { .. }
             | Event::FloorSweep { .. }
+            | Event::ClearanceCast { .. }
             | Event::TreadRay { .. }
+            | Event::Jumped { .. }
             | Event::StepChosen { .. } => ground::stride(event, style, out),
+            Event::Carried { .. } | Event::Shoved { .. } | Event::Crushed { .. } => {
+                bodies::explain(event, style, out)
+            }
             Event::Foothold { .. }
             | Event::LedgeWall { .. }
             | Event::Settled { .. }
@@ -85,6 +94,7 @@ fn is_overruled(rest: &[Event]) -> bool {
 fn open(stage: Stage, fans: u32, out: &mut Explanation) {
     match stage {
         Stage::Ride(body) => _ = out.open(format!("Ride body {}", body.0)),
+        Stage::Shove(BodyId::LEVEL) => _ = out.open("Held back by the level").id(step_ids::PUSH),
         Stage::Shove(body) => _ = out.open(format!("Pushed by body {}", body.0)).id(step_ids::PUSH),
         Stage::FindUp(estimator) => {
             _ = out.open("Find up").id(step_ids::FIND_UP).choice("estimator", &estimator)

@@ -115,6 +115,36 @@ pub enum Event {
         /// The unit vector that the stick asks for.
         stick: Vec3,
     },
+    /// The ground carried the capsule, or it kept the speed of the ground that it left.
+    #[non_exhaustive]
+    Carried {
+        /// Where it was.
+        capsule: Capsule,
+        /// How far the ground would take it.
+        motion: Vec3,
+    },
+    /// A body moved into the capsule, or the capsule was carried into one.
+    #[non_exhaustive]
+    Shoved {
+        /// Where they met.
+        hit: Hit,
+        /// The capsule's whole move, once every body has had its say.
+        motion: Vec3,
+    },
+    /// A body has left the capsule no room, so the capsule stays until the body has gone.
+    #[non_exhaustive]
+    Crushed {
+        /// Where it stays.
+        capsule: Capsule,
+    },
+    /// It jumped.
+    #[non_exhaustive]
+    Jumped {
+        /// Where it left the floor.
+        feet: Vec3,
+        /// What it left with.
+        velocity: Vec3,
+    },
     /// The wanted move was laid along the floor.
     #[non_exhaustive]
     Proposed {
@@ -123,7 +153,7 @@ pub enum Event {
         /// The move, on the slope.
         motion: Vec3,
     },
-    /// The capsule was raised to try a step.
+    /// The capsule was moved up the side of a step.
     #[non_exhaustive]
     Lifted {
         /// Where it was.
@@ -144,6 +174,16 @@ pub enum Event {
         hit: Option<Hit>,
         /// Whether that can be stood on.
         footing: Footing,
+    },
+    /// A cast at the height of the tallest step looked for room above a steep contact.
+    #[non_exhaustive]
+    ClearanceCast {
+        /// Its start, on the capsule's axis.
+        from: Vec3,
+        /// Its end, over where the tread would be.
+        to: Vec3,
+        /// What it met, which makes the contact a wall.
+        hit: Option<Hit>,
     },
     /// A ray looked for a tread just beyond a steep contact.
     #[non_exhaustive]
@@ -221,7 +261,7 @@ pub enum Stage {
     Fan(Vec3),
     /// A move along the ground. A long one is made in several.
     Move,
-    /// A second try at a blocked move, a step higher.
+    /// Turning the blocked part of a move up a step.
     StepUp,
     /// Keeping the feet over the floor.
     LedgeGuard,
@@ -243,6 +283,8 @@ pub enum Footing {
     TooSteep,
     /// Nothing within reach.
     Nothing,
+    /// Surfaces that are each too steep, but that hold the body up together.
+    Valley,
 }
 
 impl From<slide::Event> for Event {

@@ -34,6 +34,18 @@ pub struct Params {
     #[default = 540.0]
     #[schemars(range(min = 10.0, max = 1440.0), extend("unit" = "deg/s"))]
     pub max_turn_rate: f32,
+    /// How fast the turn of up may speed up. Too little is late at corners; too much jerks the
+    /// body just after a landing.
+    #[default = 5400.0]
+    #[schemars(range(min = 500.0, max = 50000.0), extend("unit" = "deg/s^2"))]
+    #[schemars(extend("only_with" = {"estimator": ["enclosed"]}))]
+    pub max_turn_acceleration: f32,
+    /// Where the normals disagree, up lets the estimate stray this far before it follows. Too
+    /// little wobbles over a grate; too much stands askew on rough ground.
+    #[default = 8.0]
+    #[schemars(range(min = 0.0, max = 20.0), extend("unit" = "deg"))]
+    #[schemars(extend("only_with" = {"estimator": ["enclosed"]}))]
+    pub dead_zone: f32,
     /// Up is held while the normals agree less than this. Too little flips between facing walls;
     /// too much freezes in corners.
     #[default = 0.15]

@@ -82,6 +82,10 @@ pub struct WalkParams {
     #[default = 9.81]
     #[schemars(range(min = 0.0, max = 50.0), extend("unit" = "m/s^2"))]
     pub gravity: f32,
+    /// How high a jump lifts the feet, without magboots. At 0 there is no jump. Too much clears
+    /// the walls that were meant to hold the player in.
+    #[schemars(range(min = 0.0, max = 5.0), extend("unit" = "m"))]
+    pub jump_height: f32,
 }
 
 /// Treating drops as walls.

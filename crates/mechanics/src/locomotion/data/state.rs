@@ -7,8 +7,9 @@ use super::modes::Mode;
 use super::modes::{Decision, Flight, Landing, Transition};
 use super::params::CapsuleParams;
 use crate::collision::{BodyId, Capsule, Hit};
-use crate::math::{facing, turn_about, turn_by};
+use crate::math::{axis_angle, facing, turn_by};
 use crate::rotation_sweep::Swept;
+use crate::slide::Ride;
 use crate::thrusters::Motion;
 
 /// All that the character remembers from one tick to the next.
@@ -28,8 +29,12 @@ pub struct State {
     pub look: Vec2,
     /// How the pivot's point of the body moved in the last tick, per second.
     pub velocity: Vec3,
-    /// How fast it is falling, against its up.
+    /// How fast it is falling, against its up. Negative on the way up from a jump.
     pub fall_speed: f32,
+    /// How fast up turned in the last tick, in radians a second.
+    pub up_turn_speed: f32,
+    /// What moving bodies are doing to it.
+    pub ride: Ride,
     /// The buttons that were down in the last tick.
     pub held: Buttons,
     /// What the animation is doing.
@@ -61,7 +66,7 @@ impl State {
 
     /// Turns -Z to where the player looks.
     pub fn look_rotation(&self) -> Quat {
-        let offset = turn_about(Vec3::Y, -self.look.x) * turn_about(Vec3::X, self.look.y);
+        let offset = axis_angle(Vec3::Y, -self.look.x) * axis_angle(Vec3::X, self.look.y);
         self.rotation * offset * turn_by(self.flight.pending_turn)
     }
 
@@ -84,10 +89,11 @@ impl State {
 
     /// Makes the free part of a turn.
     pub(in crate::locomotion) fn make_turn(&mut self, swept: &Swept) {
-        let turn = turn_about(swept.wanted.axis, swept.angle);
-        let (up, lever) = (self.up(), self.feet.distance(swept.wanted.pivot));
+        let turn = axis_angle(swept.wanted.axis, swept.angle);
+        let up_before = self.up();
+        let lever = self.feet.distance(swept.wanted.pivot);
         self.rotation = (turn * self.rotation).normalize();
-        self.feet += (up - self.up()) * lever;
+        self.feet += (up_before - self.up()) * lever;
     }
 }
 
@@ -95,12 +101,22 @@ impl State {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Floor {
-    /// Where the capsule touches it.
+    /// Where the capsule touches it. In a valley, where it would touch one slope with this normal.
     pub point: Vec3,
     /// The contact normal there.
     pub normal: Vec3,
     /// The body it belongs to.
     pub body: BodyId,
+    /// How far `point` is above the tread that the next step is measured from. Zero except on the
+    /// side of a step.
+    #[serde(default)]
+    pub above_tread: f32,
+}
+
+impl Floor {
+    pub(in crate::locomotion) fn new(point: Vec3, normal: Vec3, body: BodyId) -> Self {
+        Self { point, normal, body, above_tread: 0.0 }
+    }
 }
 
 /// One tick of the player's controls. Each number is from -1 to 1.
@@ -138,6 +154,8 @@ pub struct Buttons {
     pub land: bool,
     /// Light or put out the blowtorch.
     pub torch: bool,
+    /// Jump, in walk mode, if `walk.jump_height` allows it.
+    pub jump: bool,
 }
 
 impl Buttons {
@@ -146,6 +164,7 @@ impl Buttons {
             launch: self.launch && !before.launch,
             land: self.land && !before.land,
             torch: self.torch && !before.torch,
+            jump: self.jump && !before.jump,
         }
     }
 }

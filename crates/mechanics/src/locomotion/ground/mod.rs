@@ -1,18 +1,34 @@
-//! The grounded base that walking and magboots share. They differ only in its limits.
+//! Moving over the ground. Walking and magboots share it, and differ only in its limits.
+//!
+//! A tick's move is cut into short *strides*, and each stride goes through these stages:
+//!
+//! 1. `stride.rs` lays it along the floor and slides it along the walls.
+//! 2. `step.rs` turns the part that a low obstacle blocked up that obstacle.
+//! 3. `floor.rs` lowers the capsule to the floor.
+//! 4. `ledge.rs` pulls it back if it has gone over a drop.
+//! 5. `settle.rs` keeps the result from being a jump.
+//!
+//! With no floor, `air.rs` moves it instead. What is a floor, a step or a wall is decided from the
+//! geometry at the contact, and never from the length of the move. That is why speed and tick rate
+//! do not change where the character can go.
 
+mod air;
 mod floor;
+mod foothold;
 mod ledge;
 mod settle;
+mod step;
 mod stride;
 
 use glam::Vec3;
 
-use super::{Event, Floor, Mode, Params, Report, Stage, State};
+use super::{Event, Floor, Footing, Mode, Params, Report, Stage, State, Tick};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
-use crate::slide::{Mover, Slide};
+use crate::slide::Mover;
 
-const TERMINAL_SPEED: f32 = 55.0;
+/// The longest stride, in radii. A longer one could skip a gap or a stair.
+const STRIDE_IN_RADII: f32 = 0.26;
 const MAX_STRIDES: f32 = 64.0;
 
 /// Where the capsule is, and what it stands on there.
@@ -20,10 +36,21 @@ const MAX_STRIDES: f32 = 64.0;
 struct Stance {
     capsule: Capsule,
     floor: Option<Floor>,
+    footing: Footing,
+}
+
+impl Stance {
+    fn on(floor: Floor, capsule: Capsule) -> Self {
+        Self { capsule, floor: Some(floor), footing: Footing::Floor }
+    }
+
+    fn in_the_air(capsule: Capsule) -> Self {
+        Self { capsule, floor: None, footing: Footing::Nothing }
+    }
 }
 
 /// One tick's rules for moving over the ground.
-pub(super) struct Ground<'a, W: ?Sized, O> {
+struct Ground<'a, W: ?Sized, O> {
     world: &'a W,
     params: &'a Params,
     mover: Mover<'a, W>,
@@ -38,112 +65,105 @@ pub(super) struct Ground<'a, W: ?Sized, O> {
     observer: &'a mut O,
 }
 
-impl<'a, W: Collision + ?Sized, O: Observer<Event>> Ground<'a, W, O> {
-    pub fn new(
-        state: &State,
-        params: &'a Params,
-        world: &'a W,
-        report: &'a mut Report,
-        observer: &'a mut O,
-    ) -> Self {
-        // Magboots must roll well over an edge before up has turned to the next face.
-        let (max_slope, overhang) = match state.mode {
-            Mode::Walk => (params.walk.max_slope, params.ledge_guard.overhang),
-            _ => (params.magboots.max_slope, f32::INFINITY),
-        };
-        let (sin, max_slope_cos) = libm::sincosf(max_slope.to_radians());
-        let overhang = overhang.min(params.capsule.radius * sin);
-        let mover = Mover::new(world, &params.slide);
-        Self {
-            world,
-            params,
-            mover,
-            mode: state.mode,
-            up: state.up(),
-            max_slope,
-            max_slope_cos,
-            overhang,
-            report,
-            observer,
-        }
+/// Moves the character by `wanted`, which is at right angles to up, and lets it fall if it must.
+pub(super) fn travel<W: Collision + ?Sized, O: Observer<Event>>(
+    state: &mut State,
+    wanted: Vec3,
+    tick: &mut Tick<W, O>,
+) {
+    let params = tick.params;
+    let max_slope = match state.mode {
+        Mode::Walk => params.walk.max_slope,
+        _ => params.magboots.max_slope,
+    };
+    // The round foot can pass an edge by this much before its contact is too steep. Magboots need
+    // all of it, to roll over the edge while up turns to the next face.
+    let mut overhang = params.capsule.radius * libm::sinf(max_slope.to_radians());
+    if state.mode == Mode::Walk {
+        overhang = overhang.min(params.ledge_guard.overhang);
     }
+    let mut ground = Ground {
+        world: tick.world,
+        params,
+        mover: Mover::new(tick.world, &params.slide),
+        mode: state.mode,
+        up: state.up(),
+        max_slope,
+        max_slope_cos: libm::cosf(max_slope.to_radians()),
+        overhang,
+        report: &mut tick.report,
+        observer: tick.observer,
+    };
+    ground.travel(state, wanted, tick.dt);
+}
 
-    /// Moves the character by `wanted`, which is at right angles to up, or lets it fall.
-    pub fn travel(&mut self, state: &mut State, wanted: Vec3, dt: f32) {
+impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
+    fn travel(&mut self, state: &mut State, wanted: Vec3, dt: f32) {
+        // Every sweep below assumes that the capsule starts clear of the level.
         let start = state.capsule(&self.params.capsule);
-        let capsule = self.mover.push_out(start, self.observer).0;
-        let mut stance = Stance { capsule, floor: state.floor };
-        if stance.floor.is_none() {
-            stance =
-                self.stage(Stage::Fall, |ground| ground.fall(capsule, &mut state.fall_speed, dt));
+        let (capsule, _) = self.mover.push_out(start, self.observer);
+
+        let mut stance = match state.floor {
+            Some(floor) => Stance::on(floor, capsule),
+            None => self.fall(capsule, &mut state.fall_speed, dt),
+        };
+
+        // Standing still is a stride too, since the floor may have gone.
+        let was_grounded = stance.floor.is_some();
+        if was_grounded || wanted != Vec3::ZERO {
+            let longest = STRIDE_IN_RADII * capsule.radius;
+            let strides = (wanted.length() / longest).ceil().clamp(1.0, MAX_STRIDES);
+            for _ in 0..strides as u32 {
+                self.begin(Stage::Move);
+                stance = self.take_stride(stance, wanted / strides, dt / strides);
+                self.end();
+            }
         }
 
-        // A stride no longer than the radius cannot skip a gap or a step.
-        let strides = (wanted.length() / capsule.radius).ceil().clamp(1.0, MAX_STRIDES);
-        let was_grounded = stance.floor.is_some();
-        for _ in 0..if was_grounded || wanted != Vec3::ZERO { strides as u32 } else { 0 } {
-            stance = self.stage(Stage::Move, |ground| {
-                ground.make_move(stance, wanted / strides, dt / strides)
-            });
-        }
+        // Rolling off an edge has already started the fall.
         if was_grounded && stance.floor.is_none() {
-            // Rolling off an edge has already started the fall.
-            state.fall_speed = (-state.velocity.dot(self.up)).clamp(0.0, wanted.length() / dt);
-            stance = self.stage(Stage::Fall, |ground| {
-                ground.fall(stance.capsule, &mut state.fall_speed, dt)
-            });
+            let sinking = -(state.velocity - state.ride.velocity).dot(self.up);
+            state.fall_speed = sinking.clamp(0.0, wanted.length() / dt);
+            stance = self.fall(stance.capsule, &mut state.fall_speed, dt);
         }
 
         let (capsule, contacts) = self.mover.push_out(stance.capsule, self.observer);
-        self.report.walls = contacts.iter().filter(|c| !self.can_stand_on(c.normal)).count() as u32;
+        let walls = contacts.iter().filter(|contact| !self.is_walkable(contact.normal));
+        self.report.walls = walls.count() as u32;
         state.feet += capsule.a - start.a;
         state.floor = stance.floor;
     }
 
-    fn make_move(&mut self, from: Stance, wanted: Vec3, dt: f32) -> Stance {
+    fn take_stride(&mut self, from: Stance, wanted: Vec3, dt: f32) -> Stance {
         let Some(floor) = from.floor else {
-            return Stance { capsule: self.slide_level(from.capsule, wanted).capsule, floor: None };
+            let slide = self.slide_along(self.up, from.capsule, wanted);
+            return Stance::in_the_air(slide.capsule);
         };
-        let to = self.try_move(from.capsule, floor, wanted);
-        self.settle(from, floor, to, wanted, dt)
+        let to = self.try_stride(from.capsule, floor, wanted);
+        self.settle(from.capsule, floor, to, wanted, dt)
     }
 
-    fn try_move(&mut self, from: Capsule, floor: Floor, wanted: Vec3) -> Stance {
+    fn try_stride(&mut self, from: Capsule, floor: Floor, wanted: Vec3) -> Stance {
         if wanted == Vec3::ZERO {
-            return self.snap(from, self.params.walk.step_height, floor);
+            return self.snap_to_floor(from, self.params.walk.step_height, floor);
         }
-        let motion = self.along_floor(from, wanted).normalize_or_zero() * wanted.length();
-        let to = self.stride(from, floor, motion);
-        if self.params.ledge_guard.enabled { self.guard_ledge(from, floor, to) } else { to }
+        let level = self.keep_pace(from, wanted);
+        let to = self.stride(from, floor, level);
+        if !self.params.ledge_guard.enabled {
+            return to;
+        }
+        self.guard_ledge(from, floor, to)
     }
 
-    fn fall(&mut self, capsule: Capsule, speed: &mut f32, dt: f32) -> Stance {
-        *speed = (*speed + self.params.walk.gravity * dt).min(TERMINAL_SPEED);
-        let drop = *speed * dt;
-        let stance = self.descend(capsule, drop, None);
-        let is_wedged = (capsule.a - stance.capsule.a).dot(self.up) < 0.01 * drop;
-        if stance.floor.is_some() || is_wedged {
-            *speed = 0.0;
-        }
-        stance
-    }
-
-    fn can_stand_on(&self, normal: Vec3) -> bool {
+    fn is_walkable(&self, normal: Vec3) -> bool {
         normal.dot(self.up) >= self.max_slope_cos - 1e-5
     }
 
-    /// Slides a move that must not climb what is too steep.
-    fn slide_level(&mut self, capsule: Capsule, motion: Vec3) -> Slide {
-        let mover = self.mover.climbing_up_to(self.up, self.max_slope);
-        let slide = mover.slide(capsule, motion, self.observer);
-        self.report.count(&slide);
-        slide
+    fn begin(&mut self, stage: Stage) {
+        self.observer.observe(|| Event::Begin(stage));
     }
 
-    fn stage<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.observer.observe(|| Event::Begin(stage));
-        let result = work(self);
+    fn end(&mut self) {
         self.observer.observe(|| Event::End);
-        result
     }
 }

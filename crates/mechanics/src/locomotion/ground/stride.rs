@@ -1,69 +1,119 @@
-//! One move over the ground: along the slope, round the walls, and over a step if that helps.
+//! One stride: along the floor, round the walls, up a step and down to the floor again.
 
 use glam::Vec3;
 
+use super::step::CLIMB_RATIO;
 use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact};
 use crate::locomotion::{Event, Floor, Mode, Stage};
-use crate::math::across;
+use crate::math::project_on_plane;
+use crate::slide::{Slide, support_normal};
 
-/// A step is worth taking when it gains at least this share of the move.
-const WORTHWHILE: f32 = 0.02;
+/// A move that loses less than this share of its length was not blocked.
+const BLOCKED: f32 = 0.002;
 
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
-    /// Tilts `level` onto the floor without changing its heading.
-    ///
-    /// Where two floors touch, the one that rises more is the one ahead. That is what takes
-    /// magboots out of an inner corner and up the wall.
-    pub(super) fn along_floor(&self, capsule: Capsule, level: Vec3) -> Vec3 {
-        // Boots roll round an edge. A walker keeps its pace over the face that the edge belongs to.
-        let slope = |contact: &Contact| match self.mode {
-            Mode::Walk if self.can_stand_on(contact.face_normal) => contact.face_normal,
-            _ => contact.normal,
-        };
-        let rise = (self.mover.touching(capsule).iter())
-            .filter(|contact| self.can_stand_on(contact.normal))
-            .map(|contact| -level.dot(slope(contact)) / self.up.dot(slope(contact)))
-            .reduce(f32::max);
-        level + self.up * rise.unwrap_or(0.0)
+    /// Shortens a level move so that it has its full length once it is laid on the slope.
+    pub(super) fn keep_pace(&self, capsule: Capsule, wanted: Vec3) -> Vec3 {
+        let mut contacts = self.mover.touching(capsule);
+        // Boots roll round an edge. A walker keeps the pace of the face that the edge belongs to.
+        if self.mode == Mode::Walk {
+            for contact in &mut contacts {
+                if self.is_walkable(contact.normal) && self.is_walkable(contact.face_normal) {
+                    contact.normal = contact.face_normal;
+                }
+            }
+        }
+        let rise = self.rise_over(self.floor_ahead(&contacts, wanted), wanted);
+        wanted * (wanted.length() / (wanted + self.up * rise).length())
     }
 
-    pub(super) fn stride(&mut self, capsule: Capsule, floor: Floor, motion: Vec3) -> Stance {
+    /// Moves from `floor` by `level`, which is at right angles to up.
+    pub(super) fn stride(&mut self, capsule: Capsule, floor: Floor, level: Vec3) -> Stance {
+        // Tilt the move onto the floor without changing its heading.
+        let slope = self.floor_ahead(&self.mover.touching(capsule), level);
+        let motion = level + self.up * self.rise_over(slope, level);
         self.observer.observe(|| Event::Proposed { capsule, motion });
-        let level = across(motion, self.up);
-        let slope_tan = (1.0 - self.max_slope_cos * self.max_slope_cos).sqrt() / self.max_slope_cos;
-        let step_height = self.params.walk.step_height;
-        let snap_depth = step_height.max(motion.length() * slope_tan);
 
-        let slide = self.slide_level(capsule, motion);
-        let low = self.snap(slide.capsule, snap_depth, floor);
+        // In this slide, all that is steep is a wall.
+        let slide = self.slide_along(slope, capsule, motion);
 
-        let heading = level.normalize_or_zero();
-        let progress = |stance: Stance| (stance.capsule.a - capsule.a).dot(heading);
-        let worthwhile = WORTHWHILE * level.length();
-        let step_top = floor.point.dot(self.up) + step_height;
-        let low_obstacle = slide.planes.iter().any(|plane| {
-            !self.can_stand_on(plane.normal)
-                && plane.point.dot(self.up) <= step_top + capsule.radius
-        });
-        if step_height == 0.0 || !low_obstacle || level.length() - progress(low) < worthwhile {
-            return low;
+        // One of those walls may be a step.
+        let moved = slide.capsule.a - capsule.a;
+        let blocked = level - project_on_plane(moved, self.up);
+        let is_blocked = blocked.length() > BLOCKED * level.length();
+        if is_blocked && self.params.walk.step_height > 0.0 {
+            let most_rise = (CLIMB_RATIO * level.length() - moved.dot(self.up)).max(0.0);
+            if let Some(climbed) = self.try_step_up(slide.capsule, floor, blocked, most_rise) {
+                return climbed;
+            }
         }
 
-        self.stage(Stage::StepUp, |ground| {
-            let (lift, _) = ground.mover.advance(capsule, ground.up * step_height);
-            ground.observer.observe(|| Event::Lifted { capsule, lift });
-            // This slide is only a trial, so running out of sweeps in it drops nothing.
-            let mover = ground.mover.climbing_up_to(ground.up, ground.max_slope);
-            let over = mover.slide(capsule.moved(lift), level, ground.observer);
-            let high = ground.snap(over.capsule, lift.length() + snap_depth, floor);
+        // The snap reaches a step down, or as far as the steepest floor drops in this move.
+        let max_slope_tan = libm::tanf(self.max_slope.to_radians());
+        let depth = self.params.walk.step_height.max(motion.length() * max_slope_tan);
+        self.snap_to_floor(slide.capsule, depth, floor)
+    }
 
-            let gain = progress(high) - progress(low);
-            let in_reach = |landing: Floor| landing.point.dot(ground.up) <= step_top + 1e-3;
-            let taken = gain >= worthwhile && high.floor.is_some_and(in_reach);
-            ground.observer.observe(|| Event::StepChosen { gain, taken });
-            if taken { high } else { low }
-        })
+    fn try_step_up(
+        &mut self,
+        capsule: Capsule,
+        floor: Floor,
+        blocked: Vec3,
+        most_rise: f32,
+    ) -> Option<Stance> {
+        let normal = self.step_in_the_way(capsule, floor, blocked)?;
+        self.begin(Stage::StepUp);
+        let climbed = self.climb(capsule, floor, normal, blocked, most_rise);
+        let gain = (climbed.capsule.a - capsule.a).dot(blocked.normalize_or_zero());
+        let taken = climbed.floor.is_some() && gain > -1e-5;
+        self.observer.observe(|| Event::StepChosen { gain, taken });
+        self.end();
+        if !taken {
+            return None;
+        }
+        Some(climbed)
+    }
+
+    /// Slides a move along the floor with this normal, without climbing what is too steep.
+    pub(super) fn slide_along(
+        &mut self,
+        floor_normal: Vec3,
+        capsule: Capsule,
+        motion: Vec3,
+    ) -> Slide {
+        let mover = self.mover.on_floor(self.up, self.max_slope, floor_normal);
+        let slide = mover.slide(capsule, motion, self.observer);
+        self.report.count(&slide);
+        slide
+    }
+
+    /// The normal of the floor that a level move is about to follow.
+    ///
+    /// Where several floors touch, it is the one that rises most. That is what takes magboots out
+    /// of an inner corner and up the wall.
+    fn floor_ahead(&self, contacts: &[Contact], level: Vec3) -> Vec3 {
+        let mut floors = Vec::new();
+        for (index, contact) in contacts.iter().enumerate() {
+            if self.is_walkable(contact.normal) {
+                floors.push(contact.normal);
+                continue;
+            }
+            // The crease between two steep faces is a floor, if it is flat enough itself.
+            for other in &contacts[index + 1..] {
+                let crease = support_normal(self.up, [contact.normal, other.normal]);
+                if !self.is_walkable(other.normal) && self.is_walkable(crease) {
+                    floors.push(crease);
+                }
+            }
+        }
+        let rise = |normal: &Vec3| self.rise_over(*normal, level);
+        floors.into_iter().max_by(|a, b| rise(a).total_cmp(&rise(b))).unwrap_or(self.up)
+    }
+
+    /// How far a floor with this normal rises along a level move.
+    fn rise_over(&self, normal: Vec3, level: Vec3) -> f32 {
+        -level.dot(normal) / self.up.dot(normal)
     }
 }

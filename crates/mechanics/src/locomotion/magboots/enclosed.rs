@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 use glam::{DVec3, Vec3};
 
 use super::visibility::{self, Face};
-use super::{Event, Params, Rejection, Tally};
+use super::{Event, NormalSum, Params, Probe, Rejection};
 use crate::collision::{Collision, Filter};
 use crate::polygon::{HalfSpace, edges};
 use crate::{Observer, locomotion};
@@ -23,28 +23,30 @@ const QUADRATURE: [(f64, f64); 4] = [
 /// Less area than this, in square metres, is none.
 const NO_AREA: f64 = 1e-7;
 
-pub(super) fn survey<W: Collision + ?Sized>(
-    center: Vec3,
-    range: f32,
-    boots: &Params,
+pub(super) fn integrate<W: Collision + ?Sized>(
+    probe: Probe,
+    params: &Params,
     world: &W,
     observer: &mut impl Observer<locomotion::Event>,
-) -> Tally {
+) -> NormalSum {
+    let Probe { center, range } = probe;
     observer.observe(|| Event::Probe { center, range }.into());
     let triangles = world.triangles_in_sphere(center, range, Filter::All);
     let faces: Vec<_> = triangles.iter().map(|triangle| Face::new(triangle, center)).collect();
     let blockers = visibility::blockers(&faces);
     let range = f64::from(range);
 
-    let mut tally = Tally::default();
+    let mut normals = NormalSum::default();
     for face in &faces {
+        // A face counts for as much of it as is both in view and inside the sphere.
         let disc = Disc::new(face, range);
         let parts = if face.is_edge_on() { Vec::new() } else { face.visible_parts(&blockers) };
         let weight_at =
-            |distance: f64| boots.weight(1.0 - distance / range, face.height / distance);
+            |distance: f64| params.weight(1.0 - distance / range, face.height / distance);
         let (area, weight) = disc.integrate(&parts, weight_at);
+
         let outcome = if area > NO_AREA {
-            Ok(tally.add(face.normal.as_vec3(), weight.max(0.0) as f32))
+            Ok(normals.add(face.normal.as_vec3(), weight.max(0.0) as f32))
         } else if face.is_edge_on() {
             Err(Rejection::EdgeOn)
         } else if parts.len() == 1 && parts[0] == face.corners {
@@ -59,7 +61,7 @@ pub(super) fn survey<W: Collision + ?Sized>(
             Event::Patch { surface: face.surface, outlines, area: area as f32, outcome }.into()
         });
     }
-    tally
+    normals
 }
 
 /// Where the probe sphere cuts the plane of a face.
@@ -88,17 +90,25 @@ impl<'a> Disc<'a> {
         let per_radian = |distance: f64| quadrature(nearest, distance, |d| weight_at(d) * d);
         let height_squared = self.face.height * self.face.height;
 
-        let (mut area, mut weight, mut sectors) = (0.0, 0.0, 0.0);
+        let mut area = 0.0;
+        let mut weight = 0.0;
+        // The angle that the sectors cover in all, in radians.
+        let mut sectors = 0.0;
         for (from, to) in parts.iter().flat_map(|part| edges(part)) {
+            // How far the edge's line passes from the centre. Its sign is the wedge's.
             let Some(along) = (to - from).try_normalize() else { continue };
             let offset = (from - self.center).cross(along).dot(self.face.normal);
             if offset.abs() < 1e-12 {
                 continue;
             }
-            let (start, end) = (from.dot(along), to.dot(along));
+
+            // Where along that line the edge starts and ends, and enters and leaves the disc.
+            let start = from.dot(along);
+            let end = to.dot(along);
             let half_chord = (self.radius_squared - offset * offset).max(0.0).sqrt();
-            let (enter, leave) =
-                ((-half_chord).max(start).min(end), half_chord.max(start).min(end));
+            let enter = (-half_chord).max(start).min(end);
+            let leave = half_chord.max(start).min(end);
+
             let angle = |a: f64, b: f64| {
                 if a < b { libm::atan2(offset * (b - a), offset * offset + a * b) } else { 0.0 }
             };
@@ -114,18 +124,25 @@ impl<'a> Disc<'a> {
                 weight += quadrature(enter, peak, wedge) + quadrature(peak, leave, wedge);
             }
         }
-        (area + 0.5 * self.radius_squared * sectors, weight + per_radian(self.range) * sectors)
+        area += 0.5 * self.radius_squared * sectors;
+        weight += per_radian(self.range) * sectors;
+        (area, weight)
     }
 
     /// `part` cut to the disc, in world coordinates.
     fn outline(&self, part: Vec<DVec3>, probe: Vec3) -> Option<Vec<Vec3>> {
         const SIDES: u32 = 48;
         let (x, y) = self.face.normal.any_orthonormal_pair();
-        let cut = (0..SIDES).fold(part, |part, side| {
+        let mut cut = part;
+        for side in 0..SIDES {
             let (sin, cos) = libm::sincos(TAU * f64::from(side) / f64::from(SIDES));
-            HalfSpace { normal: x * cos + y * sin, offset: -self.radius_squared.sqrt() }.clip(&part)
-        });
-        (!cut.is_empty()).then(|| cut.iter().map(|corner| probe + corner.as_vec3()).collect())
+            let rim = HalfSpace { normal: x * cos + y * sin, offset: -self.radius_squared.sqrt() };
+            cut = rim.clip(&cut);
+        }
+        if cut.is_empty() {
+            return None;
+        }
+        Some(cut.iter().map(|corner| probe + corner.as_vec3()).collect())
     }
 }
 

@@ -5,50 +5,94 @@ mod fans;
 mod turn;
 mod visibility;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 pub use super::data::magboots_event::{Estimate, Event, Rejection, Vote};
 pub use super::data::magboots_params::{Estimator, NormalSource, Params};
-use super::{Stage, State};
+use super::{Stage, State, Tick};
 use crate::Observer;
-use crate::collision::Collision;
-pub(super) use turn::turn_towards;
+use crate::collision::{Capsule, Collision};
 
-/// Averages the normals round the character with the chosen [`Estimator`].
+/// One tick of the boots, before the body moves.
+pub(super) fn step<W: Collision + ?Sized, O: Observer<super::Event>>(
+    state: &mut State,
+    tick: &mut Tick<W, O>,
+) {
+    let estimate = estimate_up(state, tick.params, tick.world, tick.observer);
+    tick.report.estimate = Some(estimate);
+    turn::turn_towards(state, estimate, tick);
+}
+
+/// [`average_normals`] round a character.
 pub fn estimate_up<W: Collision + ?Sized>(
     state: &State,
     params: &super::Params,
     world: &W,
     observer: &mut impl Observer<super::Event>,
 ) -> Estimate {
-    let boots = &params.magboots;
-    observer.observe(|| super::Event::Begin(Stage::FindUp(boots.estimator)));
-    // The centre of the foot sphere is the pivot for turning, so turning does not move it.
-    let center = state.capsule(&params.capsule).a;
-    let range = params.capsule.radius + boots.reach;
-    let tally = match boots.estimator {
-        Estimator::HipLocal | Estimator::HipWorld => fans::from_hip(state, params, world, observer),
-        Estimator::FeetShell => fans::from_shell(center, range, boots, world, observer),
-        Estimator::Enclosed => enclosed::survey(center, range, boots, world, observer),
+    let capsule = state.capsule(&params.capsule);
+    average_normals(capsule, state.rotation, &params.magboots, world, observer)
+}
+
+/// Averages the normals round a body with the chosen [`Estimator`].
+///
+/// `capsule.a` is at the feet, and `world_from_body` turns +Y to the body's up.
+pub fn average_normals<W: Collision + ?Sized>(
+    capsule: Capsule,
+    world_from_body: Quat,
+    params: &Params,
+    world: &W,
+    observer: &mut impl Observer<super::Event>,
+) -> Estimate {
+    observer.observe(|| super::Event::Begin(Stage::FindUp(params.estimator)));
+    let body_up = world_from_body * Vec3::Y;
+
+    // The hip swings when the body turns. The centre of the foot sphere is the pivot, and does not.
+    let body_height = capsule.a.distance(capsule.b) + 2.0 * capsule.radius;
+    let hip_height = params.hip_height.min(body_height);
+    let hip = Probe {
+        center: capsule.a + body_up * (hip_height - capsule.radius),
+        range: hip_height + params.reach,
+    };
+    let feet = Probe { center: capsule.a, range: capsule.radius + params.reach };
+
+    let normals = match params.estimator {
+        Estimator::HipLocal => fans::one_fan(hip, world_from_body, params, world, observer),
+        Estimator::HipWorld => fans::one_fan(hip, Quat::IDENTITY, params, world, observer),
+        Estimator::FeetShell => fans::shell_of_fans(feet, params, world, observer),
+        Estimator::Enclosed => enclosed::integrate(feet, params, world, observer),
     };
 
-    let confidence = if tally.weight > 1e-12 { tally.sum.length() / tally.weight } else { 0.0 };
-    let held = confidence < boots.min_confidence.max(1e-4);
-    let up = if held { state.up() } else { (tally.sum / tally.weight).normalize_or(state.up()) };
-    let estimate = Estimate { up, confidence, held };
-    observer.observe(|| Event::Averaged { sum: tally.sum, weight: tally.weight, estimate }.into());
+    // Normals that cancel say nothing about up, so it is held.
+    let mut estimate = Estimate { up: body_up, confidence: 0.0, held: true };
+    if normals.weight > 1e-12 {
+        estimate.confidence = normals.sum.length() / normals.weight;
+    }
+    if estimate.confidence >= params.min_confidence.max(1e-4) {
+        estimate.up = (normals.sum / normals.weight).normalize_or(body_up);
+        estimate.held = false;
+    }
+    let NormalSum { sum, weight } = normals;
+    observer.observe(|| Event::Averaged { sum, weight, estimate }.into());
     observer.observe(|| super::Event::End);
     estimate
 }
 
+/// The sphere within which surfaces count.
+#[derive(Clone, Copy)]
+struct Probe {
+    center: Vec3,
+    range: f32,
+}
+
 /// The weighted sum of normals, as it builds up.
 #[derive(Default)]
-struct Tally {
+struct NormalSum {
     sum: Vec3,
     weight: f32,
 }
 
-impl Tally {
+impl NormalSum {
     fn add(&mut self, normal: Vec3, weight: f32) -> Vote {
         self.sum += normal * weight;
         self.weight += weight;

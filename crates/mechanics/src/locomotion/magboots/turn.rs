@@ -1,12 +1,15 @@
 //! Turns the body towards a new up, without swinging its head into anything.
+//!
+//! A turn is worked out as a *swing*: a vector at right angles to up, which points the way that the
+//! head goes and is as long as the angle in radians. Limits on it are then planes, as in a slide.
 
 use glam::Vec3;
 
-use super::Event;
+use super::{Estimate, Estimator, Event, Params};
 use crate::Observer;
-use crate::collision::{Collision, Filter};
+use crate::collision::{Capsule, Collision, Contact, Filter};
 use crate::locomotion::{self, State, Tick};
-use crate::math::{across, angle_between, easing, least};
+use crate::math::{angle_between, easing, project_on_plane};
 use crate::rotation_sweep::Turn;
 use crate::slide::clip_velocity;
 
@@ -16,97 +19,154 @@ const SETTLED: f32 = 2e-6;
 const GRIP: f32 = 0.01;
 /// The head stops this many skins from a surface, which is short of where the sweep would stop it.
 const CLEARANCE: f32 = 1.1;
+/// Radians of dead zone for each unit of confidence that is missing. Upright faces with a small
+/// share of the weight tilt the estimate by about that share, and cost as much confidence.
+const DEAD_ZONE_PER_DOUBT: f32 = 1.25;
+
+/// How many radians are left to swing against a direction.
+#[derive(Clone, Copy)]
+struct Limit {
+    normal: Vec3,
+    room: f32,
+}
 
 /// Turns about the centre of the foot sphere, which therefore keeps its place on the floor.
 ///
 /// The turn is the shortest arc from the present up, applied to the present pose. No world axis is
 /// involved, so walls and ceilings are not special and the heading carries over.
-pub(in crate::locomotion) fn turn_towards<W: Collision + ?Sized, O: Observer<locomotion::Event>>(
+pub(super) fn turn_towards<W: Collision + ?Sized, O: Observer<locomotion::Event>>(
     state: &mut State,
-    target: Vec3,
+    estimate: Estimate,
     tick: &mut Tick<W, O>,
 ) {
-    let Tick { params, world, dt, .. } = *tick;
-    let (capsule, from) = (state.capsule(&params.capsule), state.up());
-    let eased = angle_between(from, target) * easing(params.magboots.half_life, dt);
-    let limit = params.magboots.max_turn_rate.to_radians() * dt;
-    // A half turn has no shortest arc, so pitch backwards.
-    let towards = across(target, from);
-    let towards = if towards.length() > 1e-7 { towards.normalize() } else { -state.forward() };
-    let mut swing = towards * eased.min(limit);
+    let params = tick.params;
+    let capsule = state.capsule(&params.capsule);
+    let from = state.up();
+    let target = estimate.up;
 
-    // Each limit is a normal, and how many radians are left to swing against it. One that only
-    // switched on at contact would chatter.
-    let mut limits = Vec::new();
+    // Close a share of the angle, but no faster than the body may turn.
+    let error = angle_between(from, target) - dead_zone(&params.magboots, estimate.confidence);
+    let eased = error.max(0.0) * easing(params.magboots.half_life, tick.dt);
+    let most = fastest_turn(&params.magboots, state.up_turn_speed, tick.dt) * tick.dt;
+
+    // A half turn has no shortest arc, so pitch backwards.
+    let mut direction = project_on_plane(target, from);
+    if direction.length() <= 1e-7 {
+        direction = -state.forward();
+    }
+    let wanted = direction.normalize() * eased.min(most);
+
     // Other surfaces may outvote the one that is stood on, but may not tip the boots off it.
-    let steepest = params.magboots.max_slope.to_radians() - GRIP;
-    limits.extend(
-        state.floor.map(|floor| (floor.normal, steepest - angle_between(from, floor.normal))),
-    );
+    let mut limits = Vec::new();
+    if let Some(floor) = state.floor {
+        let steepest = params.magboots.max_slope.to_radians() - GRIP;
+        add_limit(&mut limits, from, floor.normal, steepest - angle_between(from, floor.normal));
+    }
 
     // A head that meets something slides along it, where the sweep alone would stop it dead.
     let mut blocked_by = None;
-    if params.rotation_sweep.enabled && swing.length() > SETTLED {
-        let (skin, length) = (params.slide.skin, capsule.a.distance(capsule.b));
-        for contact in world.overlap(capsule, 2.0 * skin + swing.length() * length, Filter::All) {
-            let lever = (contact.point + contact.normal * capsule.radius - capsule.a).dot(from);
-            if (contact.point - capsule.a).dot(from) > 0.01 && lever > 0.01 {
-                let sideways = across(contact.normal, from);
-                let room = (contact.gap - CLEARANCE * skin) / (lever * sideways.length()).max(1e-3);
-                let is_in_the_way = -sideways.normalize_or_zero().dot(swing) > room.max(SETTLED);
-                blocked_by = blocked_by.or(is_in_the_way.then_some(contact));
-                limits.push((contact.normal, room));
-            }
-        }
+    if params.rotation_sweep.enabled && wanted.length() > SETTLED {
+        blocked_by = limit_head(&mut limits, capsule, from, wanted, params.slide.skin, tick.world);
     }
-    swing = within(swing, from, &limits);
+    tick.report.turn_blocked = blocked_by.is_some();
 
+    // The sweep has the last word on what is left.
+    let swing = clip_swing(wanted, limits);
     if swing.length() > SETTLED {
-        let turn = Turn {
-            capsule,
-            pivot: capsule.a,
-            axis: from.cross(swing).normalize_or(Vec3::X),
-            angle: swing.length(),
-        };
-        let swept = turn.sweep(&params.rotation_sweep, params.slide.skin, world, tick.observer);
+        let axis = from.cross(swing).normalize_or(Vec3::X);
+        let turn = Turn { capsule, pivot: capsule.a, axis, angle: swing.length() };
+        let swept =
+            turn.sweep(&params.rotation_sweep, params.slide.skin, tick.world, tick.observer);
         state.make_turn(&swept);
         tick.report.turn = Some(swept);
+        tick.report.turn_blocked |= swept.hit.is_some();
     }
-    tick.report.turn_blocked =
-        blocked_by.is_some() || tick.report.turn.is_some_and(|swept| swept.hit.is_some());
-    tick.observer.observe(|| {
-        Event::Turned {
-            capsule,
-            from,
-            target,
-            to: state.up(),
-            rate_limited: eased > limit,
-            blocked_by,
-        }
-        .into()
-    });
+
+    let to = state.up();
+    state.up_turn_speed = angle_between(from, to) / tick.dt;
+    let rate_limited = eased > most;
+    tick.observer
+        .observe(|| Event::Turned { capsule, from, target, to, rate_limited, blocked_by }.into());
 }
 
-/// The swing near to `wanted` that goes no further against any normal than its room allows.
-fn within(wanted: Vec3, up: Vec3, limits: &[(Vec3, f32)]) -> Vec3 {
-    let sideways =
-        |&(normal, room): &(Vec3, f32)| Some((across(normal, up).try_normalize()?, room.max(0.0)));
-    let mut limits: Vec<_> = limits.iter().filter_map(sideways).collect();
-    let (mut made, mut left, mut met) = (Vec3::ZERO, wanted, Vec::new());
-    // It goes as far as the first limit, and what is left slides along all that it has met.
-    for _ in 0..=limits.len() {
-        let share = |&(normal, room): &(Vec3, f32)| match normal.dot(left) {
-            closing if closing < 0.0 => (room + normal.dot(made)).max(0.0) / -closing,
-            _ => f32::INFINITY,
-        };
-        let Some(first) = least(limits.iter().map(share)).filter(|&at| share(&limits[at]) < 1.0)
-        else {
-            break;
-        };
-        let part = share(&limits[first]);
-        made += left * part;
-        met.push(limits.swap_remove(first).0);
-        left = clip_velocity(left * (1.0 - part), met.iter().copied());
+/// How far the estimate may stray from up before the body follows, in radians.
+///
+/// The sides of a grate's bars tilt the estimate to and fro as the feet pass over them. They lower
+/// the confidence too, so a dead zone that grows with the doubt hides them, and is zero on a plane.
+fn dead_zone(params: &Params, confidence: f32) -> f32 {
+    if params.estimator != Estimator::Enclosed {
+        return 0.0;
     }
-    made + left
+    let doubt = (1.0 - confidence).max(0.0);
+    (DEAD_ZONE_PER_DOUBT * doubt).min(params.dead_zone.to_radians())
+}
+
+/// In radians a second. A turn builds up, or the first tick after a landing would be a jerk.
+fn fastest_turn(params: &Params, speed_before: f32, dt: f32) -> f32 {
+    let fastest = params.max_turn_rate.to_radians();
+    if params.estimator != Estimator::Enclosed {
+        return fastest;
+    }
+    fastest.min(speed_before.max(0.0) + params.max_turn_acceleration.to_radians() * dt)
+}
+
+fn add_limit(limits: &mut Vec<Limit>, up: Vec3, surface_normal: Vec3, room: f32) {
+    if let Some(normal) = project_on_plane(surface_normal, up).try_normalize() {
+        limits.push(Limit { normal, room: room.max(0.0) });
+    }
+}
+
+/// Adds a limit for each surface that `swing` could reach, and returns one that is in its way.
+/// A limit that only switched on at contact would chatter.
+fn limit_head<W: Collision + ?Sized>(
+    limits: &mut Vec<Limit>,
+    capsule: Capsule,
+    up: Vec3,
+    swing: Vec3,
+    skin: f32,
+    world: &W,
+) -> Option<Contact> {
+    let reach = 2.0 * skin + swing.length() * capsule.a.distance(capsule.b);
+    let mut in_the_way = None;
+    for contact in world.overlap(capsule, reach, Filter::All) {
+        // The foot sphere turns on the spot, so what only it touches is no limit.
+        let height = (contact.point - capsule.a).dot(up);
+        let lever = height + capsule.radius * contact.normal.dot(up);
+        if height <= 0.01 || lever <= 0.01 {
+            continue;
+        }
+        let sideways = project_on_plane(contact.normal, up);
+        let room = (contact.gap - CLEARANCE * skin) / (lever * sideways.length()).max(1e-3);
+        add_limit(limits, up, contact.normal, room);
+
+        let needed = -sideways.normalize_or_zero().dot(swing);
+        if in_the_way.is_none() && needed > room.max(SETTLED) {
+            in_the_way = Some(contact);
+        }
+    }
+    in_the_way
+}
+
+/// Swings as far as the first limit, and slides what is left along all the limits met so far.
+fn clip_swing(wanted: Vec3, mut limits: Vec<Limit>) -> Vec3 {
+    let mut made = Vec3::ZERO;
+    let mut left = wanted;
+    let mut met = Vec::new();
+    loop {
+        let mut first = None;
+        let mut free_share = 1.0;
+        for (index, limit) in limits.iter().enumerate() {
+            let closing = -limit.normal.dot(left);
+            let room = (limit.room + limit.normal.dot(made)).max(0.0);
+            if room < closing * free_share {
+                first = Some(index);
+                free_share = room / closing;
+            }
+        }
+        let Some(first) = first else { return made + left };
+
+        made += left * free_share;
+        met.push(limits.swap_remove(first).normal);
+        left = clip_velocity(left * (1.0 - free_share), met.iter().copied());
+    }
 }

@@ -57,6 +57,7 @@ impl Face {
     pub fn visible_parts(&self, blockers: &[&Face]) -> Vec<Vec<DVec3>> {
         let mut parts = vec![self.corners.to_vec()];
         for blocker in blockers.iter().filter(|blocker| blocker.surface != self.surface) {
+            // A blocker's shadow is what lies behind its plane and inside its three sides.
             let bias = if blocker.surface < self.surface { -COPLANAR } else { COPLANAR };
             let behind = HalfSpace { normal: -blocker.normal, offset: blocker.height + bias };
             let shadow = [behind, blocker.sides[0], blocker.sides[1], blocker.sides[2]];
@@ -91,10 +92,12 @@ pub(super) fn blockers(faces: &[Face]) -> Vec<&Face> {
     chosen
 }
 
+/// Whether one plane has all of `polygon` outside it. A quick test, which may miss.
 fn is_outside(polygon: &[DVec3], shadow: &[HalfSpace; 4]) -> bool {
     shadow.iter().any(|plane| polygon.iter().all(|&corner| plane.depth(corner) <= 1e-9))
 }
 
+/// Cuts `polygon` into the convex parts that are outside `shadow`.
 fn subtract(polygon: Vec<DVec3>, shadow: &[HalfSpace; 4]) -> Vec<Vec<DVec3>> {
     if is_outside(&polygon, shadow) {
         return vec![polygon];
@@ -105,6 +108,7 @@ fn subtract(polygon: Vec<DVec3>, shadow: &[HalfSpace; 4]) -> Vec<Vec<DVec3>> {
         lit.push(plane.flipped().clip(&rest));
         rest = plane.clip(&rest);
     }
+    // A shadow that only grazes it is not worth the pieces.
     if area(&rest) < SLIVER {
         return vec![polygon];
     }

@@ -31,10 +31,10 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     let aimed = state.look + tick.input.turn.truncate() * (torch.aim_rate.to_radians() * tick.dt);
     // A look that began outside the limit may come in, but is not pulled in.
     state.look = aimed.clamp_length_max(torch.aim_limit.to_radians().max(state.look.length()));
-    (state.gait.stride, state.gait.start) =
-        (tick.input.movement.truncate().clamp_length_max(1.0), None);
+    state.gait.stride = tick.input.movement.truncate().clamp_length_max(1.0);
+    state.gait.start = None;
     state.gait.lean_towards(Vec2::ZERO, tick.dt);
-    walking::stride(state, torch.speed, tick);
+    walking::advance(state, torch.speed, tick);
     tick.report.torch = aim(state, tick);
 }
 
@@ -42,7 +42,8 @@ fn aim<W: Collision + ?Sized, O: Observer<Event>>(
     state: &State,
     tick: &mut Tick<W, O>,
 ) -> Option<Hit> {
-    let (from, reach) = (state.capsule(&tick.params.capsule).b, tick.params.blowtorch.reach);
+    let from = state.capsule(&tick.params.capsule).b;
+    let reach = tick.params.blowtorch.reach;
     let direction = state.look_direction();
     let hit = tick.world.ray(from, direction, reach, Filter::All);
     tick.observer.observe(|| Event::TorchRay {

@@ -4,20 +4,24 @@ use glam::{Vec2, Vec3};
 
 use super::{Cause, Flight, HeadingSource, Landing, Mode, Refusal, Transition, zero_g};
 use crate::Observer;
-use crate::collision::{Capsule, Collision, Filter};
+use crate::collision::{BodyMotion, Capsule, Collision, Filter};
 use crate::locomotion::{Event, Floor, State, Tick};
-use crate::math::{across, facing, rotation_vector, smooth_step};
+use crate::math::{facing, project_on_plane, rotation_vector, smooth_step};
 
 /// How far ahead a landing is predicted, in metres.
 const LOOKAHEAD: f32 = 40.0;
 /// Drifting towards a surface slower than this, in m/s, is not an approach.
 const LEAST_APPROACH: f32 = 0.2;
 /// A landing is over when it is this near its pose, in metres and radians. The boots do the rest.
-const NEAR_ENOUGH: (f32, f32) = (0.1, 0.35);
+const NEAR_DISTANCE: f32 = 0.1;
+const NEAR_ANGLE: f32 = 0.35;
 /// A landing that is held up may take this many times its length before it is given up.
 const OVERTIME: f32 = 2.0;
-/// Keeps a turn that was held up from snapping round once it is free, in radians a second.
+/// The fastest that a landing turns, in radians a second.
 const MAX_TURN_RATE: f32 = 16.0;
+/// A turn that was held up speeds up again by at most this many radians over the square of the
+/// landing's time. A free half turn needs 19.
+const MAX_TURN_ACCELERATION: f32 = 32.0;
 
 impl Landing {
     /// The capsule in this pose.
@@ -27,20 +31,29 @@ impl Landing {
     }
 
     fn on<W: Collision + ?Sized, O>(floor: Floor, state: &State, tick: &Tick<W, O>) -> Self {
-        let ahead = across(state.forward(), floor.normal);
+        let ahead = project_on_plane(state.forward(), floor.normal);
         let head_on = ahead.length() < libm::sinf(tick.params.landing.head_on_angle.to_radians());
         // Pitching back to get the feet onto a wall ahead turns forward to where up was.
-        let (heading, heading_from) = match state.forward().dot(floor.normal) {
-            _ if !head_on => (ahead, HeadingSource::Forward),
-            ..0.0 => (state.up(), HeadingSource::Up),
-            _ => (-state.up(), HeadingSource::Up),
-        };
-        let pose =
-            Self { floor, rotation: facing(floor.normal, heading), heading_from, fits: false };
-        Self {
-            fits: tick.world.overlap(pose.capsule(tick.params), 0.0, Filter::All).is_empty(),
-            ..pose
+        let mut heading = ahead;
+        let mut heading_from = HeadingSource::Forward;
+        if head_on {
+            let faces_it = state.forward().dot(floor.normal) < 0.0;
+            heading = if faces_it { state.up() } else { -state.up() };
+            heading_from = HeadingSource::Up;
         }
+        let rotation = facing(floor.normal, heading);
+        let mut landing = Self { floor, rotation, heading_from, fits: false };
+        landing.fits =
+            tick.world.overlap(landing.capsule(tick.params), 0.0, Filter::All).is_empty();
+        landing
+    }
+
+    /// Keeps the pose on a surface that moves.
+    fn follow(&mut self, motion: &BodyMotion) {
+        let turn = motion.after.rotation * motion.before.rotation.conjugate();
+        self.floor.point += motion.displacement(self.floor.point);
+        self.rotation = (turn * self.rotation).normalize();
+        self.floor.normal = self.rotation * Vec3::Y;
     }
 }
 
@@ -54,11 +67,7 @@ fn forecast<W: Collision + ?Sized, O: Observer<Event>>(
         Capsule::sphere(state.pivot_of(capsule), capsule.radius + 0.5 * tick.params.slide.skin);
     let hit =
         tick.world.sweep(sphere, state.flight.velocity.try_normalize()?, LOOKAHEAD, Filter::All)?;
-    let landing = Landing::on(
-        Floor { point: hit.point, normal: hit.normal, body: hit.surface.body },
-        state,
-        tick,
-    );
+    let landing = Landing::on(Floor::new(hit.point, hit.normal, hit.surface.body), state, tick);
     tick.report.landing = Some(landing);
     tick.observer.observe(|| {
         let to = landing.capsule(tick.params);
@@ -106,21 +115,17 @@ pub(super) fn begin_on_request<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,
     tick: &mut Tick<W, O>,
 ) -> Result<(), Refusal> {
-    let ahead =
-        forecast(state, tick).filter(|(_, distance)| *distance <= trigger_distance(state, tick));
-    let nearest = || {
-        let capsule = state.capsule(&tick.params.capsule);
-        let range = capsule.radius + tick.params.landing.reach;
-        let contact = tick.world.closest_point(state.pivot_of(capsule), range, Filter::All)?;
-        Some(Landing::on(
-            Floor { point: contact.point, normal: contact.normal, body: contact.surface.body },
-            state,
-            tick,
-        ))
-    };
-    let landing =
-        ahead.map(|(landing, _)| landing).or_else(nearest).ok_or(Refusal::NothingInReach)?;
-    begin(state, landing)
+    if let Some((landing, distance)) = forecast(state, tick) {
+        if distance <= trigger_distance(state, tick) {
+            return begin(state, landing);
+        }
+    }
+    let capsule = state.capsule(&tick.params.capsule);
+    let range = capsule.radius + tick.params.landing.reach;
+    let nearest = tick.world.closest_point(state.pivot_of(capsule), range, Filter::All);
+    let contact = nearest.ok_or(Refusal::NothingInReach)?;
+    let floor = Floor::new(contact.point, contact.normal, contact.surface.body);
+    begin(state, Landing::on(floor, state, tick))
 }
 
 /// Turns and slides towards the pose, with collision, while the pivot returns to the feet.
@@ -130,66 +135,72 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     mut landing: Landing,
     tick: &mut Tick<W, O>,
 ) {
-    let Tick { params, world, dt, .. } = *tick;
-    if let Some(motion) =
-        world.moving_bodies().iter().find(|motion| motion.body == landing.floor.body)
-    {
-        landing.floor.point += motion.displacement(landing.floor.point);
-        landing.rotation =
-            (motion.after.rotation * motion.before.rotation.conjugate() * landing.rotation)
-                .normalize();
-        landing.floor.normal = landing.rotation * Vec3::Y;
-    }
-    let progress = before + dt / params.landing.time.max(1e-6);
-    // The share of what is left that this tick must cover to stay on a curve from 0 to 1.
-    let share = |curve: fn(f32) -> f32| {
-        if progress >= 1.0 {
-            1.0
-        } else {
-            (curve(progress) - curve(before)) / (1.0 - curve(before)).max(1e-6)
+    let params = tick.params;
+    let dt = tick.dt;
+    for motion in tick.world.moving_bodies() {
+        if motion.body == landing.floor.body {
+            landing.follow(motion);
         }
-    };
+    }
     let goal = landing.capsule(params);
-    state.pivot = state.pivot.min(1.0 - smooth_step(progress));
-    (state.gait.stride, state.flight.pending_turn) =
-        (Vec2::ZERO, state.flight.pending_turn * (1.0 - share(smooth_step)));
-    state.gait.lean_towards(Vec2::ZERO, dt);
-    tick.observer.observe(|| Event::Landing {
-        progress,
-        pivot: state.pivot_of(state.capsule(&params.capsule)),
-        landing,
-        capsule: goal,
-    });
-
+    let time = params.landing.time.max(1e-6);
+    let progress = before + dt / time;
+    let turn_share = share_of_rest(smooth_step, before, progress);
     // The middle leads, so that the feet reach the surface last and are not swung into it.
-    let middle =
-        |state: &State| state.capsule(&params.capsule).a.midpoint(state.capsule(&params.capsule).b);
-    let next =
-        middle(state).lerp(goal.a.midpoint(goal.b), share(|progress| progress * (2.0 - progress)));
-    let to_turn = |state: &State| rotation_vector(landing.rotation * state.rotation.conjugate());
-    zero_g::turn(
-        state,
-        (to_turn(state) * share(smooth_step)).clamp_length_max(MAX_TURN_RATE * dt),
-        tick,
-    );
-    zero_g::translate(state, next - middle(state), tick);
+    let move_share = share_of_rest(|progress| progress * (2.0 - progress), before, progress);
 
-    let miss = state.capsule(&params.capsule).a.distance(goal.a);
-    let arrived =
-        progress >= 1.0 && miss <= NEAR_ENOUGH.0 && to_turn(state).length() <= NEAR_ENOUGH.1;
-    state.transition = (!arrived && progress < OVERTIME)
-        .then_some(Transition { progress, landing: Some(landing) });
-    tick.report.landing = state.transition.map(|_| landing);
-    if state.transition.is_none() {
-        (state.flight, state.gait.rate) = (Flight::default(), 1.0);
-        if arrived {
-            (state.mode, state.floor, state.fall_speed) =
-                (Mode::Magboots, Some(landing.floor), 0.0);
-        }
-        tick.decide(
-            Mode::ZeroG,
-            Mode::Magboots,
-            if arrived { Ok(Cause::Finished) } else { Err(Refusal::Obstructed) },
-        );
+    state.pivot = state.pivot.min(1.0 - smooth_step(progress));
+    state.flight.pending_turn *= 1.0 - turn_share;
+    state.gait.stride = Vec2::ZERO;
+    state.gait.lean_towards(Vec2::ZERO, dt);
+    let capsule = state.capsule(&params.capsule);
+    let pivot = state.pivot_of(capsule);
+    tick.observer.observe(|| Event::Landing { progress, pivot, landing, capsule: goal });
+
+    // A turn that was held up must not snap round once it is free.
+    let to_turn = rotation_vector(landing.rotation * state.rotation.conjugate());
+    let sped_up = state.up_turn_speed + MAX_TURN_ACCELERATION / (time * time) * dt;
+    let turn = (to_turn * turn_share).clamp_length_max(sped_up.clamp(0.0, MAX_TURN_RATE) * dt);
+    let swept = zero_g::turn(state, turn, tick);
+    state.up_turn_speed = swept.map_or(0.0, |swept| swept.angle / dt);
+
+    let next_middle = middle(capsule).lerp(middle(goal), move_share);
+    let turned_middle = middle(state.capsule(&params.capsule));
+    zero_g::translate(state, next_middle - turned_middle, tick);
+
+    // It goes on until it arrives, or runs out of time.
+    let distance_left = state.capsule(&params.capsule).a.distance(goal.a);
+    let angle_left = rotation_vector(landing.rotation * state.rotation.conjugate()).length();
+    let arrived = progress >= 1.0 && distance_left <= NEAR_DISTANCE && angle_left <= NEAR_ANGLE;
+    if !arrived && progress < OVERTIME {
+        state.transition = Some(Transition { progress, landing: Some(landing) });
+        tick.report.landing = Some(landing);
+        return;
     }
+
+    state.transition = None;
+    state.flight = Flight::default();
+    state.gait.rate = 1.0;
+    state.up_turn_speed = 0.0;
+    tick.report.landing = None;
+    if !arrived {
+        tick.decide(Mode::ZeroG, Mode::Magboots, Err(Refusal::Obstructed));
+        return;
+    }
+    state.mode = Mode::Magboots;
+    state.floor = Some(landing.floor);
+    state.fall_speed = 0.0;
+    tick.decide(Mode::ZeroG, Mode::Magboots, Ok(Cause::Finished));
+}
+
+/// The share of what is left that this tick must cover, to stay on a `curve` from 0 to 1.
+fn share_of_rest(curve: fn(f32) -> f32, before: f32, progress: f32) -> f32 {
+    if progress >= 1.0 {
+        return 1.0;
+    }
+    (curve(progress) - curve(before)) / (1.0 - curve(before)).max(1e-6)
+}
+
+fn middle(capsule: Capsule) -> Vec3 {
+    capsule.a.midpoint(capsule.b)
 }

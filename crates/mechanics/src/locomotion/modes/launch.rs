@@ -5,8 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Cause, Flight, Mode, Refusal, Transition, schemes};
 use crate::Observer;
 use crate::collision::Collision;
-use crate::locomotion::ground::Ground;
-use crate::locomotion::{Event, State, Tick};
+use crate::locomotion::{Event, State, Tick, ground};
 use crate::math::{rotation_vector, smooth_step};
 
 /// The sine of how far into the floor the look may point. A level look on uneven ground must pass.
@@ -27,31 +26,33 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     progress: f32,
     tick: &mut Tick<W, O>,
 ) {
-    let Tick { params, world, dt, .. } = *tick;
-    let progress = (progress + dt / params.launch.time.max(1e-6)).min(1.0);
-    (state.pivot, state.gait.stride, state.gait.start) = (smooth_step(progress), Vec2::ZERO, None);
-    state.gait.lean_towards(Vec2::ZERO, dt);
-    Ground::new(state, params, world, &mut tick.report, tick.observer).travel(
-        state,
-        Vec3::ZERO,
-        dt,
-    );
-    let (capsule, velocity) =
-        (state.capsule(&params.capsule), state.look_direction() * params.launch.speed);
-    tick.observer.observe(|| Event::Launching {
-        progress,
-        pivot: state.pivot_of(capsule),
-        velocity,
-    });
-    state.transition = (progress < 1.0).then_some(Transition { progress, landing: None });
+    let params = tick.params;
+    let progress = (progress + tick.dt / params.launch.time.max(1e-6)).min(1.0);
+    state.pivot = smooth_step(progress);
+    state.gait.stride = Vec2::ZERO;
+    state.gait.start = None;
+    state.gait.lean_towards(Vec2::ZERO, tick.dt);
+    ground::travel(state, Vec3::ZERO, tick);
+
+    // It leaves along the look, with the speed of its floor as well.
+    let velocity = state.look_direction() * params.launch.speed + state.ride.velocity;
+    let pivot = state.pivot_of(state.capsule(&params.capsule));
+    tick.observer.observe(|| Event::Launching { progress, pivot, velocity });
     if progress < 1.0 {
+        state.transition = Some(Transition { progress, landing: None });
         return;
     }
 
     // The look stays where it is in the world, and the body turns to it in the first moments.
     let pending_turn = rotation_vector(state.rotation.conjugate() * state.look_rotation());
     state.flight = Flight { velocity, pending_turn, ..Flight::default() };
-    (state.mode, state.floor, state.look, state.gait.rate) = (Mode::ZeroG, None, Vec2::ZERO, 1.0);
+    state.look = Vec2::ZERO;
+    state.mode = Mode::ZeroG;
+    state.transition = None;
+    state.floor = None;
+    state.ride.velocity = Vec3::ZERO;
+    state.up_turn_speed = 0.0;
+    state.gait.rate = 1.0;
     schemes::click(state, tick);
     tick.decide(Mode::Magboots, Mode::ZeroG, Ok(Cause::Finished));
 }

@@ -47,6 +47,7 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,
     tick: &mut Tick<W, O>,
 ) {
+    // A button may ask for another mode, which may be refused.
     if let Some(to) = asked_for(state, tick) {
         let from = state.mode;
         let outcome = match (from, to) {
@@ -59,14 +60,19 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
         };
         tick.decide(from, to, outcome.map(|()| Cause::Pressed));
     }
-    match (state.transition, state.mode) {
-        (Some(Transition { progress, landing: None }), _) => launch::step(state, progress, tick),
-        (Some(Transition { progress, landing: Some(pose) }), _) => {
-            landing::step(state, progress, pose, tick)
+
+    // A transition that is under way takes the place of the mode.
+    if let Some(transition) = state.transition {
+        match transition.landing {
+            Some(pose) => landing::step(state, transition.progress, pose, tick),
+            None => launch::step(state, transition.progress, tick),
         }
-        (None, Mode::Walk | Mode::Magboots) => walking::step(state, tick),
-        (None, Mode::ZeroG) => zero_g::step(state, tick),
-        (None, Mode::Blowtorch) => blowtorch::step(state, tick),
+        return;
+    }
+    match state.mode {
+        Mode::Walk | Mode::Magboots => walking::step(state, tick),
+        Mode::ZeroG => zero_g::step(state, tick),
+        Mode::Blowtorch => blowtorch::step(state, tick),
     }
 }
 
@@ -75,9 +81,10 @@ fn asked_for<W: ?Sized, O>(state: &State, tick: &Tick<W, O>) -> Option<Mode> {
     match state.mode {
         Mode::Blowtorch if tick.pressed.torch => Some(Mode::Magboots),
         _ if tick.pressed.torch => Some(Mode::Blowtorch),
-        Mode::ZeroG => tick.pressed.land.then_some(Mode::Magboots),
-        Mode::Walk if tick.pressed.land => Some(Mode::Magboots),
-        _ => tick.pressed.launch.then_some(Mode::ZeroG),
+        Mode::ZeroG | Mode::Walk if tick.pressed.land => Some(Mode::Magboots),
+        Mode::ZeroG => None,
+        _ if tick.pressed.launch => Some(Mode::ZeroG),
+        _ => None,
     }
 }
 

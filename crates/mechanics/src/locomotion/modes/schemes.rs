@@ -26,9 +26,10 @@ pub(super) fn steer<W: Collision + ?Sized, O>(state: &mut State, tick: &Tick<W, 
     if tick.pressed.launch {
         click(state, tick);
     }
-    let (look, center) =
-        (state.look_rotation(), state.pivot_of(state.capsule(&tick.params.capsule)));
-    let (flight, boost) = (&mut state.flight, params.acceleration * dt);
+    let look = state.look_rotation();
+    let center = state.pivot_of(state.capsule(&tick.params.capsule));
+    let boost = params.acceleration * dt;
+    let flight = &mut state.flight;
 
     // As an axis in the body's frame: pitch about right, yaw about down, roll about forward.
     let turn = vec3(input.turn.y, -input.turn.x, -input.turn.z);
@@ -49,7 +50,8 @@ pub(super) fn steer<W: Collision + ?Sized, O>(state: &mut State, tick: &Tick<W, 
     };
     flight.spin = flight.spin.move_towards(spin, params.turn_acceleration.to_radians() * dt);
 
-    let (stick, pull) = (thrust_stick(params.scheme, input), (-input.movement.y).max(0.0));
+    let stick = thrust_stick(params.scheme, input);
+    let pull = (-input.movement.y).max(0.0);
     let cruise =
         |slowest: f32| look * Vec3::NEG_Z * (params.speed + (slowest - params.speed) * pull);
     flight.velocity = match params.scheme {
@@ -83,8 +85,8 @@ pub(super) fn steer<W: Collision + ?Sized, O>(state: &mut State, tick: &Tick<W, 
 /// In point-and-click flight, makes what is looked at the destination.
 pub(super) fn click<W: Collision + ?Sized, O>(state: &mut State, tick: &Tick<W, O>) {
     if tick.params.zero_g.scheme == Scheme::PointAndClick {
-        let (from, direction) =
-            (state.pivot_of(state.capsule(&tick.params.capsule)), state.look_direction());
+        let from = state.pivot_of(state.capsule(&tick.params.capsule));
+        let direction = state.look_direction();
         let hit = tick.world.ray(from, direction, CLICK_RANGE, Filter::All);
         let standing_off = |hit: crate::collision::Hit| {
             hit.point + hit.normal * (0.5 * tick.params.capsule.height)

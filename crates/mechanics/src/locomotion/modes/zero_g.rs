@@ -18,20 +18,24 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     // A landing that was given up leaves the pivot at the feet.
     state.pivot = approach(state.pivot, 1.0, tick.params.landing.time, tick.dt);
     let Tick { params, dt, .. } = *tick;
-    let (rotation, before) = (state.rotation, state.flight.clone());
+    let rotation = state.rotation;
+    let before = state.flight.clone();
+
+    // The controls set the motion. The thrusters explain it as it is before any collision.
     schemes::steer(state, tick);
     let pending_step = advance_pending_turn(&mut state.flight, &params.zero_g, dt);
     let wanted_turn = rotation * (state.flight.spin * dt + pending_step);
-    let (rotations, velocities) =
-        ([rotation, turn_by(wanted_turn) * rotation], [before.velocity, state.flight.velocity]);
+    let rotations = [rotation, turn_by(wanted_turn) * rotation];
+    let velocities = [before.velocity, state.flight.velocity];
     tick.report.flight =
         Some(Motion { rotations, velocities, spin_before: before.angular_velocity, dt });
     tick.observer.observe(|| {
-        let (center, destination) =
-            (state.pivot_of(state.capsule(&params.capsule)), state.flight.destination);
+        let center = state.pivot_of(state.capsule(&params.capsule));
+        let destination = state.flight.destination;
         Event::Steered { center, velocities, spin: wanted_turn / dt, destination }
     });
 
+    // A surface that stops the turn pushes the body off, which makes room for the next.
     state.flight.angular_velocity = wanted_turn / dt;
     if let Some(Swept { hit: Some(hit), .. }) = turn(state, wanted_turn, tick) {
         let flight = &mut state.flight;
@@ -46,7 +50,8 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     }
 
     // With no move there is no sweep, as in an engine. That is why a turn needs one of its own.
-    let (start, wanted) = (state.feet, state.flight.velocity * dt);
+    let start = state.feet;
+    let wanted = state.flight.velocity * dt;
     if wanted != Vec3::ZERO || !tick.world.moving_bodies().is_empty() {
         let planes = translate(state, wanted, tick);
         state.flight.velocity =
@@ -58,8 +63,8 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
 
 /// Speeds up and slows down so as to stop on the mark. Returns this tick's part of the turn.
 fn advance_pending_turn(flight: &mut Flight, params: &ZeroGParams, dt: f32) -> Vec3 {
-    let (left, acceleration) =
-        (flight.pending_turn.length(), params.turn_acceleration.to_radians());
+    let left = flight.pending_turn.length();
+    let acceleration = params.turn_acceleration.to_radians();
     let can_stop_from =
         (2.0 * acceleration * left + 0.25 * (acceleration * dt) * (acceleration * dt)).sqrt()
             - 0.5 * acceleration * dt;
@@ -103,7 +108,8 @@ pub(super) fn turn<W: Collision + ?Sized, O: Observer<Event>>(
     let swept =
         turn.sweep(&tick.params.rotation_sweep, tick.params.slide.skin, tick.world, tick.observer);
     state.make_turn(&swept);
-    (tick.report.turn, tick.report.turn_blocked) = (Some(swept), swept.hit.is_some());
+    tick.report.turn = Some(swept);
+    tick.report.turn_blocked = swept.hit.is_some();
     Some(swept)
 }
 
