@@ -239,11 +239,16 @@ impl<'a, W: Collision + ?Sized> Mover<'a, W> {
         (free, rests_on)
     }
 
-    /// The normal of the wall that stands in for a slope too steep to climb.
+    /// The normal of the wall that stands in for a surface too steep to climb. It is at right
+    /// angles to the floor, so that sliding along it does not lift the capsule off the floor.
     fn wall_for(&self, normal: Vec3) -> Option<Vec3> {
         let limit = self.slope_limit?;
         let cos = normal.dot(limit.up);
-        if cos <= 1e-4 || cos >= limit.min_cos - 1e-5 {
+        if cos >= limit.min_cos - 1e-5 {
+            return None;
+        }
+        // A surface that is upright on the floor, or leans over it, lifts nothing.
+        if normal.dot(limit.floor_normal) <= 1e-4 {
             return None;
         }
         // The step that is being climbed is the floor itself, and no wall.
