@@ -49,14 +49,19 @@ fn up_stays_still_over_a_grate_though_the_estimate_does_not() {
         let mut rig = booted(grate(rng), vec3(0.0, 0.0, -0.7), dt);
         rig.params.walk.speed = log_range(rng, 1.0, 6.0);
         let stick = vec2(rng.random_range(-0.6..0.6), 0.8);
+        let mut widest = 0.0_f32;
         while rig.state.feet.z > -6.5 {
             let estimate = rig.step(stick).estimate.unwrap();
-            worst_estimate = worst_estimate.max(degrees(estimate.up, Vec3::Y));
+            widest = widest.max(degrees(estimate.up, Vec3::Y));
+
+            // The rim of a deep grate can throw the estimate past the dead zone. Only that shows.
+            let excess = (widest - rig.params.magboots.dead_zone).max(0.0);
             let tilt = degrees(rig.state.up(), Vec3::Y);
-            assert!(tilt < 0.1, "{tilt} degrees at {}", rig.state.feet);
+            assert!(tilt < excess + 0.1, "{tilt} degrees at {}", rig.state.feet);
         }
+        worst_estimate = worst_estimate.max(widest);
     });
-    assert!(worst_estimate > 2.0, "{worst_estimate} degrees");
+    assert!(worst_estimate > 8.0, "{worst_estimate} degrees");
 }
 
 #[test]

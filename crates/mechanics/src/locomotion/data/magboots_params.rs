@@ -42,8 +42,8 @@ pub struct Params {
     pub max_turn_acceleration: f32,
     /// Where the normals disagree, up lets the estimate stray this far before it follows. Too
     /// little wobbles over a grate; too much stands askew on rough ground.
-    #[default = 8.0]
-    #[schemars(range(min = 0.0, max = 20.0), extend("unit" = "deg"))]
+    #[default = 12.0]
+    #[schemars(range(min = 0.0, max = 30.0), extend("unit" = "deg"))]
     #[schemars(extend("only_with" = {"estimator": ["enclosed"]}))]
     pub dead_zone: f32,
     /// Up is held while the normals agree less than this. Too little flips between facing walls;

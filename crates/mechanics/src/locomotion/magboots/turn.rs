@@ -20,8 +20,8 @@ const GRIP: f32 = 0.01;
 /// The head stops this many skins from a surface, which is short of where the sweep would stop it.
 const CLEARANCE: f32 = 1.1;
 /// Radians of dead zone for each unit of confidence that is missing. Upright faces with a small
-/// share of the weight tilt the estimate by about that share, and cost as much confidence.
-const DEAD_ZONE_PER_DOUBT: f32 = 1.25;
+/// share of the weight tilt the estimate by a little more than that share, and cost as much confidence.
+const DEAD_ZONE_PER_DOUBT: f32 = 1.6;
 
 /// How many radians are left to swing against a direction.
 #[derive(Clone, Copy)]
