@@ -14,7 +14,7 @@ type Input = { move: vector }
 local UP = vector.create(0, 1, 0)
 local HEAD = UP * 1.6
 -- In degrees to each side of the boom.
-local FEELERS = { -45, -30, -15, 0, 15, 30, 45 }
+local FEELERS = { -40, -20, 20, 40 }
 
 -- From the head towards the camera. A yaw of zero is on the +Z side.
 local function boom_direction(yaw: number, pitch: number): vector
@@ -105,7 +105,7 @@ return {
 	params = {
 		walls = {
 			avoid = {
-				default = 70,
+				default = 100,
 				min = 0,
 				max = 300,
 				unit = "°/s",

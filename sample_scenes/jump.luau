@@ -10,7 +10,7 @@ type State = {
 	buffer_left: number,
 	was_held: boolean,
 	_travelled: number,
-	_forgiven: { { at: vector, why: string } },
+	_forgiven: { [string]: vector },
 }
 type Params = {
 	coyote_time: number,
@@ -52,7 +52,7 @@ local function try_to_jump(state: State, params: Params, cx: Context)
 	local why = if late > early
 		then `pressed {math.round(late * 1000)} ms late`
 		else `pressed {math.round(early * 1000)} ms early`
-	table.insert(state._forgiven, { at = state.position, why = why })
+	state._forgiven[why] = state.position
 	cx:summary(`jumps, {why}`, "green")
 
 	local rise = math.sqrt(2 * params.gravity * params.height)
@@ -141,9 +141,9 @@ return {
 			speed = math.abs(state.velocity.x),
 			phase = state._travelled / 2.7,
 		})
-		for _, jump in state._forgiven do
-			cx:sphere(jump.at, 0.16, "orange")
-			cx:label(jump.at - UP * 0.7, jump.why, "orange")
+		for why, place in state._forgiven do
+			cx:sphere(place, 0.16, "orange")
+			cx:label(place - UP * 0.7, why, "orange")
 		end
 	end,
 }

@@ -46,7 +46,7 @@ return {
 	title = "Wall walker",
 	params = {
 		reach = { default = 1.8, min = 0.6, max = 4, unit = "m", doc = "More leans sooner." },
-		rays = { default = 32, min = 6, max = 256, whole = true, doc = "Too few wobble." },
+		rays = { default = 24, min = 6, max = 256, whole = true, doc = "Too few wobble." },
 		turn_rate = { default = 8, min = 1, max = 30, unit = "1/s", doc = "Too little lags." },
 		speed = { default = 2.5, min = 0.5, max = 6, unit = "m/s", doc = "Along the surface." },
 	},

@@ -33,7 +33,7 @@ impl Problem {
         } else if let Some(error) = session.failure() {
             (format!("It does not start. {stays}"), error.to_string())
         } else {
-            // An error in `draw` ends no take, and shows only on the tick in view.
+            // An error in a shape or in `draw` ends no take, and shows only on the tick in view.
             let crash = session.explanation().steps.iter().rfind(|step| step.id == CRASH)?;
             (format!("Tick {} cannot be drawn.", session.shown().tick), crash.summary.clone())
         };

@@ -5,7 +5,8 @@ mod field;
 use glam::Vec3;
 use quarterstep_sdk::explain::Tone;
 use quarterstep_sdk::findings::{
-    ITERATION_CAP, NOT_REACHED, OSCILLATION, PENETRATION, POP, STUCK, TUNNELLING,
+    BLOCKED_BY_STEP, FELL_OUT, ITERATION_CAP, JOINT_POP, NOT_GROUNDED, NOT_REACHED, OSCILLATION,
+    PENETRATION, POP, SLIPPING, STUCK, TUNNELLING, WOBBLE,
 };
 use quarterstep_sdk::host::{self, intern};
 use quarterstep_sdk::{Control, Description, Error, Layer, Result, Watched};
@@ -58,6 +59,12 @@ pub struct Watch {
     pub solid: Option<f64>,
     pub jumps_when: Option<String>,
     pub steered_by: Option<(String, String)>,
+    pub falls_when: Option<String>,
+    pub rides_when: Option<String>,
+    pub steady_when: Option<String>,
+    pub up: Option<String>,
+    pub climbs: Option<(String, String)>,
+    pub joints: Vec<String>,
 }
 
 fn interned(names: &[String]) -> Vec<&'static str> {
@@ -110,14 +117,22 @@ impl Declaration {
     }
 
     fn watched(&self) -> Watched {
-        let Watch { directions, solid, jumps_when, steered_by } = &self.watch;
+        let own = &self.watch;
+        let text = |text: &Option<String>| text.as_deref().map(intern::text);
+        let pair = |pair: &Option<(String, String)>| {
+            pair.as_ref().map(|(first, second)| (intern::text(first), intern::text(second)))
+        };
         let mut watched = Watched::at(intern::text(&self.trail));
-        watched.directions = interned(directions);
-        watched.solid = *solid;
-        watched.jumps = jumps_when.as_deref().map(intern::text);
-        if let Some((stick, condition)) = steered_by {
-            watched = watched.steered_by(intern::text(stick), intern::text(condition));
-        }
+        watched.directions = interned(&own.directions);
+        watched.solid = own.solid;
+        watched.jumps = text(&own.jumps_when);
+        watched.steered = pair(&own.steered_by);
+        watched.falls = text(&own.falls_when);
+        watched.rides = text(&own.rides_when);
+        watched.steady = text(&own.steady_when);
+        watched.up = text(&own.up);
+        watched.climbs = pair(&own.climbs);
+        watched.joints = interned(&own.joints);
         watched
     }
 
@@ -133,7 +148,21 @@ impl Declaration {
 
     /// Refuses a kind of finding that is neither declared nor shared.
     pub fn check_finding(&self, kind: &str) -> Result<()> {
-        let shared = [PENETRATION, TUNNELLING, OSCILLATION, POP, STUCK, ITERATION_CAP, NOT_REACHED];
+        let shared = [
+            PENETRATION,
+            TUNNELLING,
+            OSCILLATION,
+            POP,
+            STUCK,
+            ITERATION_CAP,
+            NOT_REACHED,
+            FELL_OUT,
+            BLOCKED_BY_STEP,
+            NOT_GROUNDED,
+            SLIPPING,
+            JOINT_POP,
+            WOBBLE,
+        ];
         let known = || self.findings.iter().map(String::as_str).chain(shared);
         if known().any(|own| own == kind) {
             return Ok(());

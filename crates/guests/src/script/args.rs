@@ -172,12 +172,17 @@ impl Options {
     /// In the order of their names.
     pub fn entries(table: &Table) -> Result<Vec<(String, Value)>> {
         let mut entries = Vec::new();
-        for pair in table.pairs::<Value, Value>() {
-            let (key, value) = pair.map_err(internal)?;
-            let Some(name) = key.as_string() else {
-                return Err(Error::new("each entry needs a name, as in `{ name = value }`"));
-            };
-            entries.push((name.to_string_lossy(), value));
+        let mut is_named = true;
+        let walked = table.for_each(|key: Value, value: Value| {
+            match key.as_string() {
+                Some(name) => entries.push((name.to_string_lossy(), value)),
+                None => is_named = false,
+            }
+            Ok(())
+        });
+        walked.map_err(internal)?;
+        if !is_named {
+            return Err(Error::new("each entry needs a name, as in `{ name = value }`"));
         }
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(entries)

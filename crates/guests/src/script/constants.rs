@@ -112,6 +112,7 @@ impl Constants {
         }
         if let Value::Function(function) = value
             && function.info().what != "C"
+            && function.info().source.as_deref() != Some(faults::PRELUDE)
         {
             let mut index = 1;
             while let Some((name, value)) = upvalue(lua, function, index)? {

@@ -85,7 +85,7 @@ impl Methods<'_> {
         self.table.raw_set(name, self.function(name, method)?)
     }
 
-    fn function<R: IntoLuaMulti>(
+    pub fn function<R: IntoLuaMulti>(
         &self,
         name: &'static str,
         method: impl Fn(&mut Call) -> Result<R> + 'static,
@@ -108,24 +108,11 @@ impl Methods<'_> {
         })
     }
 
-    /// Adds the methods that write to the take, and `stage`.
+    /// Adds the methods that write to the take.
     pub fn add_records(&self) -> mlua::Result<()> {
         self.add("channel", channel)?;
         self.add("finding", finding)?;
-        self.add("random", |call| Ok(call.cx.random()))?;
-
-        let open = self.function("stage", |call| {
-            let label = call.args.next("label")?;
-            call.note(Note::Open(label));
-            Ok(())
-        })?;
-        let close = self.function("stage", |call| {
-            call.note(Note::Close);
-            Ok(())
-        })?;
-        let prelude = self.lua.load(include_str!("prelude.luau")).set_name(faults::PRELUDE);
-        let stage: Function = prelude.call::<Function>(())?.call((open, close))?;
-        self.table.raw_set("stage", stage)
+        self.add("random", |call| Ok(call.cx.random()))
     }
 }
 

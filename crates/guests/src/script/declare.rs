@@ -250,13 +250,25 @@ fn channel(name: &str, value: &Value) -> Result<Declared> {
 }
 
 fn watch(table: Option<Table>) -> Result<Watch> {
-    let known = ["directions", "solid", "jumps_when", "steered_by"];
+    let known = [
+        "directions",
+        "solid",
+        "jumps_when",
+        "steered_by",
+        "falls_when",
+        "rides_when",
+        "steady_when",
+        "up",
+        "climbs",
+        "joints",
+    ];
     let options = Options::new(table.as_ref(), &known)?;
-    let steered_by = match options.get::<Option<Vec<String>>>("steered_by")?.as_deref() {
-        Some([stick, condition]) => Some((stick.clone(), condition.clone())),
-        Some(_) => return Err(Error::new("write `steered_by` as `{ \"move\", \"grounded\" }`")),
-        None => None,
-    };
+    let pair =
+        |name: &str, example: &str| match options.get::<Option<Vec<String>>>(name)?.as_deref() {
+            Some([first, second]) => Ok(Some((first.clone(), second.clone()))),
+            Some(_) => Err(Error::new(format!("write `{name}` as `{example}`"))),
+            None => Ok(None),
+        };
     let solid: Option<f64> = options.get("solid")?;
     if solid.is_some_and(|height| !(0.0..=1000.0).contains(&height)) {
         return Err(Error::new("`solid` must be a height from 0 to 1000 m"));
@@ -265,7 +277,13 @@ fn watch(table: Option<Table>) -> Result<Watch> {
         directions: options.get_or("directions", Vec::new())?,
         solid,
         jumps_when: options.get("jumps_when")?,
-        steered_by,
+        steered_by: pair("steered_by", r#"{ "move", "grounded" }"#)?,
+        falls_when: options.get("falls_when")?,
+        rides_when: options.get("rides_when")?,
+        steady_when: options.get("steady_when")?,
+        up: options.get("up")?,
+        climbs: pair("climbs", r#"{ "wanted", "0.3" }"#)?,
+        joints: options.get_or("joints", Vec::new())?,
     })
 }
 

@@ -1,16 +1,17 @@
-//! The methods of `cx` that explain a tick. They read their arguments on every tick, so that a
-//! mistake in one shows in the take, wherever the playhead is.
+//! The methods of `cx` that explain a tick. They are called only on the tick that is being explained.
 
 use glam::{Quat, Vec3};
-use mlua::{Table, Value};
+use mlua::{Function, Table, Value};
 use quarterstep_sdk::explain::{Emphasis, Shape, Tone};
 use quarterstep_sdk::{Error, Result};
 
 use super::args::{Args, Options, Read, in_words, named};
 use super::context::{Call, Methods};
+use super::faults;
 use crate::toolkit::{Grid, Mannequin, Note, Style, Valued};
 
 type ReadShape = fn(&mut Args) -> Result<Shape>;
+type ReadNote = fn(&mut Call) -> Result<Note>;
 
 const SHAPES: [(&str, ReadShape); 13] = [
     ("point", |args| Ok(Shape::Point(args.next("at")?))),
@@ -32,6 +33,14 @@ const SHAPES: [(&str, ReadShape); 13] = [
     }),
     ("membrane", membrane),
 ];
+const OTHERS: [(&str, ReadNote); 6] = [
+    ("summary", summary),
+    ("follow", |call| Ok(Note::Follow(call.args.next("center")?, call.args.next("radius")?))),
+    ("value", value),
+    ("mannequin", mannequin),
+    ("camera", camera),
+    ("map", map),
+];
 const EMPHASES: [(&str, Emphasis); 4] = [
     ("trace", Emphasis::Trace),
     ("faint", Emphasis::Faint),
@@ -39,29 +48,40 @@ const EMPHASES: [(&str, Emphasis); 4] = [
     ("strong", Emphasis::Strong),
 ];
 
-pub fn add(methods: &Methods) -> mlua::Result<()> {
+/// `tick` is the table whose `is_explained` says whether they are to do anything.
+pub fn add(methods: &Methods, tick: &Table) -> mlua::Result<()> {
+    let open = note_function(methods, "stage", |call| Ok(Note::Open(call.args.next("label")?)))?;
+    let close = note_function(methods, "stage", |_| Ok(Note::Close))?;
+    let prelude = methods.lua.load(include_str!("prelude.luau")).set_name(faults::PRELUDE);
+    let (only_to_explain, stage): (Function, Function) =
+        prelude.call::<Function>(())?.call((tick, open, close))?;
+    methods.table.raw_set("stage", stage)?;
+
+    let add = |name: &str, function: Function| {
+        methods.table.raw_set(name, only_to_explain.call::<Function>(function)?)
+    };
     for (name, read) in SHAPES {
-        add_note(methods, name, move |call| Ok(Note::Shape(read(&mut call.args)?, style(call)?)))?;
+        let shape = move |call: &mut Call| Ok(Note::Shape(read(&mut call.args)?, style(call)?));
+        add(name, note_function(methods, name, shape)?)?;
     }
-    add_note(methods, "summary", |call| {
-        let text = words(&call.args.next("text")?);
-        Ok(Note::Summary(text, call.args.next::<Option<Tone>>("color")?.unwrap_or(Tone::White)))
-    })?;
-    add_note(methods, "follow", |call| {
-        Ok(Note::Follow(call.args.next("center")?, call.args.next("radius")?))
-    })?;
-    add_note(methods, "value", value)?;
-    add_note(methods, "mannequin", mannequin)?;
-    add_note(methods, "camera", camera)?;
-    add_note(methods, "map", map)
+    for (name, read) in OTHERS {
+        add(name, note_function(methods, name, read)?)?;
+    }
+    Ok(())
 }
 
-fn add_note(
+fn note_function(
     methods: &Methods,
     name: &'static str,
     read: impl Fn(&mut Call) -> Result<Note> + 'static,
-) -> mlua::Result<()> {
-    methods.add(name, move |call| read(call).map(|note| call.note(note)))
+) -> mlua::Result<Function> {
+    methods.function(name, move |call| read(call).map(|note| call.note(note)))
+}
+
+fn summary(call: &mut Call) -> Result<Note> {
+    let text = words(&call.args.next("text")?);
+    let tone: Option<Tone> = call.args.next("color")?;
+    Ok(Note::Summary(text, tone.unwrap_or(Tone::White)))
 }
 
 /// It runs none of the script's code, as a `__tostring` would.

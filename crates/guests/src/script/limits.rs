@@ -12,7 +12,7 @@ const MOST_TIME: Duration = Duration::from_secs(1);
 const LONGEST_GAP: Duration = Duration::from_millis(400);
 const MOST_MEGABYTES: usize = 64;
 /// Luau offers an interrupt at each call and each turn of a loop. One in so many is taken.
-const INTERRUPT_INTERVAL: u32 = 16;
+const INTERRUPT_INTERVAL: u32 = 32;
 
 type Interrupt = unsafe extern "C-unwind" fn(*mut ffi::lua_State, c_int);
 
@@ -45,9 +45,6 @@ impl Breach {
 
 #[expect(unsafe_code, reason = "mlua cannot skip interrupts")]
 pub fn install(lua: &Lua) -> mlua::Result<()> {
-    // This limit stops one huge allocation. The interrupt's stops many small ones sooner, while
-    // there is still room to find their line.
-    lua.set_memory_limit((2 * MOST_MEGABYTES) << 20)?;
     lua.set_interrupt(look);
 
     unsafe extern "C-unwind" fn now_and_then(state: *mut ffi::lua_State, gc: c_int) {
@@ -69,6 +66,17 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
             FULL_INTERRUPT.set((*ffi::lua_callbacks(state)).interrupt.replace(now_and_then));
         })
     }
+}
+
+/// Runs a script's own code. This limit stops one huge allocation, and the interrupt's stops many small
+/// ones sooner, while there is still room to find their line. It is lifted between calls, since under
+/// it mlua makes a protected call for each key that it sets.
+pub fn limited<T>(lua: &Lua, work: impl FnOnce() -> T) -> T {
+    // It fails only for a machine that mlua did not make.
+    let before = lua.set_memory_limit((2 * MOST_MEGABYTES) << 20).unwrap_or_default();
+    let result = work();
+    _ = lua.set_memory_limit(before);
+    result
 }
 
 pub fn begin_call() {

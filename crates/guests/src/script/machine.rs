@@ -1,12 +1,12 @@
 //! A sandboxed Luau machine with one script loaded. It holds nothing of any take between calls.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, LuaOptions, MultiValue, StdLib, Table, Value};
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, Variadic};
 use quarterstep_sdk::{Context, Error, Result};
 
 use super::args::{in_words, internal};
@@ -34,6 +34,10 @@ pub struct Machine {
     /// The last take's parameters and so on, which the next call most likely needs too.
     pub tables: Tables,
     module: Table,
+    /// It is asked for on every tick.
+    step: Option<Function>,
+    /// What the prelude reads, and whether that now says that the tick is explained.
+    tick: (Table, Cell<bool>),
     caller: Rc<Caller>,
     link: Rc<Link>,
     pub lua: Lua,
@@ -63,11 +67,9 @@ impl Caller {
         Ok(Self { sources: sources.clone(), xpcall, handler, fault, modules: RefCell::default() })
     }
 
-    fn call(&self, function: &Function, args: &[&Table]) -> Result<Value> {
-        let mut all = MultiValue::with_capacity(2 + args.len());
-        all.extend([function, &self.handler].map(|it| Value::Function(it.clone())));
-        all.extend(args.iter().map(|&table| Value::Table(table.clone())));
-        let outcome = self.xpcall.call::<(bool, Value)>(all);
+    fn call(&self, lua: &Lua, function: &Function, args: &[&Table]) -> Result<Value> {
+        let all = (function, &self.handler, Variadic::from_iter(args.iter().copied()));
+        let outcome = limits::limited(lua, || self.xpcall.call::<(bool, Value)>(all));
         let unplaced = |cause: String| Error::new(cause).in_source(self.sources.main());
         match (outcome, limits::breach()) {
             (Ok((true, returned)), None) => Ok(returned),
@@ -83,7 +85,7 @@ impl Caller {
         let bytecode = self.sources.bytecode(name)?;
         let chunk = lua.load(&*bytecode).set_name(format!("={name}")).set_mode(ChunkMode::Binary);
         self.modules.borrow_mut().insert(name.to_owned(), None);
-        let returned = self.call(&chunk.into_function().map_err(internal)?, &[])?;
+        let returned = self.call(lua, &chunk.into_function().map_err(internal)?, &[])?;
         self.modules.borrow_mut().insert(name.to_owned(), Some(returned.clone()));
         Ok(returned)
     }
@@ -146,7 +148,8 @@ impl Machine {
         limits::begin_call();
         let link = Rc::new(Link::default());
         let (lua, caller) = sandbox(sources, &link).map_err(internal)?;
-        let cx = make_cx(&lua, &link).map_err(internal)?;
+        let tick = lua.create_table().map_err(internal)?;
+        let cx = make_cx(&lua, &link, &tick).map_err(internal)?;
 
         let module = caller.run_file(&lua, sources.main())?;
         let Value::Table(module) = module else {
@@ -164,20 +167,35 @@ impl Machine {
             roots.push((name.to_owned(), Value::Table(table)));
         }
         let constants = Constants::freeze(&lua, roots).map_err(internal)?;
-        Ok(Box::new(Self { cx, constants, tables: Tables::default(), module, caller, link, lua }))
+        Ok(Box::new(Self {
+            cx,
+            constants,
+            tables: Tables::default(),
+            step: module.raw_get("step").ok(),
+            module,
+            tick: (tick, Cell::new(false)),
+            caller,
+            link,
+            lua,
+        }))
     }
 
     /// Calls `init`, `step` or `draw`. One that the script does not have returns nil.
     pub fn call(&self, name: &str, args: &[&Table], cx: &mut Context) -> Result<Value> {
         let Some(function) = self.function(name) else { return Ok(Value::Nil) };
+        let (tick, was_explained) = &self.tick;
+        let is_explained = cx.explanation().is_some();
+        if was_explained.replace(is_explained) != is_explained {
+            tick.raw_set("is_explained", is_explained).map_err(internal)?;
+        }
         limits::begin_call();
-        let returned = self.link.lend(cx, || self.caller.call(&function, args))?;
+        let returned = self.link.lend(cx, || self.caller.call(&self.lua, &function, args))?;
         self.constants.check(&self.lua, &self.caller.sources)?;
         Ok(returned)
     }
 
     fn function(&self, name: &str) -> Option<Function> {
-        self.module.raw_get(name).ok()
+        if name == "step" { self.step.clone() } else { self.module.raw_get(name).ok() }
     }
 
     /// Gives an error in what a function left behind the line on which that function begins.
@@ -212,11 +230,11 @@ fn sandbox(sources: &Arc<Sources>, link: &Rc<Link>) -> mlua::Result<(Lua, Rc<Cal
     Ok((lua, caller))
 }
 
-fn make_cx(lua: &Lua, link: &Rc<Link>) -> mlua::Result<Table> {
+fn make_cx(lua: &Lua, link: &Rc<Link>, tick: &Table) -> mlua::Result<Table> {
     let table = lua.create_table()?;
     let methods = Methods { lua, link, table: &table };
     methods.add_records()?;
     queries::add(&methods)?;
-    drawing::add(&methods)?;
+    drawing::add(&methods, tick)?;
     Ok(table)
 }

@@ -1,28 +1,41 @@
 //! Luau's mathematics comes from the platform's C library, whose last digits differ from one machine
 //! to the next. This gives it `libm`'s.
 
-use mlua::{Lua, Table, Vector};
+use std::ffi::c_int;
+
+use mlua::{Lua, Table, Vector, ffi};
 use quarterstep_mechanics::math::angle_between;
 
 use super::args::vec3;
 
-type OfOne = fn(f64) -> f64;
-type OfTwo = fn(f64, f64) -> f64;
+/// A function of Luau's own interface. Through mlua a call would cost several times its sine.
+macro_rules! bare {
+    ($name:literal, $function:path, $($place:literal),+) => {{
+        #[expect(unsafe_code, reason = "see above")]
+        unsafe extern "C-unwind" fn call(state: *mut ffi::lua_State) -> c_int {
+            // SAFETY: Luau calls it with a live state, which has room for a result.
+            unsafe { ffi::lua_pushnumber(state, $function($(ffi::luaL_checknumber(state, $place)),+)) };
+            1
+        }
+        ($name, call as ffi::lua_CFunction)
+    }};
+}
 
-const OF_ONE: [(&str, OfOne); 11] = [
-    ("sin", libm::sin),
-    ("cos", libm::cos),
-    ("tan", libm::tan),
-    ("asin", libm::asin),
-    ("acos", libm::acos),
-    ("atan", libm::atan),
-    ("sinh", libm::sinh),
-    ("cosh", libm::cosh),
-    ("tanh", libm::tanh),
-    ("exp", libm::exp),
-    ("log10", libm::log10),
+const FUNCTIONS: [(&str, ffi::lua_CFunction); 13] = [
+    bare!("sin", libm::sin, 1),
+    bare!("cos", libm::cos, 1),
+    bare!("tan", libm::tan, 1),
+    bare!("asin", libm::asin, 1),
+    bare!("acos", libm::acos, 1),
+    bare!("atan", libm::atan, 1),
+    bare!("sinh", libm::sinh, 1),
+    bare!("cosh", libm::cosh, 1),
+    bare!("tanh", libm::tanh, 1),
+    bare!("exp", libm::exp, 1),
+    bare!("log10", libm::log10, 1),
+    bare!("atan2", libm::atan2, 1, 2),
+    bare!("pow", libm::pow, 1, 2),
 ];
-const OF_TWO: [(&str, OfTwo); 2] = [("atan2", libm::atan2), ("pow", libm::pow)];
 
 /// Luau's `^` calls C's `pow` by name, and has no hook. So the program is linked with this one.
 #[expect(unsafe_code, reason = "it takes the name of a function of the C library")]
@@ -41,7 +54,7 @@ mod hidden {
 
 /// The compiler would otherwise go straight to its own versions of these.
 pub fn replaced_builtins() -> impl Iterator<Item = String> {
-    let names = OF_ONE.map(|(name, _)| name).into_iter().chain(OF_TWO.map(|(name, _)| name));
+    let names = FUNCTIONS.into_iter().map(|(name, _)| name);
     names.chain(["log"]).map(|name| format!("math.{name}"))
 }
 
@@ -50,11 +63,10 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     std::hint::black_box(pow as extern "C" fn(f64, f64) -> f64);
 
     let math: Table = lua.globals().get("math")?;
-    for (name, function) in OF_ONE {
-        math.set(name, lua.create_function(move |_, x: f64| Ok(function(x)))?)?;
-    }
-    for (name, function) in OF_TWO {
-        math.set(name, lua.create_function(move |_, (x, y): (f64, f64)| Ok(function(x, y)))?)?;
+    for (name, function) in FUNCTIONS {
+        #[expect(unsafe_code, reason = "it is a bare function")]
+        // SAFETY: each keeps to Luau's protocol, as above.
+        math.set(name, unsafe { lua.create_c_function(function) }?)?;
     }
     math.set("log", lua.create_function(|_, (x, base): (f64, Option<f64>)| Ok(log(x, base)))?)?;
 

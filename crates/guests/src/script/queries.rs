@@ -4,13 +4,12 @@ use std::ffi::{CStr, c_int};
 
 use glam::Vec3;
 use mlua::{Lua, Table, Value, ffi};
-use quarterstep_mechanics::math::sphere_directions;
 use quarterstep_sdk::{Error, Result};
 
 use super::args::{internal, named, vector};
 use super::context::{Call, Methods};
 use super::declare;
-use crate::toolkit::{Body, MOST_RAYS, Rod, Touch};
+use crate::toolkit::{Body, MOST_RAYS, Rod, Touch, even_directions};
 
 pub fn add(methods: &Methods) -> mlua::Result<()> {
     methods.add("ray", |call| {
@@ -58,13 +57,13 @@ fn fan(call: &mut Call) -> Result<Table> {
     let rod = sphere(call)?;
     let given: Value = call.args.next("directions")?;
     let directions = if given.is_table() {
-        named("directions", &given)?
+        named::<Vec<Vec3>>("directions", &given)?.into()
     } else {
         let count: usize = named("directions", &given)?;
         if count > MOST_RAYS {
             return Err(Error::new(format!("a fan can have {MOST_RAYS} directions")));
         }
-        sphere_directions(count as u32)
+        even_directions(count as u32)
     };
     let length = call.args.next("length")?;
     list(call.lua, &rod.fan(call.cx, &directions, length)?)
@@ -83,52 +82,55 @@ fn slide(call: &mut Call) -> Result<(mlua::Vector, mlua::Vector, Table)> {
     Ok((vector(slid.feet), vector(slid.velocity), touched))
 }
 
-// A fan makes dozens of tables a tick. mlua would guard each field with a protected call of its own,
-// which costs more than the cast, so these fill in all of them under one.
+// A fan makes dozens of tables a tick. Through mlua each field would cost about as much as its cast, so
+// these use Luau's own interface.
 
-#[expect(unsafe_code, reason = "see above")]
+const FIELDS: [&CStr; 6] =
+    [c"point", c"normal", c"face_normal", c"velocity", c"distance", c"index"];
+
 fn one(lua: &Lua, touch: Option<Touch>) -> Result<Option<Table>> {
     let Some(touch) = touch else { return Ok(None) };
-    // SAFETY: the call is protected, and its stack is empty.
-    unsafe { lua.exec_raw((), |state| push(state, &touch)) }.map_err(internal)
+    make(lua, &[touch], false).map(Some)
 }
 
-#[expect(unsafe_code, reason = "see above")]
 fn list(lua: &Lua, touches: &[Touch]) -> Result<Table> {
-    // SAFETY: the call is protected, and its stack never holds more than the list, a table and a field.
+    make(lua, touches, true)
+}
+
+/// A list with a table for each, or else the first one's table alone.
+#[expect(unsafe_code, reason = "see above")]
+fn make(lua: &Lua, touches: &[Touch], is_list: bool) -> Result<Table> {
+    // SAFETY: the call is protected, and has room for 20 values. The names take the places 1 to 6, and
+    // above them are at most the list, a table, a key and a value. Only the top is left.
     let made = unsafe {
         lua.exec_raw((), |state| {
-            ffi::lua_createtable(state, touches.len() as c_int, 0);
-            for (touch, place) in touches.iter().zip(1..) {
-                push(state, touch);
-                ffi::lua_rawseti_(state, -2, place);
+            for name in FIELDS {
+                ffi::lua_pushstring_(state, name.as_ptr());
             }
+            if is_list {
+                ffi::lua_createtable(state, touches.len() as c_int, 0);
+            }
+            for (touch, place) in touches.iter().zip(1..) {
+                ffi::lua_createtable(state, 0, FIELDS.len() as c_int);
+                let vectors = [touch.point, touch.normal, touch.face_normal, touch.velocity];
+                for (vector, name) in vectors.into_iter().zip(1..) {
+                    ffi::lua_pushvalue(state, name);
+                    ffi::lua_pushvector(state, vector.x, vector.y, vector.z);
+                    ffi::lua_rawset(state, -3);
+                }
+                let numbers = [f64::from(touch.distance), touch.index as f64 + 1.0];
+                for (number, name) in numbers.into_iter().zip(5..) {
+                    ffi::lua_pushvalue(state, name);
+                    ffi::lua_pushnumber(state, number);
+                    ffi::lua_rawset(state, -3);
+                }
+                if is_list {
+                    ffi::lua_rawseti_(state, -2, place);
+                }
+            }
+            ffi::lua_replace(state, 1);
+            ffi::lua_settop(state, 1);
         })
     };
     made.map_err(internal)
-}
-
-/// # Safety
-/// `state` must be in a protected call, with room for two more values.
-#[expect(unsafe_code, reason = "see above")]
-unsafe fn push(state: *mut ffi::lua_State, touch: &Touch) {
-    let vectors: [(&CStr, Vec3); 4] = [
-        (c"point", touch.point),
-        (c"normal", touch.normal),
-        (c"face_normal", touch.face_normal),
-        (c"velocity", touch.velocity),
-    ];
-    let numbers = [(c"distance", f64::from(touch.distance)), (c"index", touch.index as f64 + 1.0)];
-    // SAFETY: each field is pushed, and then popped into the table below it.
-    unsafe {
-        ffi::lua_createtable(state, 0, 6);
-        for (name, vector) in vectors {
-            ffi::lua_pushvector(state, vector.x, vector.y, vector.z);
-            ffi::lua_rawsetfield(state, -2, name.as_ptr());
-        }
-        for (name, number) in numbers {
-            ffi::lua_pushnumber(state, number);
-            ffi::lua_rawsetfield(state, -2, name.as_ptr());
-        }
-    }
 }

@@ -14,7 +14,7 @@ use quarterstep_sdk::{Error, Result};
 pub use figure::Mannequin;
 pub use map::Grid;
 pub use notes::{Note, Style, Valued};
-pub use queries::{Body, MOST_RAYS, Query, Rod, Touch};
+pub use queries::{Body, MOST_RAYS, Query, Rod, Touch, even_directions};
 
 /// Past this many metres from the level's origin, `f32` geometry means nothing.
 const FURTHEST: f32 = 1e7;

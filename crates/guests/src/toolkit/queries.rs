@@ -1,7 +1,11 @@
 //! Questions about the level. Each checks its arguments, so that a NaN is reported where it is used.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use glam::Vec3;
 use quarterstep_mechanics::collision::{Capsule, Collision, Contact, Filter, Hit, Surface};
+use quarterstep_mechanics::math::sphere_directions;
 use quarterstep_mechanics::slide::clip_velocity;
 use quarterstep_sdk::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
@@ -86,6 +90,19 @@ fn reach(name: &str, length: f32) -> Result<f32> {
     Err(Error::new(format!("the {name} is {length}, and must be 0 or more")))
 }
 
+/// Directions that are spread evenly over the sphere. A mechanic asks for the same ones on every tick.
+pub fn even_directions(count: u32) -> Rc<[Vec3]> {
+    thread_local! {
+        static LAST: RefCell<Rc<[Vec3]>> = RefCell::default();
+    }
+    LAST.with_borrow_mut(|last| {
+        if last.len() != count as usize {
+            *last = sphere_directions(count).into();
+        }
+        last.clone()
+    })
+}
+
 fn velocity_of(cx: &Context, surface: Surface, point: Vec3) -> Vec3 {
     let mut bodies = cx.tick().world.moving_bodies().iter();
     match bodies.find(|motion| motion.body == surface.body) {
@@ -154,8 +171,11 @@ impl Rod {
             units.push(unit);
         }
         let hits = cx.collision().fan(capsule.a, capsule.radius, &units, length, Filter::All);
-        let hits = hits.into_iter().enumerate();
-        Ok(hits.filter_map(|(index, hit)| Some(Touch::of_hit(cx, hit?, index))).collect())
+        let mut touches = Vec::with_capacity(hits.len());
+        for (index, hit) in hits.into_iter().enumerate() {
+            touches.extend(hit.map(|hit| Touch::of_hit(cx, hit, index)));
+        }
+        Ok(touches)
     }
 
     /// One for each triangle that it reaches into, deepest first.

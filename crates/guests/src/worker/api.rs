@@ -11,7 +11,6 @@ use std::borrow::Cow;
 use std::ffi::{CStr, c_void};
 
 use glam::{Quat, Vec3};
-use quarterstep_mechanics::math::sphere_directions;
 use quarterstep_sdk::explain::{Shape, Tone};
 use quarterstep_sdk::{Context, Error, Result};
 
@@ -22,6 +21,7 @@ use crate::declaration::Declaration;
 use crate::protocol::{MOST_STATE_BYTES, Reply, Written};
 use crate::toolkit::{
     Body, COLORS, Grid, MOST_RAYS, Mannequin, Note, Query, Rod, Style, Touch, Valued,
+    even_directions,
 };
 
 /// More than a tick's explanation can hold.
@@ -196,7 +196,7 @@ unsafe extern "C" fn fan(
     unsafe {
         serve(cx, |call| {
             let ways = match ways.is_null() {
-                true => sphere_directions(count),
+                true => even_directions(count).to_vec(),
                 false => items(ways, count as usize)?.iter().map(|&way| way.into()).collect(),
             };
             let touches = rod.fan(&call.cx, &ways, length)?;

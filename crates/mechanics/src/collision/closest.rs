@@ -43,6 +43,19 @@ impl LocalTriangle {
         is_inside(a, b) & is_inside(b, c) & is_inside(c, a)
     }
 
+    /// Whether the segment from the origin to `axis` is wholly over `range` outside one edge. It is a
+    /// cheap way to rule out the long, thin triangles whose boxes reach far.
+    pub fn is_beside(&self, axis: DVec3, range: f64) -> bool {
+        // Rounding must never rule out a triangle that the exact test would keep.
+        let range = 1.000_001 * range + 1e-6;
+        self.edges().into_iter().any(|(from, to)| {
+            let outwards = (to - from).cross(self.normal);
+            let start = -outwards.dot(from);
+            let least = start.min(start + outwards.dot(axis));
+            least > 0.0 && least * least > range * range * outwards.length_squared()
+        })
+    }
+
     /// The normal on the side that `direction` points to.
     pub fn normal_towards(&self, direction: DVec3) -> DVec3 {
         if self.normal.dot(direction) < 0.0 { -self.normal } else { self.normal }

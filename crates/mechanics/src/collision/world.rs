@@ -1,6 +1,7 @@
 use std::cell::Cell;
 
 use glam::{DVec3, Vec3};
+use wide::f32x4;
 
 use super::closest::LocalTriangle;
 use super::corridor::{Corridor, SweptBox};
@@ -11,6 +12,9 @@ use super::{
     BodyId, BodyMotion, Capsule, Collision, Contact, Filter, Frustum, Hit, Mesh, Pose, Surface,
     Triangle, fan,
 };
+
+/// About how many triangles a fan can take in for the time of one cast by itself.
+const TRIANGLES_FOR_A_CAST: usize = 6;
 
 /// A static level and its moving bodies, during one tick. It only borrows, so it is cheap to make.
 #[derive(Clone, Debug)]
@@ -57,6 +61,25 @@ impl<'a> World<'a> {
             let is_near = |boxes: &Boxes| boxes.within(least, greatest, radius);
             placed.mesh.tree.visit(is_near, |index| visitor(placed.triangle(index)));
         }
+    }
+
+    /// The same triangles, unless there are over `most`. It then gives up without finding the rest.
+    fn few_near(&self, capsule: Capsule, filter: Filter, most: usize) -> Option<Vec<Triangle>> {
+        let mut near = Vec::with_capacity(most.min(128));
+        let has_room = Cell::new(true);
+        for placed in self.seen(filter) {
+            let Capsule { a, b, radius } = placed.padded_in_body(capsule);
+            let least = a.min(b);
+            let greatest = a.max(b);
+            let is_near = |boxes: &Boxes| {
+                if has_room.get() { boxes.within(least, greatest, radius) } else { f32x4::ZERO }
+            };
+            placed.mesh.tree.visit(is_near, |index| {
+                near.push(placed.triangle(index));
+                has_room.set(near.len() <= most);
+            });
+        }
+        if has_room.get() { Some(near) } else { None }
     }
 
     fn first_hit(
@@ -140,7 +163,7 @@ impl Collision for World<'_> {
         self.visit_near(capsule.grown(margin), filter, |triangle| {
             let local = LocalTriangle::new(triangle.corners, capsule.a);
             let (start, end) = (local.height(DVec3::ZERO), local.height(axis));
-            if start.min(end) > range || start.max(end) < -range {
+            if start.min(end) > range || start.max(end) < -range || local.is_beside(axis, range) {
                 return;
             }
             let approach = local.approach(axis);
@@ -182,11 +205,18 @@ impl Collision for World<'_> {
         length: f32,
         filter: Filter,
     ) -> Vec<Option<Hit>> {
+        // Each triangle in reach costs the fan something, even one that is hidden. A cast by itself
+        // stops at the first surface, so among very many triangles the loop is quicker. Both give the same.
         let range = length + radius;
-        let mut candidates = Vec::with_capacity(128);
-        self.visit_near(Capsule::sphere(origin, range), filter, |triangle| {
+        let most = TRIANGLES_FOR_A_CAST * directions.len();
+        let Some(near) = self.few_near(Capsule::sphere(origin, range), filter, most) else {
+            let sphere = Capsule::sphere(origin, radius);
+            return directions.iter().map(|&it| self.sweep(sphere, it, length, filter)).collect();
+        };
+        let mut candidates = Vec::with_capacity(near.len());
+        for triangle in near {
             candidates.extend(fan::Candidate::within(triangle, origin, range));
-        });
+        }
         fan::cast(&candidates, origin, radius, directions, length)
     }
 

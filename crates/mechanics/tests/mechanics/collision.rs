@@ -147,7 +147,8 @@ fn a_fan_equals_its_casts_made_one_by_one() {
             directions.extend([Vec3::NEG_Y, Vec3::X]);
             let origin = random_point(&mut rng, 2.5);
             let origin = if round % 4 == 0 { (origin * 4.0).round() / 4.0 } else { origin };
-            let (radius, length) = (rng.random_range(0.01..0.5), rng.random_range(0.0..3.0));
+            let radius = if round % 5 == 0 { 0.0 } else { rng.random_range(0.01..0.5) };
+            let length = rng.random_range(0.0..3.0);
             let sweep =
                 |&d: &Vec3| world.sweep(Capsule::sphere(origin, radius), d, length, Filter::All);
             let singly: Vec<_> = directions.iter().map(sweep).collect();

@@ -33,10 +33,6 @@ fn an_error_ends_the_take_at_its_line() {
         ("cx:fan(cx.start, 0, 1e9, 1)", "4096 directions"),
         ("cx:slide(cx.start, vector.one, { radious = 1 })", "did you mean `radius`"),
         ("cx:slide(cx.start, vector.one, { radius = 0 })", "radius and height"),
-        ("cx:line(cx.start, cx.start, 'purple')", "unknown color"),
-        ("cx:point(cx.start, { layer = 'rope' })", "unknown layer"),
-        ("cx:map('Heat', 0, { 1 })", "do not fill rows"),
-        ("cx:mannequin(cx.start, { motion = 'fal' })", "did you mean `fall`"),
         ("cx:finding('stuk', 'Stuck.')", "did you mean `stuck`"),
         ("cx:channel('list', {})", "is a table"),
         ("local x = params.gravity", "unknown key `gravity`"),
@@ -44,6 +40,24 @@ fn an_error_ends_the_take_at_its_line() {
         ("math.randomseed(1)", "the scene's `seed`"),
     ] {
         assert_stops("", fault, 5, cause);
+    }
+}
+
+#[test]
+fn a_slip_in_a_debug_shape_shows_on_the_tick_in_view_and_ends_no_take() {
+    for (slip, cause) in [
+        ("cx:line(cx.start, cx.start, 'purple')", "unknown color"),
+        ("cx:line(cx.start)", "`to` must be a vector"),
+        ("cx.point(cx.start)", "with a colon"),
+        ("cx:point(cx.start, { layer = 'rope' })", "unknown layer"),
+        ("cx:map('Heat', 0, { 1 })", "do not fill rows"),
+        ("cx:mannequin(cx.start, { motion = 'fal' })", "did you mean `fall`"),
+    ] {
+        let take = take_of(&Folder::new().script(&script_with("", slip), "").unwrap());
+        assert_eq!(take.stopped_by(), None);
+        let crash = take.explain(9).steps.pop().unwrap();
+        assert_has(&crash.summary, cause);
+        assert_eq!(crash.source.unwrap().line, 5);
     }
 }
 
