@@ -48,6 +48,7 @@ fn source_name(source: Option<Source>) -> String {
 fn manoeuvre_words(manoeuvre: Option<Manoeuvre>) -> String {
     match manoeuvre {
         Some(Manoeuvre::Settling) => "coming to rest at the goal".into(),
+        Some(Manoeuvre::Threading) => "straight down a narrow way".into(),
         Some(Manoeuvre::Passing(index)) => format!("squeezing past {}", drone_name(index)),
         _ => String::new(),
     }

@@ -1,5 +1,5 @@
-//! Two manoeuvres that the maps are too coarse for: coming to rest on a point, and squeezing past
-//! another drone where walls leave little room.
+//! Manoeuvres that the maps are too coarse for: coming to rest on a point and, where walls leave
+//! little room, flying straight on and squeezing past another drone.
 
 use glam::{Vec3, vec3};
 
@@ -14,7 +14,7 @@ const THERE: f32 = 0.001;
 /// What moves at under this share of the top speed is not coming or going.
 const IDLE: f32 = 0.25;
 /// The cosine past which the maps have turned a drone away from its goal.
-const TURNED_AWAY: f32 = 0.5;
+const TURNED_AWAY: f32 = 0.8;
 /// A slot points sideways if the cosine to the goal is under this.
 const SIDEWAYS: f32 = 0.6;
 /// It is hemmed in if this share of the sideways slots meet a wall, ...
@@ -31,6 +31,8 @@ const RULE_OF_THE_ROAD: Vec3 = vec3(0.6, 0.7, 0.4);
 pub enum Manoeuvre {
     /// It has reached a goal to stop at, and eases straight onto it.
     Settling,
+    /// It flies straight down a narrow way, which falls between the slots.
+    Threading,
     /// It keeps to one side of a narrow way, to get past the drone with this index.
     Passing(usize),
 }
@@ -45,16 +47,44 @@ pub(super) struct CloseQuarters<'a, W> {
 
 impl<W: Collision> CloseQuarters<'_, W> {
     /// The manoeuvre that is called for, if any, and its velocity.
-    pub fn choose(&self, maps: &Maps, was_passing: bool) -> Option<(Manoeuvre, Vec3)> {
+    pub fn choose(&self, maps: &Maps, was_squeezing: bool) -> Option<(Manoeuvre, Vec3)> {
         let (ahead, distance) = (self.goal.point - self.me.position).normalize_and_length();
         if self.goal.stops && distance < self.params.body.arrival {
             return Some((Manoeuvre::Settling, self.settle(ahead, distance)?));
         }
-        let (index, other) = self.in_the_way(ahead, distance)?;
-        if !was_passing && !self.is_hemmed_in(maps, ahead) {
+        // Between near walls every slot looks dangerous, and the maps zigzag or turn back.
+        let is_turned_away = maps.heading.dot(ahead) < TURNED_AWAY;
+        if !was_squeezing && !is_turned_away {
             return None;
         }
-        Some((Manoeuvre::Passing(index), self.pass(other, ahead, distance)?))
+        let is_hemmed_in = self.is_hemmed_in(maps, ahead);
+        match self.in_the_way(ahead, distance) {
+            // A pass that has begun is seen through.
+            Some((index, other)) if is_hemmed_in || was_squeezing => {
+                Some((Manoeuvre::Passing(index), self.pass(other, ahead, distance)?))
+            }
+            None if is_hemmed_in => Some((Manoeuvre::Threading, self.thread(ahead, distance)?)),
+            _ => None,
+        }
+    }
+
+    fn danger_from(&self, others: &[(Source, Ball)], velocity: Vec3) -> f32 {
+        let me = Ball { radius: self.padded().radius, ..self.me };
+        Traffic { me, near: others, foresight: self.params.steering.foresight }.danger(velocity)
+    }
+
+    fn thread(&self, ahead: Vec3, distance: f32) -> Option<Vec3> {
+        let world = self.around.world;
+        let look = self.params.steering.look_ahead.min(distance);
+        if world.sweep(self.padded(), ahead, look, Filter::All).is_some() {
+            return None;
+        }
+        if self.danger_from(self.near, ahead * self.pace()) > 0.0 {
+            return None;
+        }
+        let allowed =
+            braking::speed_limit(self.params, self.me, Some(self.goal), ahead, None, world);
+        Some(ahead * self.pace().min(allowed))
     }
 
     /// The drone with its margin.
@@ -84,9 +114,7 @@ impl<W: Collision> CloseQuarters<'_, W> {
         movers.retain(|(source, it)| {
             *source == Source::Ship || it.velocity.length() > IDLE * body.speed
         });
-        let me = Ball { radius: self.padded().radius, ..self.me };
-        let traffic = Traffic { me, near: &movers, foresight: self.params.steering.foresight };
-        if traffic.danger(Vec3::ZERO) > 0.0 {
+        if self.danger_from(&movers, Vec3::ZERO) > 0.0 {
             return None;
         }
 
@@ -125,11 +153,7 @@ impl<W: Collision> CloseQuarters<'_, W> {
         nearest
     }
 
-    /// Between near walls, every way round another drone looks dangerous, and the maps turn back.
     fn is_hemmed_in(&self, maps: &Maps, ahead: Vec3) -> bool {
-        if maps.heading.dot(ahead) > TURNED_AWAY {
-            return false;
-        }
         let range = WALL_RANGE * self.spacing(self.me);
         let mut sideways = 0.0;
         let mut walled = 0.0;

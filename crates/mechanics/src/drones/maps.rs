@@ -73,9 +73,9 @@ pub struct Maps {
 pub(super) struct Hysteresis {
     pub heading: Vec3,
     danger: Vec<f32>,
-    /// Whether it is squeezing past another drone, which it then sees through.
+    /// Whether it is threading a narrow way, or passing in one.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    is_passing: bool,
+    is_squeezing: bool,
 }
 
 impl Hysteresis {
@@ -156,13 +156,14 @@ impl Hysteresis {
 
         if let Some(goal) = goal {
             let close = CloseQuarters { params, me, goal, near, around };
-            if let Some((manoeuvre, velocity)) = close.choose(&maps, self.is_passing) {
+            if let Some((manoeuvre, velocity)) = close.choose(&maps, self.is_squeezing) {
                 maps.manoeuvre = Some(manoeuvre);
                 maps.heading = velocity.normalize_or_zero();
                 maps.speed = velocity.length();
             }
         }
-        self.is_passing = matches!(maps.manoeuvre, Some(Manoeuvre::Passing(_)));
+        self.is_squeezing =
+            matches!(maps.manoeuvre, Some(Manoeuvre::Threading | Manoeuvre::Passing(_)));
         self.heading = maps.heading;
         maps
     }

@@ -235,3 +235,22 @@ fn two_pass_each_other_where_there_is_room_for_both() {
         fleet.assert_all_stay_at_rest();
     }
 }
+
+#[test]
+fn alone_it_flies_down_a_pipe_that_is_barely_wider_than_its_margin() {
+    for seed in seeds(30) {
+        let (mut fleet, mut rng) = Fleet::random(seed);
+        let room = fleet.params.body.radius + fleet.params.steering.margin;
+        let mut pipe = tube(room * rng.random_range(1.1..3.0), 16);
+        for corner in pipe.iter_mut().flatten() {
+            corner.x *= 4.0;
+        }
+        let rotation = about(random_direction(&mut rng), rng.random_range(0.0..180.0));
+        fleet.level = Mesh::new(turned(&pipe, rotation));
+        let end = rotation * Vec3::X * 8.0;
+        fleet.add(-end, vec![end]);
+        fleet.fly(2.0 * fleet.best_time(16.0) + 1.0, |_| {});
+        let off = fleet.drones[0].position.distance(end);
+        assert!(off < 0.01, "{off} m from its goal: {}", fleet.case);
+    }
+}
