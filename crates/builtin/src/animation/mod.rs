@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 use quarterstep_mechanics::animation::{self, Library, Mixer, Playing};
 use quarterstep_mechanics::collision::Capsule;
 use quarterstep_mechanics::locomotion::gait::fed_back;
-use quarterstep_mechanics::math::turn_about;
+use quarterstep_mechanics::math::axis_angle;
 use quarterstep_mechanics::skeleton::Transform;
 use quarterstep_mechanics::slide::{self, Mover};
 use schemars::JsonSchema;
@@ -107,7 +107,7 @@ pub(super) struct Animation {
 
 impl Animation {
     fn actor(&self) -> Transform {
-        Transform::new(self.state.position, turn_about(Vec3::Y, self.state.yaw))
+        Transform::new(self.state.position, axis_angle(Vec3::Y, self.state.yaw))
     }
 
     fn figure(&self) -> Figure<'_> {
@@ -210,7 +210,7 @@ impl System for Animation {
         let stored: Option<State> = start.saved()?;
         let rig = start.rig(&setup.rig).map_err(|error| error.at_key("setup.rig"))?;
         let rig = rig.without(&setup.hide).map_err(|error| error.at_key("setup.hide"))?;
-        let rotation = if rig.is_mannequin() { Quat::IDENTITY } else { turn_about(Vec3::Y, PI) };
+        let rotation = if rig.is_mannequin() { Quat::IDENTITY } else { axis_angle(Vec3::Y, PI) };
         let facing =
             Transform { rotation, scale: Vec3::splat(setup.rig_scale), position: Vec3::ZERO };
         let (library, first) = setup.library(&rig, facing)?;
@@ -248,8 +248,12 @@ impl System for Animation {
         let (state, library) = (&mut self.state, &self.layout.library);
         state.yaw -= input.turn * turn_rate.to_radians() * tick.dt;
         state.rate = if root.enabled { state.rate.max(root.min_rate) } else { 1.0 };
-        let travel = state.mixer.advance(library, &params.mixer, state.rate, tick.dt);
-        let wanted = turn_about(Vec3::Y, state.yaw) * travel * f32::from(root.enabled);
+        let motion = state.mixer.step(library, &params.mixer, state.rate, tick.dt);
+        let mut wanted = Vec3::ZERO;
+        if root.enabled {
+            wanted = axis_angle(Vec3::Y, state.yaw) * motion.travel;
+            state.yaw += motion.turn;
+        }
         let (body, sliding) = (BODY.moved(state.position), slide::Params::default());
         let slide = Mover::new(&tick.world, &sliding).slide::<slide::Event>(body, wanted, &mut ());
         let moved = slide.capsule.a - body.a;
@@ -273,6 +277,7 @@ impl System for Animation {
             (None, count) => usize::from(count > 1),
         };
         cx.position("actor", self.state.position).doc("Where root motion has taken it.");
+        cx.channel("forward", self.actor().rotation * Vec3::NEG_Z).doc("Where it faces.");
         cx.position("pelvis", pelvis.position)
             .doc("The joint that is named like one, or else the first fork.");
         cx.state("playing", &["steady", "cross_fade", "one_off", "overlay"], playing)

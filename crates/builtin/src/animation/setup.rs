@@ -1,12 +1,12 @@
 //! Clips, blend spaces and cues as a scene writes them.
 
-use glam::{Vec3, Vec4};
 use quarterstep_mechanics::animation::{Blend, Library};
-use quarterstep_mechanics::skeleton::{Clip, Interpolation, Property, Track, Transform};
+use quarterstep_mechanics::skeleton::Transform;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use crate::rigged::clips::{self, ClipSetup};
 use quarterstep_sdk::character::Rig;
 use quarterstep_sdk::{Error, Result};
 
@@ -36,26 +36,6 @@ pub(crate) struct Setup {
     space: Vec<SpaceSetup>,
     /// What to play, and when.
     pub(super) cue: Vec<Cue>,
-}
-
-#[derive(Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-struct ClipSetup {
-    /// What to call it. Without one, it replaces the clip that it is made of.
-    #[schemars(extend("role" = "motion_name"))]
-    name: String,
-    /// The rig's clip that it is made of.
-    #[schemars(extend("role" = "motion"))]
-    of: String,
-    /// The part to use. Without it, the whole.
-    #[schemars(inner(range(min = 0.0, max = 3600.0)), extend("unit" = "s"))]
-    range: Option<[f32; 2]>,
-    /// The joint whose level travel, from first frame to last, is taken out as root motion.
-    #[schemars(extend("role" = "joint"))]
-    root: String,
-    /// Root motion to add, right and forward, for a clip that walks on the spot.
-    #[schemars(inner(range(min = -50.0, max = 50.0)), extend("unit" = "m/s"))]
-    velocity: [f32; 2],
 }
 
 #[derive(Default, Serialize, Deserialize, JsonSchema)]
@@ -115,14 +95,7 @@ impl Setup {
     /// The rig's motions with the scene's own, and the name of the one that plays first.
     /// `facing` takes the file's space into the actor's.
     pub(super) fn library(&self, rig: &Rig, facing: Transform) -> Result<(Library, String)> {
-        let mut clips = rig.library.clips().to_vec();
-        for (index, given) in self.clip.iter().enumerate() {
-            let clip = given.build(rig, facing, &format!("setup.clip.{index}"))?;
-            match clips.iter_mut().find(|other| other.name == clip.name) {
-                Some(other) => *other = clip,
-                None => clips.push(clip),
-            }
-        }
+        let clips = clips::with_own(rig, &self.clip, facing)?;
         let mut library = Library::new(rig.skeleton().clone(), clips);
         for name in rig.library.names().filter(|name| rig.clip(name).is_err()) {
             rig.library.motion(name).map(|blend| library.add(name, blend.clone()));
@@ -152,43 +125,6 @@ impl Setup {
             name => known(name, "setup.motion".into()).map(|()| name.to_owned())?,
         };
         Ok((library, first))
-    }
-}
-
-impl ClipSetup {
-    fn build(&self, rig: &Rig, facing: Transform, key: &str) -> Result<Clip> {
-        let source = rig.clip(&self.of).map_err(|error| error.at_key(format!("{key}.of")))?;
-        let (mut clip, [from, to]) = (source.clone(), self.range.unwrap_or([0.0, source.duration]));
-        if self.range.is_some() && (from >= to || from >= source.duration) {
-            let message = format!("this is no part of a clip of {:.3} s", source.duration);
-            return Err(Error::new(message).at_key(format!("{key}.range")));
-        }
-        (clip.start, clip.duration) = (from, to.min(source.duration) - from);
-        if !self.name.is_empty() {
-            clip.name.clone_from(&self.name);
-        }
-        let [begin, end] =
-            [from, from + clip.duration].map(|it| source.travelled(it / source.duration.max(1e-6)));
-        let mut travel =
-            end - begin + Vec3::new(self.velocity[0], 0.0, -self.velocity[1]) * clip.duration;
-        if !self.root.is_empty() {
-            let root =
-                rig.joint(&self.root).map_err(|error| error.at_key(format!("{key}.root")))?;
-            let ends = [0.0, clip.duration].map(|time| {
-                let mut pose = rig.skeleton().rest();
-                clip.sample(time, &mut pose);
-                rig.skeleton().world(&pose, Transform::IDENTITY)[root].position.with_y(0.0)
-            });
-            // The origin backs away at an even speed, which leaves the sway in the pose.
-            let (times, keys) =
-                ([from, from + clip.duration].into(), ends.map(|end| Vec4::from((-end, 0.0))));
-            let counter =
-                Track::new(0, Property::Position, Interpolation::Linear, times, keys.into());
-            clip.tracks = clip.tracks.iter().cloned().chain(counter).collect();
-            travel += facing.point(ends[1] - ends[0]);
-        }
-        clip.travel = vec![Vec3::ZERO, travel];
-        Ok(clip)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use quarterstep_mechanics::collision::{Collision, Filter};
-use quarterstep_mechanics::ik::{self, Event, Goal, Outcome};
+use quarterstep_mechanics::ik::{self, Bend, Event, Goal, Outcome};
 use quarterstep_mechanics::locomotion::Mode;
 use quarterstep_mechanics::math::{approach, smooth_step};
 use quarterstep_mechanics::skeleton::{Clip, Transform};
@@ -51,6 +51,11 @@ struct ChainParams {
     fade_time: f32,
     /// Start from the last tick's answer, which needs fewer iterations but depends on the way there.
     warm_start: bool,
+    /// How fast a knee may swing round its limb, with the seed on. Too little trails a quick clip
+    /// or pole; too much lets it flip.
+    #[default = 360.0]
+    #[schemars(range(min = 10.0, max = 10000.0), extend("unit" = "deg/s"))]
+    swivel_rate: f32,
     /// A chain that plants does so fully within this of a surface, and not at all at twice it.
     #[default = 0.12]
     #[schemars(range(min = 0.01, max = 1.0), extend("unit" = "m"))]
@@ -67,6 +72,8 @@ pub(super) struct State {
     fades: Vec<f32>,
     /// The rotation that the last solve left each joint of each chain with.
     rotations: Vec<Quat>,
+    /// How the last solve left each chain bent.
+    bends: Vec<Bend>,
 }
 
 struct Layout {
@@ -131,11 +138,20 @@ impl Ik {
                 Quat::from_vec4(glam::Vec4::from(*rotation).normalize_or(glam::Vec4::W));
         }
         self.outcomes.clear();
-        for (limb, fade) in limbs.iter().zip(&state.fades) {
+        for (index, (limb, fade)) in limbs.iter().zip(&state.fades).enumerate() {
             let (chain, links) = (&limb.chain, limb.chain.links());
             let (base, tip) = (animated[links[0].0].position, animated[links[links.len() - 1].0]);
             let mut goal = limb.goal(state, &params.chains, base, tick);
             goal.weight = limb.weight * smooth_step(*fade);
+            if goal.weight > 0.0 {
+                goal.pole = limb.pole;
+            }
+            // Plain CCD is shown as it is, with no memory.
+            if params.solver.seed
+                && let Some(&bend) = state.bends.get(index)
+            {
+                goal = goal.keeping(bend, params.chains.swivel_rate.to_radians() * tick.dt);
+            }
             if params.chains.warm_start {
                 // The weight is measured from the animation, or it would only slow the tip down.
                 (goal.position, goal.weight) = (tip.position.lerp(goal.position, goal.weight), 1.0);
@@ -162,6 +178,7 @@ impl Ik {
             });
         }
         state.rotations = joints().map(|joint| self.pose[joint].rotation).collect();
+        state.bends = self.outcomes.iter().map(|outcome| outcome.bend).collect();
         if let Some(out) = out {
             if limbs.is_empty() {
                 out.step("No chains").summary(Tone::Grey, "add one under Scene");
@@ -209,7 +226,7 @@ impl System for Ik {
         it.trail = "tip";
         it.bands = vec!["status"];
         it.plots = vec!["residual", "iterations"];
-        it.watched = vec![Watched::at("*.tip"), Watched::joint("*.base")];
+        it.watched = vec![Watched::at("*.tip"), Watched::joint("*.base"), Watched::joint("*.knee")];
         it.capabilities.channels_are_fixed = true;
         it.capabilities.saved_state_replaces_setup = false;
     }
@@ -238,6 +255,7 @@ impl System for Ik {
         system.solve(params, start.tick, None);
         if let Some(stored) = stored {
             system.state.rotations = stored.rotations;
+            system.state.bends = stored.bends;
         }
         Ok(system)
     }
@@ -283,6 +301,9 @@ impl System for Ik {
         for ((limb, outcome), &residual) in solves().zip(&residuals) {
             let name = |channel: &str| format!("{}.{channel}", limb.name);
             cx.position(&name("base"), end(limb, 0)).doc("The chain's first joint.");
+            if let Some(knee) = outcome.knee {
+                cx.position(&name("knee"), end(limb, knee)).doc("The joint that bends.");
+            }
             cx.position(&name("tip"), tip(limb)).doc("Its last joint.");
             cx.position(&name("target"), outcome.target)
                 .doc("Where that was sent, at the chain's weight.");

@@ -54,6 +54,9 @@ struct ChainSetup {
     #[default([0.3, 1.2, -0.3])]
     #[schemars(extend("unit" = "m", "role" = "target"))]
     target: [f64; 3],
+    /// A point for the knee or the elbow to point at. It stays put as the target travels.
+    #[schemars(extend("unit" = "m", "role" = "target"))]
+    pole: Option<[f64; 3]>,
     /// How much of the way from the animation to the target it goes.
     #[default = 1.0]
     #[schemars(range(min = 0.0, max = 1.0))]
@@ -122,6 +125,7 @@ pub(super) struct Limb {
     pub name: String,
     pub chain: Chain,
     pub target: Vec3,
+    pub pole: Option<Vec3>,
     pub weight: f32,
     pub travel: Vec3,
     pub period: f32,
@@ -173,6 +177,11 @@ impl Setup {
             let chain =
                 chain(rig, links, &given.joints).map_err(|error| error.at_key(key("joints")))?;
             let tip = joints[joints.len() - 1];
+            let chain = chain.bending_towards(rig.skeleton(), knee_side(rig, &rest, tip));
+            if given.pole.is_some() && joints.len() < 3 {
+                let message = "a pole needs a joint between the chain's base and its tip";
+                return Err(Error::new(message).at_key(key("pole")));
+            }
             let (own, back) = (
                 mannequin::sole(tip).filter(|_| rig.is_mannequin()),
                 rest[tip].rotation.conjugate(),
@@ -188,6 +197,7 @@ impl Setup {
                 },
                 chain,
                 target: local(given.target, origin),
+                pole: given.pole.map(|pole| local(pole, origin)),
                 weight: given.weight,
                 travel: given.travel.into(),
                 period: given.period,
@@ -198,6 +208,13 @@ impl Setup {
         };
         self.chain.iter().enumerate().map(limb).collect()
     }
+}
+
+/// Where a limb that rests straight bends to: a leg's knee forward, and an arm's elbow back.
+fn knee_side(rig: &Rig, rest: &[Transform], tip: usize) -> Vec3 {
+    let (least, greatest) = rig.bounds(rest);
+    let is_leg = rest[tip].position.y - least.y < 0.25 * (greatest.y - least.y);
+    if is_leg { rig.forward } else { -rig.forward }
 }
 
 fn chain(rig: &Rig, links: Vec<(usize, Limit)>, names: &[String]) -> Result<Chain> {

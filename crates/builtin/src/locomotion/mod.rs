@@ -26,7 +26,6 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::counted::{Counted, QueryCounts};
 use inputs::Input;
 use quarterstep_mechanics::collision::Capsule;
-use quarterstep_sdk::character::mannequin::{self, PELVIS};
 use quarterstep_sdk::explain::Explanation;
 use quarterstep_sdk::{Context, Description, Saved};
 use quarterstep_sdk::{Error, Result};
@@ -83,6 +82,7 @@ pub(super) struct Locomotion {
     state: State,
     nozzles: Arc<[Nozzle]>,
     helmet: bool,
+    model: Arc<body::Model>,
     posed: body::Posed,
     last_tick: Option<Outcome>,
     /// The latest change of mode that was considered, and how many seconds ago.
@@ -106,15 +106,17 @@ fn camera_target(character: &locomotion::State, params: &Params) -> camera::Targ
 
 impl Locomotion {
     fn wearer<'a>(&'a self, params: &'a Params) -> body::Wearer<'a> {
-        body::Wearer { character: &self.state.character, params, helmet: self.helmet }
+        body::Wearer {
+            character: &self.state.character,
+            params,
+            model: &self.model,
+            helmet: self.helmet,
+        }
     }
 
     /// Where the suit's own frame is, as the figure's pelvis carries it.
     fn worn(&self, params: &Params) -> Transform {
-        let (figure, rig) = (self.wearer(params).figure(), mannequin::rig());
-        let pelvis = figure.world(&self.posed.pose)[PELVIS];
-        let rest = rig.skeleton().joints()[PELVIS].rest.position;
-        Transform::new(pelvis.point(-rest), pelvis.rotation)
+        self.wearer(params).worn(&self.posed)
     }
 
     fn suit(&self, params: &Params) -> Suit<'_> {
@@ -177,7 +179,8 @@ impl System for Locomotion {
         let (debris, helmet) = (setup.debris(start.origin)?, setup.figure.helmet);
         state.body.debris.truncate(debris.len());
         state.body.debris.extend_from_slice(&debris[state.body.debris.len()..]);
-        let wearer = body::Wearer { character: &state.character, params, helmet };
+        let model = body::Model::new(&setup, start)?;
+        let wearer = body::Wearer { character: &state.character, params, model: &model, helmet };
         let mut body = state.body.clone();
         let posed = body.step(&wearer, start.tick, None);
         // Making the first pose takes a step, which a stored state and the debris must not feel.
@@ -186,7 +189,7 @@ impl System for Locomotion {
             state.body = body;
         }
         let nozzles = setup.nozzles()?.into();
-        Ok(Self { state, nozzles, helmet, posed, last_tick: None, decision: None })
+        Ok(Self { state, nozzles, helmet, model, posed, last_tick: None, decision: None })
     }
 
     fn save(&self) -> Option<Saved> {
@@ -200,11 +203,10 @@ impl System for Locomotion {
         let input = input.for_mechanic();
         let (character, mut events) = (&mut self.state.character, Vec::<Event>::new());
         let rotation_before = character.rotation;
+        let tuning = self.model.tuning(&params.character);
         let report = match explanation {
-            None => locomotion::step(character, &params.character, input, &world, tick.dt, &mut ()),
-            Some(_) => {
-                locomotion::step(character, &params.character, input, &world, tick.dt, &mut events)
-            }
+            None => locomotion::step(character, &tuning, input, &world, tick.dt, &mut ()),
+            Some(_) => locomotion::step(character, &tuning, input, &world, tick.dt, &mut events),
         };
 
         let finished = report.decision.filter(|decision| decision.outcome == Ok(Cause::Finished));
@@ -226,7 +228,12 @@ impl System for Locomotion {
             self.posed = self.state.body.clone().step(&self.wearer(params), tick, None);
             explain::explain(self, params, &events, tick.dt, explanation);
         }
-        let wearer = body::Wearer { character: &self.state.character, params, helmet: self.helmet };
+        let wearer = body::Wearer {
+            character: &self.state.character,
+            params,
+            model: &self.model,
+            helmet: self.helmet,
+        };
         self.posed = self.state.body.step(&wearer, tick, explanation);
     }
 

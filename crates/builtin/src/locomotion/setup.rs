@@ -6,6 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use super::body::MotionsSetup;
+use crate::rigged::clips::ClipSetup;
 use quarterstep_sdk::{Error, Result};
 
 const MAX_NOZZLES: usize = 128;
@@ -35,8 +37,27 @@ pub(crate) struct Setup {
     nozzle: Vec<NozzleSetup>,
     /// Loose balls that drift. In zero-G, a hand pushes them out of the way.
     debris: Vec<DebrisSetup>,
-    /// What it looks like.
+    /// What the mannequin looks like.
     pub(super) figure: FigureSetup,
+    /// Your own character: a glTF, GLB, FBX or BVH file. Without one, it is the mannequin.
+    #[schemars(extend("role" = "rig"))]
+    pub(super) rig: String,
+    /// Metres in one of the file's units. Without it, that is guessed from the rig's height.
+    #[schemars(range(min = 0.0001, max = 10000.0), extend("role" = "scale"))]
+    pub(super) rig_scale: Option<f32>,
+    /// Parts of the rig that are not drawn, by the names of their mesh nodes.
+    #[schemars(extend("role" = "hidden_parts"))]
+    pub(super) hide: Vec<String>,
+    /// The rig's left hip, knee and ankle. Without them, they are guessed from its shape.
+    #[schemars(extend("role" = "joint"))]
+    pub(super) left_leg: Vec<String>,
+    /// The same on its right.
+    #[schemars(extend("role" = "joint"))]
+    pub(super) right_leg: Vec<String>,
+    /// Which of the rig's clips is played when. Any that is left out is guessed from their names.
+    pub(super) motions: MotionsSetup,
+    /// Clips that are cut from the rig's own, for `motions` to name.
+    pub(super) clip: Vec<ClipSetup>,
 }
 
 #[derive(SmartDefault, Serialize, Deserialize, JsonSchema)]

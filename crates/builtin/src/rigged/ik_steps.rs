@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use quarterstep_mechanics::ik::{Bone, Chain, Event, Limit, Outcome, Turn};
-use quarterstep_mechanics::math::across;
+use quarterstep_mechanics::math::project_on_plane;
 use quarterstep_mechanics::skeleton::Transform;
 
 use super::convergence::Trace;
@@ -69,6 +69,11 @@ impl Solve<'_> {
                         continue;
                     }
                     (self.turn(*link, turn, &bones[*link], out), bones, *residual)
+                }
+                Event::Swivelled { knee, bones, pole, wanted, made, .. } => {
+                    let mut step = swivelled(bones[*knee].pivot, *pole, [*wanted, *made], out);
+                    self.show(&mut step, bones);
+                    continue;
                 }
                 Event::Iterated { iteration, residual, .. } => {
                     if let Some(mut stage) =
@@ -147,7 +152,7 @@ impl Solve<'_> {
         }
         for (tone, share, by) in [(Tone::Orange, 0.85, turn.wanted), (Tone::Green, 0.65, turn.made)]
         {
-            let radius = across(turn.to_tip, by.normalize_or_zero()) * share;
+            let radius = project_on_plane(turn.to_tip, by.normalize_or_zero()) * share;
             step.detail(CHAINS.name, tone, sector(pivot, radius, by));
         }
         for (tone, name, vector) in [
@@ -184,6 +189,30 @@ impl Solve<'_> {
         }
         (tone, words)
     }
+}
+
+fn swivelled(
+    knee: Vec3,
+    pole: Option<Vec3>,
+    radians: [f32; 2],
+    out: &mut Explanation,
+) -> StepBuilder<'_> {
+    let [wanted, made] = radians.map(f32::to_degrees);
+    let Some(pole) = pole else {
+        let mut step = out.step("Keep the bend");
+        step.summary(Tone::Orange, format!("swivelled {:.1}° back towards the last", made.abs()));
+        return step;
+    };
+    let mut step = out.step("Pole");
+    if (wanted - made).abs() < 0.1 {
+        step.summary(Tone::Green, format!("swivelled {:.1}°", made.abs()));
+    } else {
+        step.summary(Tone::Orange, format!("wanted {wanted:.1}°, made {made:.1}°"));
+    }
+    step.point("pole", pole);
+    step.draw(CHAINS.name, Tone::Pink, Normal, Shape::Line(knee, pole));
+    step.draw(CHAINS.name, Tone::Pink, Normal, Shape::Label(pole, "pole".into()));
+    step
 }
 
 fn planted(at: Vec3, sole: Vec3, normal: Vec3, tilt: f32, out: &mut Explanation) {

@@ -1,10 +1,12 @@
 //! Explanations that the systems with a skeleton share.
 
 pub(super) mod blend_view;
+pub(super) mod clips;
 pub(super) mod convergence;
 pub(super) mod ik_steps;
 mod limits;
 pub(super) mod mixer_steps;
+pub(super) mod size;
 
 use glam::Vec3;
 use quarterstep_mechanics::math::turn_by;

@@ -1,6 +1,7 @@
 use glam::{Quat, Vec3, Vec4};
 
-use super::{Blend, Share};
+use super::{Blend, RootMotion, Share};
+use crate::math::axis_angle;
 use crate::skeleton::{Clip, Skeleton, Transform};
 
 /// All that a [`Mixer`](super::Mixer) can play on one skeleton.
@@ -61,9 +62,16 @@ impl Library {
         shares.iter().map(|it| self.clips[it.clip].duration * it.weight).sum::<f32>().max(1e-3)
     }
 
-    pub(super) fn travel(&self, shares: &[Share], from: f32, to: f32) -> Vec3 {
-        let of = |clip: &Clip| clip.travelled(to) - clip.travelled(from);
-        shares.iter().map(|share| of(&self.clips[share.clip]) * share.weight).sum()
+    pub(super) fn root_motion(&self, shares: &[Share], from: f32, to: f32) -> RootMotion {
+        let mut sum = RootMotion::default();
+        for share in shares {
+            let clip = &self.clips[share.clip];
+            // The actor has made the clip's turn so far, so the way is seen from there.
+            let unturned = axis_angle(Vec3::Y, -clip.turn * from);
+            sum.travel += unturned * (clip.travelled(to) - clip.travelled(from)) * share.weight;
+            sum.turn += clip.turn * (to - from) * share.weight;
+        }
+        sum
     }
 
     /// The weighted mean of some clips, each given as its index, its phase and its weight.

@@ -48,6 +48,16 @@ pub struct Params {
     pub mask_feather: u32,
 }
 
+/// How the animation moves the actor in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RootMotion {
+    /// The move, in the actor's frame as the tick began.
+    pub travel: Vec3,
+    /// The turn to the left after it, in radians.
+    pub turn: f32,
+}
+
 /// A motion in the queue or in a slot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -82,13 +92,13 @@ impl Playing {
     }
 
     /// Plays for `seconds`. Returns the root motion, and how long a whole play lasts.
-    fn advance(&mut self, library: &Library, seconds: f32, loops: bool) -> (Vec3, f32) {
+    fn advance(&mut self, library: &Library, seconds: f32, loops: bool) -> (RootMotion, f32) {
         let shares = library.shares(&self.motion, self.control);
         let (from, duration) = (self.phase, library.duration(&shares));
         let to = from + seconds / duration;
         let to = if loops { to } else { to.min(1.0) };
         self.phase = if loops { to.fract() } else { to };
-        (library.travel(&shares, from, to), duration)
+        (library.root_motion(&shares, from, to), duration)
     }
 
     fn parts(&self, library: &Library, weight: f32) -> impl Iterator<Item = (usize, f32, f32)> {
@@ -170,8 +180,13 @@ impl Mixer {
         weights
     }
 
-    /// Plays on for `dt` seconds, the queue at `rate`. Returns the root motion, in the actor's frame.
+    /// [`Self::step`], for clips that do not turn the actor. Returns the travel.
     pub fn advance(&mut self, library: &Library, params: &Params, rate: f32, dt: f32) -> Vec3 {
+        self.step(library, params, rate, dt).travel
+    }
+
+    /// Plays on for `dt` seconds, the queue at `rate`.
+    pub fn step(&mut self, library: &Library, params: &Params, rate: f32, dt: f32) -> RootMotion {
         let ease = easing(params.control_half_life, dt);
         for playing in self.queue.iter_mut().chain(&mut self.slots) {
             playing.control += (playing.wanted - playing.control) * ease;
@@ -183,20 +198,24 @@ impl Mixer {
         let over = self.queue.len().saturating_sub(params.queue_length.max(1) as usize);
         self.queue.drain(..hidden.max(over));
 
-        let weighted = self.weights().into_iter().zip(&mut self.queue);
-        let mut travel: Vec3 =
-            weighted.map(|(weight, it)| it.advance(library, rate * dt, true).0 * weight).sum();
+        let mut motion = RootMotion::default();
+        for (weight, playing) in self.weights().into_iter().zip(&mut self.queue) {
+            let own = playing.advance(library, rate * dt, true).0;
+            motion.travel += own.travel * weight;
+            motion.turn += own.turn * weight;
+        }
         for slot in &mut self.slots {
             let (own, duration) = slot.advance(library, dt, slot.held);
             slot.leaving |= !slot.held && (1.0 - slot.phase) * duration <= params.slot_fade_time;
             let step = dt / params.slot_fade_time.max(1e-6);
             slot.fade = (slot.fade + if slot.leaving { -step } else { step }).clamp(0.0, 1.0);
             if slot.mask.is_empty() {
-                travel = travel.lerp(own, slot.cover());
+                motion.travel = motion.travel.lerp(own.travel, slot.cover());
+                motion.turn += (own.turn - motion.turn) * slot.cover();
             }
         }
         self.slots.retain(|slot| !slot.leaving || slot.fade > 0.0);
-        travel
+        motion
     }
 
     /// The pose that it all comes to.

@@ -28,4 +28,8 @@ pub enum Event {
     /// The pose that was kept.
     #[non_exhaustive]
     Finished { bones: Vec<Bone>, outcome: Outcome },
+    /// The limb was turned about the line from its hip to its tip. The pole `wanted` that many
+    /// radians, and the last bend and the hip's limit changed that to `made`.
+    #[non_exhaustive]
+    Swivelled { knee: usize, bones: Vec<Bone>, pole: Option<Vec3>, wanted: f32, made: f32 },
 }

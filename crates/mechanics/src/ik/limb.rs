@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::limit::{nearest_angle, swing_and_twist};
 use super::{Chain, Limit};
-use crate::math::{across, angle_between, rotation_vector, turn_about};
+use crate::math::{angle_between, axis_angle, least, project_on_plane, rotation_vector};
 use crate::skeleton::{Skeleton, Transform};
 
 /// A smaller turn, in radians, is not worth making.
@@ -28,6 +28,8 @@ pub struct Bone {
     onward: Quat,
     /// A hinge keeps its angle, which a quaternion could give back only up to a whole turn.
     angle: f32,
+    /// What it bends about as a knee when the pose does not say, in `frame`.
+    pub(super) rest_axis: Vec3,
 }
 
 /// One joint's part of an iteration.
@@ -55,7 +57,7 @@ impl Limb {
     pub fn new(chain: &Chain, skeleton: &Skeleton, pose: &[Transform], actor: Transform) -> Self {
         let world = skeleton.world(pose, actor);
         let mut bones: Vec<Bone> = Vec::with_capacity(chain.links.len());
-        for &(index, limit) in &chain.links {
+        for (&(index, limit), &rest_axis) in chain.links.iter().zip(&chain.rest_axes) {
             let joint = &skeleton.joints()[index];
             let parent = joint.parent.map_or(actor, |parent| world[parent]);
             let (pivot, frame) = (world[index].position, parent.rotation * joint.rest.rotation);
@@ -65,7 +67,7 @@ impl Limb {
             }
             let turn = joint.rest.rotation.conjugate() * pose[index].rotation;
             let (reach, onward) = (Vec3::ZERO, Quat::IDENTITY);
-            bones.push(Bone { pivot, frame, turn, limit, reach, onward, angle: 0.0 });
+            bones.push(Bone { pivot, frame, turn, limit, reach, onward, angle: 0.0, rest_axis });
         }
         Self { bones }
     }
@@ -80,6 +82,19 @@ impl Limb {
 
     pub fn length(&self) -> f32 {
         self.bones.iter().map(|bone| bone.reach.length()).sum()
+    }
+
+    /// The last hinge between base and tip, or else the joint nearest to the middle.
+    pub fn knee(&self) -> Option<usize> {
+        let is_hinge = |at: &usize| matches!(self.bones[*at].limit, Limit::Hinge { .. });
+        if let Some(hinge) = (1..self.last()).rfind(is_hinge) {
+            return Some(hinge);
+        }
+        // Where two joints are as near, rounding must not pick one in one tick and one in the next.
+        let middle = 0.501 * self.length();
+        let along =
+            |at: usize| self.bones[..at].iter().map(|bone| bone.reach.length()).sum::<f32>();
+        least((1..self.last()).map(|at| (along(at) - middle).abs())).map(|at| at + 1)
     }
 
     /// Gives a joint the allowed turn that is nearest to `turn`.
@@ -98,7 +113,7 @@ impl Limb {
         let bone = &mut self.bones[index];
         if let Limit::Hinge { axis, range } = bone.limit {
             bone.angle = nearest_angle(angle, range);
-            bone.turn = turn_about(axis, bone.angle);
+            bone.turn = axis_angle(axis, bone.angle);
         }
         self.follow(index);
     }
@@ -111,7 +126,7 @@ impl Limb {
             Limit::Hinge { axis, .. } => {
                 self.set_angle(index, bone.angle + radians * local.dot(axis).signum());
             }
-            _ => self.set(index, turn_about(local, radians) * bone.turn),
+            _ => self.set(index, axis_angle(local, radians) * bone.turn),
         }
     }
 
@@ -149,7 +164,7 @@ impl Limb {
 
 /// The signed angle between two vectors as seen along `axis`, or zero if either is along it.
 pub(super) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
-    let (from, to) = (across(from, axis), across(to, axis));
+    let (from, to) = (project_on_plane(from, axis), project_on_plane(to, axis));
     if from.length().min(to.length()) < 1e-6 {
         return 0.0;
     }

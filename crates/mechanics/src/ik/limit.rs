@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec3};
 
-use crate::math::{rotation_vector, turn_about};
+use crate::math::{axis_angle, rotation_vector};
 
 /// The turns that a joint allows. Axes are unit vectors in its own frame, and angles are radians.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,7 +46,7 @@ pub fn nearest_angle(angle: f32, [least, greatest]: [f32; 2]) -> f32 {
 pub(super) fn swing_and_twist(turn: Quat, axis: Vec3) -> (Vec3, f32) {
     let turn = if turn.w < 0.0 { -turn } else { turn };
     let twist = 2.0 * libm::atan2f(turn.xyz().dot(axis), turn.w);
-    (rotation_vector(turn * turn_about(axis, -twist)), twist)
+    (rotation_vector(turn * axis_angle(axis, -twist)), twist)
 }
 
 impl Limit {
@@ -55,12 +55,12 @@ impl Limit {
         match self {
             Self::Free => turn,
             Self::Hinge { axis, range } => {
-                turn_about(axis, nearest_angle(swing_and_twist(turn, axis).1, range))
+                axis_angle(axis, nearest_angle(swing_and_twist(turn, axis).1, range))
             }
             Self::Socket { axis, middle, swing, twist } => {
                 let (swung, twisted) = swing_and_twist(middle.conjugate() * turn, axis);
-                let swing = turn_about(swung.normalize_or(axis), swung.length().min(swing));
-                middle * swing * turn_about(axis, nearest_angle(twisted, twist))
+                let swing = axis_angle(swung.normalize_or(axis), swung.length().min(swing));
+                middle * swing * axis_angle(axis, nearest_angle(twisted, twist))
             }
         }
     }
@@ -88,13 +88,13 @@ impl Limit {
     pub(super) fn pick(self, [a, b, c]: [f32; 3]) -> Quat {
         let within = |[least, greatest]: [f32; 2]| least + (greatest - least) * a;
         let swung = |axis: Vec3, most: f32| {
-            turn_about(turn_about(axis, TAU * b) * axis.any_orthonormal_vector(), most * c.sqrt())
+            axis_angle(axis_angle(axis, TAU * b) * axis.any_orthonormal_vector(), most * c.sqrt())
         };
         match self {
-            Self::Free => swung(Vec3::Y, 0.5 * PI) * turn_about(Vec3::Y, within([-PI, PI])),
-            Self::Hinge { axis, range } => turn_about(axis, within(range)),
+            Self::Free => swung(Vec3::Y, 0.5 * PI) * axis_angle(Vec3::Y, within([-PI, PI])),
+            Self::Hinge { axis, range } => axis_angle(axis, within(range)),
             Self::Socket { axis, middle, swing, twist } => {
-                middle * swung(axis, swing) * turn_about(axis, within(twist))
+                middle * swung(axis, swing) * axis_angle(axis, within(twist))
             }
         }
     }

@@ -3,6 +3,7 @@
 //! A [`Chain`] names only the joints that turn. Any helper bones between them ride along. To solve
 //! several, solve one after another on the same pose, those nearest to the root first.
 
+mod bend;
 mod event;
 pub mod feet;
 mod limb;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use crate::skeleton::Skeleton;
+pub use bend::Bend;
 pub use event::Event;
 pub use limb::{Bone, Turn};
 pub use limit::{Limit, nearest_angle};
@@ -52,6 +54,8 @@ pub struct Params {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
     links: Vec<(usize, Limit)>,
+    /// For each link, what it bends about when the pose does not say.
+    rest_axes: Vec<Vec3>,
 }
 
 /// Why some joints are not a chain.
@@ -72,8 +76,15 @@ impl Chain {
         match (1..links.len()).find(|&at| !is_below(at)) {
             Some(link) => Err(Break::NotBelow(link)),
             None if links.len() < 2 => Err(Break::TooShort),
-            None => Ok(Self { links }),
+            None => Ok(Self { rest_axes: bend::rest_axes(skeleton, &links, Vec3::NEG_Z), links }),
         }
+    }
+
+    /// Says which way the knee goes, as seen in the rest pose, if the limb is straight there and
+    /// no hinge decides. Without this, it goes towards -Z.
+    #[must_use]
+    pub fn bending_towards(self, skeleton: &Skeleton, side: Vec3) -> Self {
+        Self { rest_axes: bend::rest_axes(skeleton, &self.links, side), ..self }
     }
 
     /// Each joint's index and limit.
@@ -92,12 +103,31 @@ pub struct Goal {
     pub weight: f32,
     /// How the end joint should lie.
     pub plant: Option<Plant>,
+    /// A point for the knee to point at. Without one, the limb bends as its pose does.
+    pub pole: Option<Vec3>,
+    /// How the last solve left the limb, or all zero.
+    pub last_bend: Bend,
+    /// How far the knee may swivel from there, in radians.
+    pub max_swivel: f32,
 }
 
 impl Goal {
     /// At full weight, with the end joint left alone.
     pub fn at(position: Vec3) -> Self {
-        Self { position, weight: 1.0, plant: None }
+        let last_bend = Bend::default();
+        Self { position, weight: 1.0, plant: None, pole: None, last_bend, max_swivel: 0.0 }
+    }
+
+    /// Also points the knee at `pole`, as far as the hip's limit allows.
+    #[must_use]
+    pub fn with_pole(self, pole: Vec3) -> Self {
+        Self { pole: Some(pole), ..self }
+    }
+
+    /// Also keeps the knee within `max_swivel` radians of the last solve's [`Outcome::bend`].
+    #[must_use]
+    pub fn keeping(self, last_bend: Bend, max_swivel: f32) -> Self {
+        Self { last_bend, max_swivel, ..self }
     }
 
     /// Also lays the end joint's `sole` against a surface with this `normal`.
@@ -154,4 +184,8 @@ pub struct Outcome {
     pub is_capped: bool,
     /// How far the end joint's limit keeps its sole from lying as asked, in degrees.
     pub tilt: f32,
+    /// Which link is the knee, if there is one between base and tip.
+    pub knee: Option<usize>,
+    /// How it is bent, for the next goal to [keep](Goal::keeping).
+    pub bend: Bend,
 }

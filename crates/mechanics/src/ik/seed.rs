@@ -6,26 +6,34 @@ use glam::{Quat, Vec3};
 
 use super::Limit;
 use super::limb::{Limb, angle_about, arc};
-use crate::math::{across, least, turn_about};
+use crate::math::{axis_angle, project_on_plane};
 
 /// Rolls that are tried on each side, round the line from the base to the target.
 const ROLLS: u8 = 24;
 const REFINEMENTS: u8 = 14;
+/// What another way of bending must gain to be taken, as a share of the limb's length.
+const REAL_GAIN: f32 = 2e-4;
 
 /// Bends the knee until the limb is as long as the way to the target, and then aims it.
-/// Returns the index of the knee.
-pub(super) fn seed(limb: &mut Limb, target: Vec3) -> Option<usize> {
-    let knee = knee(limb)?;
-    let mut best: Option<Limb> = None;
+/// Returns the index of the knee. A hinge that can bend both ways goes towards `side`.
+pub(super) fn seed(limb: &mut Limb, target: Vec3, side: Vec3) -> Option<usize> {
+    let knee = limb.knee()?;
+    let is_hinge = matches!(limb.bones[knee].limit, Limit::Hinge { .. });
+    let gain = REAL_GAIN * limb.length();
+    let mut best = None;
+    let mut least_cost = f32::INFINITY;
     for turned in swivels(limb, knee, target) {
         let (axis, bends) = bends(&turned, knee, target)?;
         for bend in bends {
             let mut trial = turned.clone();
             trial.rotate(knee, axis, bend);
             aim(&mut trial, knee - 1, target);
-            // The knee flips over only for a real gain.
-            let miss = trial.tip().distance(target) + 2e-4 * limb.length();
-            if best.as_ref().is_none_or(|best| miss < best.tip().distance(target)) {
+            let mut cost = trial.tip().distance(target);
+            if is_hinge && trial.knee_side(knee).is_some_and(|own| own.dot(side) < 0.0) {
+                cost += 2.0 * gain;
+            }
+            if cost + gain < least_cost {
+                least_cost = cost;
                 best = Some(trial);
             }
         }
@@ -55,33 +63,30 @@ fn swivels(limb: &Limb, knee: usize, target: Vec3) -> Vec<Limb> {
     vec![turned(nearer), turned(-nearer)]
 }
 
-/// The last hinge between base and tip, or else the joint nearest to the middle.
-fn knee(limb: &Limb) -> Option<usize> {
-    let hinge = (1..limb.last()).rfind(|&at| matches!(limb.bones[at].limit, Limit::Hinge { .. }));
-    let along = |at: usize| limb.bones[..at].iter().map(|bone| bone.reach.length()).sum::<f32>();
-    let off_middle = (1..limb.last()).map(|at| (along(at) - 0.5 * limb.length()).abs());
-    hinge.or_else(|| least(off_middle).map(|at| at + 1))
-}
-
-/// The knee's axis, and the law of cosines' two turns about it, the smaller first.
+/// The knee's axis, and the law of cosines' two turns about it, the more natural first.
 fn bends(limb: &Limb, knee: usize, target: Vec3) -> Option<(Vec3, [f32; 2])> {
-    let (bone, hip) = (limb.bones[knee], limb.bones[knee - 1].pivot);
-    let (upper, lower) = (hip - bone.pivot, limb.tip() - bone.pivot);
-    let axis = match bone.limit {
-        Limit::Hinge { axis, .. } => bone.frame * axis,
-        _ => {
-            let along = lower.try_normalize()?;
-            let bent = upper.try_normalize()?.cross(along);
-            let sideways = across(Vec3::X, along).normalize_or(Vec3::Z);
-            if bent.length() > 1e-3 { bent.normalize() } else { sideways }
-        }
-    };
-    let lever = across(upper, axis).length() * across(lower, axis).length();
+    let bone = limb.bones[knee];
+    let hip = limb.bones[knee - 1].pivot;
+    let upper = hip - bone.pivot;
+    let lower = limb.tip() - bone.pivot;
+    let axis = limb.bend_axis(knee);
+    let lever = project_on_plane(upper, axis).length() * project_on_plane(lower, axis).length();
+    if lever <= 1e-10 {
+        return None;
+    }
     let squares = upper.length_squared() + lower.length_squared() - hip.distance_squared(target);
     let cosine = (0.5 * squares - upper.dot(axis) * lower.dot(axis)) / lever;
-    let (wanted, now) = (libm::acosf(cosine.clamp(-1.0, 1.0)), angle_about(axis, upper, lower));
-    let [a, b] = [wanted, -wanted].map(|angle| (angle - now + PI).rem_euclid(TAU) - PI);
-    (lever > 1e-10).then_some((axis, if a.abs() <= b.abs() { [a, b] } else { [b, a] }))
+    let wanted = libm::acosf(cosine.clamp(-1.0, 1.0));
+    let now = angle_about(axis, upper, lower);
+    let [forward, backward] =
+        [wanted, -wanted].map(|angle| (angle - now + PI).rem_euclid(TAU) - PI);
+
+    // A hinge takes the smaller turn. On a straight limb the two tie, and rounding must not decide.
+    let is_hinge = matches!(bone.limit, Limit::Hinge { .. });
+    if is_hinge && backward.abs() < forward.abs() - 1e-3 {
+        return Some((axis, [backward, forward]));
+    }
+    Some((axis, [forward, backward]))
 }
 
 /// Points the limb at the target. A socket then rolls about that line, as little as it can, into
@@ -94,8 +99,8 @@ fn aim(limb: &mut Limb, hip: usize, target: Vec3) {
     }
     let [from, to] = [limb.tip(), target].map(|at| bone.frame.conjugate() * (at - bone.pivot));
     let (axis, angle) = arc(from, to);
-    let (pointed, line) = (turn_about(axis, angle) * bone.turn, to.normalize_or(Vec3::Y));
-    let rolled = |roll: f32| -> Quat { turn_about(line, roll) * pointed };
+    let (pointed, line) = (axis_angle(axis, angle) * bone.turn, to.normalize_or(Vec3::Y));
+    let rolled = |roll: f32| -> Quat { axis_angle(line, roll) * pointed };
     limb.set(hip, rolled(least_roll(|roll| bone.limit.excess(rolled(roll)))));
 }
 

@@ -2,11 +2,12 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
+use super::bend::swivel;
 use super::limb::{Limb, arc};
 use super::seed::seed;
 use super::{Bone, Chain, Event, Goal, Outcome, Params, Plant};
 use crate::Observer;
-use crate::math::{angle_between, turn_about};
+use crate::math::{angle_between, axis_angle, project_on_plane};
 use crate::skeleton::{Skeleton, Transform};
 
 /// An iteration that moves the residual by less than this, in metres, has stalled.
@@ -31,10 +32,15 @@ impl Chain {
         // The weight moves the target and not the joints, so that the limits hold at any weight.
         let target = animated.pivot.lerp(goal.position, weight);
         observer.observe(|| Event::Began { bones: limb.bones.clone(), target });
+        let side = goal.pole.map_or(goal.last_bend.side, |pole| {
+            let base = limb.bones[0].pivot;
+            project_on_plane(pole - base, (target - base).normalize_or_zero())
+        });
         let (mut iterations, mut is_closing, mut tilt) = (0, false, 0.0);
         if weight > 0.0 {
             (0..=limb.last()).for_each(|index| limb.set(index, limb.bones[index].turn));
-            (iterations, is_closing) = reach(&mut limb, target, params, observer);
+            (iterations, is_closing) = reach(&mut limb, target, side, params, observer);
+            swivel(&mut limb, &goal, observer);
             if let Some(plant) = goal.plant {
                 tilt =
                     rest_sole(&mut limb, animated.frame * animated.turn, plant, weight, observer);
@@ -53,6 +59,8 @@ impl Chain {
             iterations,
             is_capped: is_closing && !reached,
             tilt,
+            knee: limb.knee(),
+            bend: limb.bend(goal.last_bend),
         };
         observer.observe(|| Event::Finished { bones: limb.bones, outcome });
         outcome
@@ -70,10 +78,11 @@ impl Chain {
 fn reach(
     limb: &mut Limb,
     target: Vec3,
+    side: Vec3,
     params: &Params,
     out: &mut impl Observer<Event>,
 ) -> (u32, bool) {
-    let (mut used, is_closing) = descend(limb, target, params, out);
+    let (mut used, is_closing) = descend(limb, target, side, params, out);
     let is_in_reach = limb.bones[0].pivot.distance(target) <= limb.length();
     for attempt in (1..=params.restarts).filter(|_| is_in_reach) {
         if limb.tip().distance(target) <= params.tolerance {
@@ -85,7 +94,7 @@ fn reach(
         }
         let residual = trial.tip().distance(target);
         out.observe(|| Event::Restarted { attempt, bones: trial.bones.clone(), residual });
-        used += descend(&mut trial, target, params, out).0;
+        used += descend(&mut trial, target, side, params, out).0;
         // A restart that is merely nearer would make the limb flicker from one tick to the next.
         if trial.tip().distance(target) <= params.tolerance {
             *limb = trial;
@@ -104,6 +113,7 @@ fn scatter(attempt: u32, joint: usize) -> [f32; 3] {
 fn descend(
     limb: &mut Limb,
     target: Vec3,
+    side: Vec3,
     params: &Params,
     out: &mut impl Observer<Event>,
 ) -> (u32, bool) {
@@ -117,7 +127,7 @@ fn descend(
     // Even a target within tolerance is seeded, or a slow one would be followed in jumps.
     if params.seed
         && residual(limb) > 1e-5
-        && let Some(knee) = seed(limb, target)
+        && let Some(knee) = seed(limb, target, side)
     {
         out.observe(|| Event::Seeded { knee, bones: limb.bones.clone(), residual: residual(limb) });
         keep_if_better(limb);
@@ -154,7 +164,7 @@ fn rest_sole(
     let from =
         if plant.keeps_heading { animated } else { limb.bones[end].frame * limb.bones[end].turn };
     let (axis, angle) = arc(from * plant.sole, -plant.normal);
-    let wanted = turn_about(axis, angle * weight * plant.weight) * from;
+    let wanted = axis_angle(axis, angle * weight * plant.weight) * from;
     limb.set(end, limb.bones[end].frame.conjugate() * wanted);
     let sole = |limb: &Limb| limb.bones[end].frame * limb.bones[end].turn * plant.sole;
     // A limit may have cost the heading, which matters less than lying flat.

@@ -1,9 +1,10 @@
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, Vec4};
 
 use super::Transform;
-use crate::math::turn_towards;
+use crate::math::{axis_angle, turn_towards};
 
 /// Keys over time for some of a skeleton's joints.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,8 @@ pub struct Clip {
     pub tracks: Arc<[Track]>,
     /// Its root motion: where the actor is at evenly spaced times, first to last. Empty in place.
     pub travel: Vec<Vec3>,
+    /// How far the actor turns to the left in one play, at an even rate, in radians.
+    pub turn: f32,
 }
 
 /// The keys of one property of one joint.
@@ -104,7 +107,7 @@ impl Clip {
     /// A clip that plays in place, from time zero.
     pub fn new(name: &str, duration: f32, tracks: Vec<Track>) -> Self {
         let (name, tracks) = (name.to_owned(), tracks.into());
-        Self { name, start: 0.0, duration, tracks, travel: Vec::new() }
+        Self { name, start: 0.0, duration, tracks, travel: Vec::new(), turn: 0.0 }
     }
 
     /// Writes its values at `time` into `pose`. Its first and last keys hold beyond its ends.
@@ -120,12 +123,25 @@ impl Clip {
         }
     }
 
-    /// Where the actor has got to after this many plays, whole and part.
+    /// Where the actor has got to after this many plays, whole and part, as it faced at first.
     pub fn travelled(&self, plays: f32) -> Vec3 {
         let [first, .., last] = self.travel[..] else { return Vec3::ZERO };
         let place = (plays - plays.floor()) * (self.travel.len() - 1) as f32;
         let index = (place as usize).min(self.travel.len() - 2);
         let within = self.travel[index].lerp(self.travel[index + 1], place - index as f32);
-        (last - first) * plays.floor() + within - first
+        let whole = plays.floor();
+        if self.turn == 0.0 {
+            return (last - first) * whole + within - first;
+        }
+
+        // The whole plays are equal chords of one circle, and add up to a longer chord of it.
+        let half_turn = libm::remainderf(self.turn, TAU) * 0.5;
+        let mut chords = whole;
+        if half_turn.abs() > 1e-4 {
+            chords = libm::sinf(whole * half_turn) / libm::sinf(half_turn);
+        }
+        let chord = axis_angle(Vec3::Y, (whole - 1.0) * half_turn) * (last - first);
+        let level = (chord * chords).with_y(chord.y * whole);
+        level + axis_angle(Vec3::Y, whole * self.turn) * (within - first)
     }
 }

@@ -166,6 +166,15 @@ pub(super) fn of(objects: &ObjectTree, explanation: &Explanation) -> Vec<Handle>
             }));
         }
         handles.push(handle);
+        // A further target, such as a chain's pole, is not carried with its object.
+        for part in points.filter(|part| part.role == Some(Role::Target)) {
+            handles.extend(vector(part).map(|position| Handle {
+                position,
+                is_target: true,
+                frame: Frame::default(),
+                ..bare(key(part), position)
+            }));
+        }
     });
     handles
 }

@@ -162,6 +162,7 @@ impl Scene {
             !self.has_stored_start()
                 || !self.system.capabilities().saved_state_replaces_setup
                 || matches!(field.kind, Kind::List(_) | Kind::Table(_))
+                || matches!(field.role, Some(Role::Rig | Role::Scale))
         });
         Field::new("setup", "", Kind::Table(in_use.cloned().collect()))
     }

@@ -4,7 +4,7 @@ use super::hands::palm_offset;
 use super::{Posed, State, Wearer};
 use quarterstep_sdk::Context;
 use quarterstep_sdk::Tick;
-use quarterstep_sdk::character::mannequin::{PELVIS, SIDES, SOLE};
+use quarterstep_sdk::character::mannequin::SIDES;
 
 /// How far above and below a heel or a toe the ground is looked for.
 const PROBE: f32 = 0.5;
@@ -16,22 +16,27 @@ pub(in crate::locomotion) fn record(
     tick: &Tick,
     cx: &mut Context,
 ) {
-    let world = wearer.figure().world(&posed.pose);
+    let world = wearer.world(posed);
+    let pelvis = world[wearer.model.pelvis].position;
     let up = wearer.character.up();
-    cx.position("pelvis", world[PELVIS].position).doc("The figure's pelvis.");
+    cx.position("pelvis", pelvis).doc("The figure's pelvis.");
     cx.channel("pelvis_drop", state.stance.drop)
         .unit("m")
         .doc("How far it is lowered for the lower foot.");
-    for (index, side) in SIDES.iter().enumerate() {
-        let ankle = world[side.leg[2]];
-        let wrist = world[side.arm[2]];
-        let gaps = SOLE.map(|end| {
-            let hit = tick.world.ray(ankle.point(end) + up * PROBE, -up, 2.0 * PROBE, Filter::All);
+    for (index, leg) in wearer.model.legs.iter().enumerate() {
+        let [_, knee, ankle] = leg.joints.map(|joint| world[joint].position);
+        let [heel, toe] = leg.ends(&world);
+        let gaps = [heel, toe].map(|end| {
+            let hit = tick.world.ray(end + up * PROBE, -up, 2.0 * PROBE, Filter::All);
             hit.map_or(PROBE, |hit| (hit.distance - PROBE) * hit.face_normal.dot(up))
         });
-        let palm = wrist.point(palm_offset(*side));
-        let [foot, hand] = [["foot_l", "foot_r"], ["hand_l", "hand_r"]].map(|names| names[index]);
-        cx.position(&format!("{foot}.ankle"), ankle.position).doc("The ankle.");
+        let foot = ["foot_l", "foot_r"][index];
+        cx.position(&format!("{foot}.ankle"), ankle).doc("The ankle.");
+        cx.position(&format!("{foot}.knee"), knee).doc("The knee above it.");
+        cx.position(&format!("{foot}.heel"), heel).doc("The back of the sole.");
+        cx.position(&format!("{foot}.toe"), toe).doc("The front of the sole.");
+        cx.channel(&format!("{foot}.planted"), posed.planted[index])
+            .doc("1 while a walk has the foot down, so that it is held still.");
         cx.channel(&format!("{foot}.gap"), gaps[0].min(gaps[1]))
             .unit("m")
             .doc("From the ground up to the lower of heel and toe.");
@@ -41,6 +46,12 @@ pub(in crate::locomotion) fn record(
         cx.channel(&format!("{foot}.tilt"), posed.legs[index].tilt)
             .unit("deg")
             .doc("How far the ankle's limit keeps the sole from lying flat.");
+        if !wearer.model.is_mannequin() {
+            continue;
+        }
+        let side = SIDES[index];
+        let palm = world[side.arm[2]].point(palm_offset(side));
+        let hand = ["hand_l", "hand_r"][index];
         cx.position(&format!("{hand}.palm"), palm).doc("The middle of the palm.");
         let slip = if state.grip >= 1.0 { palm.distance(wearer.grip(index)) } else { 0.0 };
         cx.channel(&format!("{hand}.slip"), slip)
@@ -57,10 +68,10 @@ pub(in crate::locomotion) fn record(
         cx.position(&format!("debris{index}.position"), piece.position)
             .doc("The middle of the piece.");
     }
-    if !wearer.helmet {
+    if wearer.has_hair() {
         let points = &state.hair.points;
         let stray = points.iter().map(|it| it.position.distance(it.guide)).fold(0.0, f32::max);
-        let tip = points.last().map_or(world[PELVIS].position, |tip| tip.position);
+        let tip = points.last().map_or(pelvis, |tip| tip.position);
         let pushed = points.iter().map(|point| point.pushed.length()).fold(0.0, f32::max);
         cx.position("hair.tip", tip).doc("The end of the strand.");
         cx.channel("hair.stray", stray)

@@ -1,10 +1,11 @@
 //! The feet as steps, and the body, its tool, the debris and the hair as shapes.
 
-use glam::{Quat, Vec3, vec3};
-use quarterstep_mechanics::ik::feet::Event;
+use glam::{Quat, Vec2, Vec3, vec3};
+use quarterstep_mechanics::ik::feet::{Event, Phase};
 use quarterstep_mechanics::math::turn_by;
 use quarterstep_mechanics::skeleton::Transform;
 
+use super::model::{Model, WALKS};
 use super::{Posed, State, Wearer, hair};
 use crate::circle;
 use crate::locomotion::layers::{DEBRIS, FOOT_RAYS, HAIR_BODY, HAIR_GUIDE, TORCH, UNCORRECTED};
@@ -12,73 +13,117 @@ use crate::rigged::{length, mixer_steps};
 use quarterstep_sdk::Layer;
 use quarterstep_sdk::character::Figure;
 use quarterstep_sdk::character::Look;
-use quarterstep_sdk::character::mannequin::{self, SIDES};
 use quarterstep_sdk::explain::Emphasis::{Faint, Normal, Strong};
 use quarterstep_sdk::explain::{Explanation, Shape, Tone};
 
+pub(super) fn animate(state: &State, wearer: &Wearer, figure: Figure, out: &mut Explanation) {
+    let model = wearer.model;
+    let newest = state.mixer.queue.last().map_or("", |playing| &playing.motion);
+    out.open("Animate").summary(Tone::Green, newest);
+    if !model.is_mannequin() {
+        rig(model, figure, out);
+    }
+    mixer_steps::explain(figure, &model.library, (&state.mixer, &wearer.params.animation), out);
+    out.close();
+}
+
+/// What was made of a user's rig, since most of it may be a guess.
+fn rig(model: &Model, figure: Figure, out: &mut Explanation) {
+    let mut step = out.step("Your rig");
+    step.number("scale", model.facing.scale.y, "");
+    for (name, leg) in ["left leg", "right leg"].into_iter().zip(&model.legs) {
+        step.text(name, leg.joints.map(|joint| model.rig.name(joint)).join(", "));
+    }
+    for name in ["idle", "strafe", "magboots", "zero_g", "fall", "land", "launch"] {
+        let layers = model.library.motion(name).map_or(&[][..], |blend| blend.layers());
+        let mut clips = Vec::new();
+        for &(clip, velocity) in layers.iter().flat_map(|layer| &layer.samples) {
+            let clip = &model.library.clips()[clip].name;
+            if !WALKS.contains(&name) {
+                clips.push(clip.clone());
+            } else if velocity != Vec2::ZERO {
+                clips.push(format!("{clip} at {:.2} m/s", velocity.length()));
+            }
+        }
+        let name = if name == "strafe" { "walk" } else { name };
+        step.text(name, if clips.is_empty() { "none".to_owned() } else { clips.join(", ") });
+    }
+    if model.can_walk {
+        step.summary(Tone::Grey, "its legs and its clips");
+        return;
+    }
+    let words = "no clip walks: name one in setup.motions.walk";
+    let overhead = figure.actor.point(Vec3::Y * model.rig.rest_size().y);
+    step.summary(Tone::Orange, words);
+    step.draw(Layer::FIGURE.name, Tone::Orange, Normal, Shape::Label(overhead, words.into()));
+}
+
 /// Leaves the stage open for the legs' solves.
 pub(super) fn open_feet(
+    model: &Model,
     figure: Figure,
     pose: &[Transform],
     events: &[Event],
     out: &mut Explanation,
 ) {
-    let (stage, world) = (out.open("Place the feet").index(), figure.world(pose));
+    let stage = out.open("Place the feet").index();
+    let world = figure.world(pose);
     let mut step = out.step("As animated");
     step.summary(Tone::Pink, "on the capsule's flat floor")
         .stand_in(Layer::FIGURE.name, figure.shapes(pose));
-    for [hip, knee, ankle] in SIDES.map(|side| side.leg) {
-        for (a, b) in [(hip, knee), (knee, ankle), (ankle, ankle + 1)] {
-            step.draw(
-                UNCORRECTED,
-                Tone::Pink,
-                Strong,
-                Shape::Line(world[a].position, world[b].position),
-            );
+    for leg in &model.legs {
+        let [hip, knee, ankle] = leg.joints.map(|joint| world[joint].position);
+        for (from, to) in [(hip, knee), (knee, ankle), (ankle, leg.ends(&world)[1])] {
+            step.draw(UNCORRECTED, Tone::Pink, Strong, Shape::Line(from, to));
         }
     }
-    let mut rays = Vec::new();
+
+    // A foot's rays and its foothold come before the event that names it.
+    let mut marks = Vec::new();
     for event in events {
         match *event {
-            Event::Ray { from, to, hit, .. } => rays.push((from, to, hit)),
-            Event::Placed { leg, ankle, rise, .. } => {
-                let (mut step, way) = (
-                    out.step(["Left foot", "Right foot"][leg]),
-                    if rise < 0.0 { "down" } else { "up" },
-                );
-                step.summary(Tone::Yellow, format!("{way} {}", length(rise.abs())))
-                    .point("goal", ankle);
-                for (from, to, hit) in rays.drain(..) {
-                    step.draw(
-                        FOOT_RAYS,
-                        if hit.is_some() { Tone::Yellow } else { Tone::Red },
-                        Normal,
-                        Shape::Line(from, to),
-                    );
-                    hit.map(|_| step.draw(FOOT_RAYS, Tone::Yellow, Strong, Shape::Point(to)));
+            Event::Ray { from, to, hit, .. } => {
+                let tone = if hit.is_some() { Tone::Yellow } else { Tone::Red };
+                marks.push((tone, Faint, Shape::Line(from, to)));
+                if hit.is_some() {
+                    marks.push((tone, Normal, Shape::Point(to)));
+                }
+            }
+            Event::Foothold { ends: [heel, toe], .. } => {
+                marks.push((Tone::Green, Strong, Shape::Arrow(heel, toe - heel)));
+            }
+            Event::Placed { leg, ankle, rise, shift, phase, .. } => {
+                let doing = match phase {
+                    Phase::Planted => "planted",
+                    Phase::Swinging(_) => "swinging",
+                    Phase::Standing | _ => "standing",
+                };
+                let way = if rise < 0.0 { "down" } else { "up" };
+                let mut step = out.step(["Left foot", "Right foot"][leg]);
+                step.summary(Tone::Yellow, format!("{doing}, {way} {}", length(rise.abs())))
+                    .point("goal", ankle)
+                    .vector("shift", shift);
+                for (tone, emphasis, shape) in marks.drain(..) {
+                    step.draw(FOOT_RAYS, tone, emphasis, shape);
                 }
             }
             Event::Lowered { wanted, drop, .. } => {
-                let (pelvis, words) = (
-                    world[mannequin::PELVIS].position,
-                    format!("pelvis down {:.0} cm", drop * 100.0),
-                );
+                let way = if drop < 0.0 { "up" } else { "down" };
+                let words = format!("pelvis {way} {:.0} cm", drop.abs() * 100.0);
                 out.amend(stage).summary(Tone::Orange, &words);
                 let mut step = out.step("Lower the pelvis");
-                step.summary(Tone::Orange, format!("by {}", length(drop)))
+                step.summary(Tone::Orange, format!("{way} {}", length(drop.abs())))
                     .number("wanted", wanted, "m");
                 if drop > 0.01 {
-                    step.draw(
-                        FOOT_RAYS,
-                        Tone::Orange,
-                        Strong,
-                        Shape::Arrow(pelvis, figure.actor.rotation * Vec3::NEG_Y * drop),
-                    );
+                    let pelvis = world[model.pelvis].position;
+                    let down = figure.actor.rotation * Vec3::NEG_Y * drop;
+                    let behind = figure.actor.rotation * model.rig.forward * -0.2;
+                    step.draw(FOOT_RAYS, Tone::Orange, Strong, Shape::Arrow(pelvis, down));
                     step.draw(
                         FOOT_RAYS,
                         Tone::Orange,
                         Normal,
-                        Shape::Label(pelvis + figure.actor.rotation * Vec3::Z * 0.2, words),
+                        Shape::Label(pelvis + behind, words),
                     );
                 }
             }
@@ -93,15 +138,18 @@ pub(in crate::locomotion) fn draw(
     wearer: &Wearer,
     out: &mut Explanation,
 ) {
-    let figure = wearer.figure();
+    let Model { rig, library, .. } = wearer.model;
+    let figure = wearer.figure(posed.actor);
+    let world = wearer.world(posed);
     figure.draw(&posed.pose, out);
-    mixer_steps::draw(figure, &figure.rig.library, (&state.mixer, &wearer.params.animation), out);
+    out.joints = rig.bones().map(|it| (rig.name(it).to_owned(), world[it].position)).collect();
+    mixer_steps::draw(figure, library, (&state.mixer, &wearer.params.animation), out);
     if state.grip > 0.0 {
         tool(wearer.tool(), out);
     }
     debris(state, posed, out);
-    if !wearer.helmet {
-        strand(state, wearer, &figure.world(&posed.pose), out);
+    if wearer.has_hair() {
+        strand(state, wearer, &world, out);
     }
 }
 

@@ -37,17 +37,17 @@ pub(super) fn body(world: &[Transform]) -> [Capsule; 6] {
 }
 
 impl State {
-    pub(super) fn swing_hair(&mut self, wearer: &Wearer, pose: &[Transform], dt: f32) {
-        let (world, state) = (wearer.figure().world(pose), wearer.character);
+    pub(super) fn swing_hair(&mut self, wearer: &Wearer, world: &[Transform], dt: f32) {
+        let state = wearer.character;
         // Only its top follows the head, or a glance would drag it off the shoulder.
         let place = |point: usize| {
             let rest = GUIDE[point / 2].midpoint(GUIDE[point.div_ceil(2)]);
-            let [head, chest] = [HEAD, CHEST].map(|joint| carried(&world, joint, rest));
+            let [head, chest] = [HEAD, CHEST].map(|joint| carried(world, joint, rest));
             head.lerp(chest, (point as f32 / 5.0).min(1.0))
         };
         let guide: Vec<_> = (0..2 * GUIDE.len() - 1).map(place).collect();
         let gravity =
             if state.mode == Mode::Walk { wearer.params.character.walk.gravity } else { 0.0 };
-        self.hair.step(&wearer.params.hair, &guide, &body(&world), -state.up() * gravity, dt);
+        self.hair.step(&wearer.params.hair, &guide, &body(world), -state.up() * gravity, dt);
     }
 }

@@ -3,16 +3,16 @@
 use glam::{Mat3, Quat, Vec3, vec3};
 use quarterstep_mechanics::collision::Capsule;
 use quarterstep_mechanics::debris::{self, Piece};
-use quarterstep_mechanics::ik::{Goal, Outcome};
+use quarterstep_mechanics::ik::{Chain, Goal, Outcome};
 use quarterstep_mechanics::locomotion::Mode;
-use quarterstep_mechanics::math::{across, approach, smooth_step, turn_towards};
+use quarterstep_mechanics::math::{approach, project_on_plane, smooth_step, turn_towards};
 use quarterstep_mechanics::skeleton::Transform;
 use serde::{Deserialize, Serialize};
 
 use super::limbs::Solver;
 use super::{Posed, State, Wearer};
 use quarterstep_sdk::Tick;
-use quarterstep_sdk::character::mannequin::{HEAD, PALM_DEPTH, PELVIS, SIDES, Side};
+use quarterstep_sdk::character::mannequin::{self, HEAD, PALM_DEPTH, PELVIS, SIDES, Side};
 
 /// Along the hand, from the wrist to the middle of the palm.
 const PALM_LENGTH: f32 = 0.075;
@@ -60,15 +60,19 @@ fn reach(
 ) -> Outcome {
     let (side, weight) = (SIDES[index], smooth_step(fade) * solver.wearer.params.hands.weight);
     let (x, wrist) = (normal * side.sign, solver.figure.world(&solver.pose)[side.arm[2]]);
-    let y = -across(fingers, x).normalize_or(x.any_orthonormal_vector());
+    let y = -project_on_plane(fingers, x).normalize_or(x.any_orthonormal_vector());
     let rotation = Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalize();
     // Planting keeps the heading that it is given.
     let turn = wrist.rotation.conjugate() * turn_towards(wrist.rotation, rotation, weight);
     solver.pose[side.arm[2]].rotation *= turn;
     let goal = Goal::at(point - rotation * (palm_offset(side) * wrist.scale));
+    let links = side.arm.map(|joint| (joint, mannequin::limit(joint)));
+    let Ok(chain) = Chain::new(solver.figure.rig.skeleton(), links.into()) else {
+        return Outcome::default();
+    };
     solver.solve(
         ["Left arm", "Right arm"][index],
-        side.arm,
+        &chain,
         goal.planted(side.palm(), normal).weighted(weight),
     )
 }
@@ -78,21 +82,32 @@ impl State {
         let wearer = solver.wearer;
         let has_torch = wearer.character.mode == Mode::Blowtorch;
         self.grip = approach(self.grip, has_torch.into(), wearer.params.hands.fade_time, tick.dt);
-        for side in (0..2).filter(|_| self.grip > 0.0) {
-            let [normal, fingers] = [1, 2].map(|it| wearer.tool().rotation * GRIPS[side][it]);
-            posed.arms[side] = reach(solver, side, [wearer.grip(side), normal, fingers], self.grip);
-        }
-        if !self.debris.is_empty() {
-            let world = solver.figure.world(&solver.pose);
-            let radius = TORSO_RADIUS * solver.figure.actor.scale.x;
-            let torso = Capsule { a: world[PELVIS].position, b: world[HEAD].position, radius };
-            for piece in &mut self.debris {
-                let body = (torso, wearer.character.velocity);
-                posed.is_bumped |= piece.drift(&wearer.params.debris, body, &tick.world, tick.dt);
+        if self.grip > 0.0 && wearer.model.is_mannequin() {
+            for (side, [_, normal, fingers]) in GRIPS.into_iter().enumerate() {
+                let rotation = wearer.tool().rotation;
+                let grip = [wearer.grip(side), rotation * normal, rotation * fingers];
+                posed.arms[side] = reach(solver, side, grip, self.grip);
             }
-            (0..2).for_each(|side| {
-                self.fend_off(side, world[SIDES[side].arm[0]].position, solver, posed, tick.dt)
-            });
+        }
+        if self.debris.is_empty() {
+            return;
+        }
+
+        // A user's rig has no torso that is known, so debris meets its capsule, and no hand.
+        let world = solver.figure.world(&solver.pose);
+        let mut torso = wearer.character.capsule(&wearer.params.character.capsule);
+        if wearer.model.is_mannequin() {
+            let radius = TORSO_RADIUS * solver.figure.actor.scale.x;
+            torso = Capsule { a: world[PELVIS].position, b: world[HEAD].position, radius };
+        }
+        for piece in &mut self.debris {
+            let body = (torso, wearer.character.velocity);
+            posed.is_bumped |= piece.drift(&wearer.params.debris, body, &tick.world, tick.dt);
+        }
+        if wearer.model.is_mannequin() {
+            for (index, side) in SIDES.iter().enumerate() {
+                self.fend_off(index, world[side.arm[0]].position, solver, posed, tick.dt);
+            }
         }
     }
 

@@ -1,48 +1,71 @@
 //! The one solver that all of the body's chains go through, and the legs' use of it.
 
-use glam::Vec3;
-use quarterstep_mechanics::ik::{Chain, Goal, Outcome, feet};
+use glam::{Quat, Vec3};
+use quarterstep_mechanics::ik::{Bend, Chain, Goal, Outcome, feet};
 use quarterstep_mechanics::locomotion::Mode;
 use quarterstep_mechanics::math::{approach, smooth_step};
 use quarterstep_mechanics::skeleton::Transform;
 
-use super::{State, Wearer, explain};
+use super::model::Leg;
+use super::{Posed, State, Wearer, explain};
 use crate::rigged::convergence::{self, Trace};
 use crate::rigged::ik_steps::Solve;
 use quarterstep_sdk::Tick;
 use quarterstep_sdk::character::Figure;
-use quarterstep_sdk::character::mannequin::{self, ANKLE_HEIGHT, LEG_LENGTH, PELVIS, SIDES, SOLE};
 use quarterstep_sdk::explain::Explanation;
 
 /// Time for the legs' chains to come in on touching down, or to go out.
 const FOOTING_TIME: f32 = 0.12;
+/// How fast a knee may swing round its leg, in radians a second.
+const KNEE_SWIVEL: f32 = 10.0;
+/// A foot looks no more than this many seconds ahead, however slowly the walk plays.
+const LONGEST_SWING: f32 = 1.0;
 
 pub(super) struct Solver<'a> {
     pub wearer: &'a Wearer<'a>,
-    pub figure: Figure<'static>,
+    pub figure: Figure<'a>,
     pub pose: Vec<Transform>,
     pub out: Option<&'a mut Explanation>,
     traces: Vec<Trace>,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(wearer: &'a Wearer, pose: Vec<Transform>, out: Option<&'a mut Explanation>) -> Self {
-        Self { wearer, figure: wearer.figure(), pose, out, traces: Vec::new() }
+    pub fn new(
+        wearer: &'a Wearer,
+        figure: Figure<'a>,
+        pose: Vec<Transform>,
+        out: Option<&'a mut Explanation>,
+    ) -> Self {
+        Self { wearer, figure, pose, out, traces: Vec::new() }
     }
 
-    pub fn solve(&mut self, name: &str, joints: [usize; 3], goal: Goal) -> Outcome {
+    pub fn solve(&mut self, name: &str, chain: &Chain, goal: Goal) -> Outcome {
         let (figure, params) = (self.figure, &self.wearer.params.ik);
-        let (skeleton, links) =
-            (figure.rig.skeleton(), joints.map(|it| (it, mannequin::limit(it))));
-        let Ok(chain) = Chain::new(skeleton, links.into()) else { return Outcome::default() };
+        let skeleton = figure.rig.skeleton();
         let Some(out) = self.out.as_deref_mut().filter(|_| goal.weight > 0.0) else {
             return chain.solve(skeleton, &mut self.pose, figure.actor, goal, params, &mut ());
         };
         let (before, mut events) = (self.pose.clone(), Vec::new());
         let outcome =
             chain.solve(skeleton, &mut self.pose, figure.actor, goal, params, &mut events);
-        self.traces
-            .push(Solve { figure, name, chain: &chain, pose: &before }.explain(&events, out));
+        self.traces.push(Solve { figure, name, chain, pose: &before }.explain(&events, out));
+        outcome
+    }
+
+    fn solve_leg(&mut self, name: &str, leg: &Leg, goal: Goal) -> Outcome {
+        let Some(chain) = &leg.chain else { return Outcome::default() };
+        let Some(foot) = leg.loose_foot else { return self.solve(name, chain, goal) };
+
+        // A foot that does not hang from the ankle makes the same move as the ankle.
+        let before = self.figure.world(&self.pose);
+        let outcome = self.solve(name, chain, goal);
+        let ankle = leg.joints[2];
+        let after = self.figure.world(&self.pose)[ankle];
+        let turn = after.rotation * before[ankle].rotation.conjugate();
+        let offset = before[foot].position - before[ankle].position;
+        let parent = self.figure.rig.parent(foot).map_or(self.figure.actor, |it| before[it]);
+        self.pose[foot].position = parent.inverse().point(after.position + turn * offset);
+        self.pose[foot].rotation = parent.rotation.conjugate() * turn * before[foot].rotation;
         outcome
     }
 
@@ -55,43 +78,108 @@ impl<'a> Solver<'a> {
 }
 
 impl State {
-    /// The legs are in the set of every mode that has a floor.
-    pub(super) fn place_feet(&mut self, solver: &mut Solver, tick: &Tick) -> [Outcome; 2] {
-        let (state, params) = (solver.wearer.character, &solver.wearer.params.feet);
-        let is_grounded = state.floor.is_some() && state.mode != Mode::ZeroG;
-        self.footing = approach(self.footing, is_grounded.into(), FOOTING_TIME, tick.dt);
-        let (actor, world) = (solver.figure.actor, solver.figure.world(&solver.pose));
-        let legs = SIDES.map(|side| {
-            let ankle = world[side.leg[2]];
-            feet::Leg {
-                hip: world[side.leg[0]].position,
-                ankle: ankle.position,
-                rotation: ankle.rotation,
-                length: LEG_LENGTH * actor.scale.y,
-                ankle_height: ANKLE_HEIGHT * actor.scale.y,
-                ends: SOLE.map(|end| ankle.point(end)),
-            }
-        });
-        let (mut params, mut events) = (params.clone(), Vec::new());
+    /// The legs are in the set of every mode that has a floor. `cadence` is in cycles a second.
+    pub(super) fn place_feet(
+        &mut self,
+        solver: &mut Solver,
+        posed: &mut Posed,
+        cadence: f32,
+        tick: &Tick,
+    ) {
+        let Wearer { character, model, .. } = *solver.wearer;
+        let actor = solver.figure.actor;
+        let mut ground = character.floor.map(|floor| floor.body);
+        if character.mode == Mode::ZeroG {
+            ground = None;
+        }
+        self.footing = approach(self.footing, ground.is_some().into(), FOOTING_TIME, tick.dt);
+        let mut params = solver.wearer.params.feet.clone();
         params.weight *= smooth_step(self.footing);
-        let floor = (actor.position, actor.rotation * Vec3::Y);
-        let goals = if self.footing > 0.0 {
-            self.stance.place(&params, &legs, floor, &tick.world, tick.dt, &mut events)
-        } else {
+
+        // The whole rig sinks, since the spine and the feet need not hang from its pelvis.
+        if self.footing <= 0.0 {
             self.stance.release(&params, tick.dt);
-            Vec::new()
+            self.knees = Default::default();
+            solver.pose[0].position.y -= self.stance.drop / actor.scale.y;
+            return;
+        }
+        let world = solver.figure.world(&solver.pose);
+        let phases = self.foot_phases(solver.wearer, actor, cadence, tick.dt);
+        let legs = [0, 1].map(|side| (animated(&model.legs[side], &world, actor), phases[side]));
+        let floor = feet::Floor::new(actor.position, actor.rotation * Vec3::Y, ground);
+        let goals = match solver.out.as_deref_mut() {
+            None => self.stance.step(&params, &legs, floor, &tick.world, tick.dt, &mut ()),
+            Some(out) => {
+                let mut events = Vec::new();
+                let goals =
+                    self.stance.step(&params, &legs, floor, &tick.world, tick.dt, &mut events);
+                explain::open_feet(model, solver.figure, &solver.pose, &events, out);
+                goals
+            }
         };
-        if let Some(out) = solver.out.as_deref_mut().filter(|_| !goals.is_empty()) {
-            explain::open_feet(solver.figure, &solver.pose, &events, out);
+        solver.pose[0].position.y -= self.stance.drop / actor.scale.y;
+
+        let names = ["Left leg", "Right leg"];
+        posed.planted = phases.map(|phase| ground.is_some() && phase == feet::Phase::Planted);
+        for (side, leg) in model.legs.iter().enumerate() {
+            let last_bend = turned(self.knees[side], actor.rotation);
+            let goal = goals[side].keeping(last_bend, KNEE_SWIVEL * tick.dt);
+            posed.legs[side] = solver.solve_leg(names[side], leg, goal);
+            self.knees[side] = turned(posed.legs[side].bend, actor.rotation.conjugate());
         }
-        solver.pose[PELVIS].position.y -= self.stance.drop / actor.scale.y;
-        let mut outcomes = [Outcome::default(); 2];
-        for (side, goal) in goals.iter().enumerate() {
-            outcomes[side] = solver.solve(["Left leg", "Right leg"][side], SIDES[side].leg, *goal);
-        }
-        if let Some(out) = solver.out.as_deref_mut().filter(|_| !goals.is_empty()) {
+        if let Some(out) = solver.out.as_deref_mut() {
             out.close();
         }
-        outcomes
+    }
+
+    /// Whether the walk has each foot down, or when and where it will put it down.
+    fn foot_phases(
+        &self,
+        wearer: &Wearer,
+        actor: Transform,
+        cadence: f32,
+        dt: f32,
+    ) -> [feet::Phase; 2] {
+        let standing = [feet::Phase::Standing; 2];
+        let Some(playing) = self.mixer.queue.last() else { return standing };
+        let Some(stride) = wearer.model.stride(&playing.motion, playing.control) else {
+            return standing;
+        };
+        let is_covered =
+            self.mixer.slots.iter().any(|slot| slot.mask.is_empty() && slot.cover() > 0.5);
+        if is_covered {
+            return standing;
+        }
+        [0, 1].map(|side| {
+            // The tick in which a foot lands is the last of its swing.
+            let contact = stride.contacts[side];
+            let since_landing = (self.phase - cadence * dt - contact.start()).rem_euclid(1.0);
+            if since_landing + 0.5 * cadence * dt < contact.duty {
+                return feet::Phase::Planted;
+            }
+            let seconds = ((1.0 - since_landing) / cadence.max(1e-3)).min(LONGEST_SWING);
+            let (ankle, ends) = stride.footfall(side);
+            let ends = ends.map(|end| actor.point(end));
+            feet::Phase::Swinging(feet::Footfall::new(actor.point(ankle), ends, seconds))
+        })
+    }
+}
+
+fn turned(mut bend: Bend, rotation: Quat) -> Bend {
+    bend.axis = rotation * bend.axis;
+    bend.side = rotation * bend.side;
+    bend
+}
+
+/// A leg whose joints are at `world`.
+fn animated(leg: &Leg, world: &[Transform], actor: Transform) -> feet::Leg {
+    let [hip, _, ankle] = leg.joints.map(|joint| world[joint]);
+    feet::Leg {
+        hip: hip.position,
+        ankle: ankle.position,
+        rotation: ankle.rotation,
+        length: leg.length * actor.scale.y,
+        ankle_height: leg.ankle_height * actor.scale.y,
+        ends: leg.ends(world),
     }
 }
