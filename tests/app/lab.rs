@@ -98,3 +98,19 @@ fn bad_requests_name_their_cause() {
         assert!(status == Some(2) && text.contains(message), "{arguments:?}: {text}");
     }
 }
+
+#[test]
+fn a_saved_test_holds_the_metric_that_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let test = folder.path().join("kept.toml");
+    let test = test.to_str().unwrap();
+    let save = ["run", "ledge_guard", "--save-test", test, "--metric", "max(speed)"];
+    succeeded(program(&save).output().unwrap());
+    let report = succeeded(program(&["check", test]).output().unwrap());
+    assert!(report.contains("<= max(speed) <="), "{report}");
+
+    let faster = program(&["check", test, "--set", "walk.speed=3.5"]).output().unwrap();
+    let report = String::from_utf8(faster.stdout).unwrap();
+    let pin = report.lines().find(|line| line.contains("max(speed)")).unwrap();
+    assert!(pin.starts_with("FAIL"), "{report}");
+}

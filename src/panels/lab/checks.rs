@@ -134,7 +134,7 @@ impl ChecksPage {
         let mut ticked = Vec::new();
         for metric in metrics {
             let mut is_pinned = self.pins.get(&metric).copied().unwrap_or(by_default);
-            if ui.checkbox(&mut is_pinned, metric.trim_start_matches("expect.")).changed() {
+            if ui.checkbox(&mut is_pinned, spelt_out(session, &metric)).changed() {
                 self.pins.insert(metric.clone(), is_pinned);
             }
             if is_pinned {
@@ -143,6 +143,21 @@ impl ChecksPage {
         }
         ticked
     }
+}
+
+/// `expect.NAME` as what that entry measures, since its name may claim the opposite of the pin.
+fn spelt_out(session: &Session, metric: &str) -> String {
+    if !metric.starts_with("expect.") {
+        return metric.to_owned();
+    }
+    let entry = session.scene().written(metric);
+    let mut words = entry["metric"].as_str().unwrap_or(metric).to_owned();
+    for end in ["from", "to"] {
+        if let Some(time) = entry[end].as_f64() {
+            words += &format!(" {end} {time} s");
+        }
+    }
+    words
 }
 
 /// The lab's last metric, the search, and the scene's own metrics.

@@ -156,7 +156,8 @@ fn a_scene_that_demonstrates_a_flaw_says_so_until_it_is_gone() {
     assert!(window.0.query_by_label("Checks pass").is_none());
     window.run(Command::Edit(quarterstep_sim::Edit::remove("magboots.estimator")));
     window.settle();
-    assert!(window.0.query_by_label("The flaw is gone").is_some());
+    window.click("The flaw is gone");
+    assert!(window.0.query_by_label("mean(up_turn_rate) from 8.5 s to 10.2 s").is_some());
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec3;
+use quarterstep_sdk::findings::FELL_OUT;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
@@ -172,7 +173,10 @@ fn shortened(
     Sighting { finding, place, .. }: &Sighting,
 ) -> Result<(Arc<Scene>, Finding)> {
     let scene = whole.scene();
-    let (end, kind) = ((finding.tick + scene.tick_at(TAIL)).min(whole.ticks()), finding.kind);
+    let kind = finding.kind;
+    // A fall is dated from its start, and is known to be one only seconds later.
+    let tail = if kind == FELL_OUT { 4.0 * TAIL } else { TAIL };
+    let end = (finding.tick + scene.tick_at(tail)).min(whole.ticks());
     for lead in [LEAD, 8.0 * LEAD, f64::from(u16::MAX)] {
         // A system that saves no state can only be cut short at its end.
         let start = if whole.can_start_from() {

@@ -96,6 +96,7 @@ fn drones_patrol_real_levels_for_a_minute_and_touch_nothing() {
         triangles.retain(|[a, b, c]| (b - a).cross(c - a).length() > 1e-9);
         let start = DVec3::from(feet) + DVec3::Y;
         let (mut tightest, mut fewest, mut blind) = (f64::MAX, f64::MAX, 0);
+        let mut dead_ends = 0;
         for seed in 1..=runs {
             let (mut rng, mut entries) = (Pcg64::seed_from_u64(seed), String::new());
             let mut starts = Vec::<DVec3>::new();
@@ -135,13 +136,15 @@ fn drones_patrol_real_levels_for_a_minute_and_touch_nothing() {
                 tightest = tightest.min(gap);
             }
             fewest = fewest.min(values(&take, "laps")[3600]);
-            assert!(
-                fewest >= 1.0 && take.findings().is_empty(),
-                "{name} {seed}: {fewest} laps\n{entries}"
-            );
+            assert!(fewest >= 1.0, "{name} {seed}: {fewest} laps\n{entries}");
+            // A blind leg may lead into a dead end, which is reported and then left.
+            for finding in take.findings() {
+                assert_eq!(finding.kind, "stuck", "{name} {seed}: {finding:?}\n{entries}");
+            }
+            dead_ends += take.findings().len();
         }
         println!(
-            "{name}: {blind} of {} legs are blind, least gap {tightest:.3} m, fewest laps {fewest:.2}",
+            "{name}: {blind} of {} legs are blind, least gap {tightest:.3} m, fewest laps {fewest:.2}, {dead_ends} dead ends",
             18 * runs
         );
         assert!(blind > 0);
