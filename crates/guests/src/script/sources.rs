@@ -183,6 +183,11 @@ fn find_assignment(text: &str, name: &str, from: usize) -> Option<usize> {
 }
 
 fn compile(name: &str, text: &str) -> Result<Arc<[u8]>> {
+    // Luau takes a NUL for the end of the file, and would drop the rest without a word.
+    if let Some(index) = text.lines().position(|line| line.contains('\0')) {
+        return Err(at_line(Error::new("the line has a NUL character"), name, Some(index + 1)));
+    }
+
     // Level 1 inlines nothing, so every step has its own line. Debug level 2 names the upvalues.
     let compiler = Compiler::new().set_optimization_level(1).set_debug_level(2);
     let compiler = compiler.set_disabled_builtins(mathematics::replaced_builtins());

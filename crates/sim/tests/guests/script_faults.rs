@@ -163,6 +163,7 @@ fn a_script_that_does_not_load_names_its_line() {
         (script_with("require('./none')", ""), "it.luau:3", "none.luau: cannot read"),
         (script_with("require('./it')", ""), "it.luau:3", "require each other"),
         (script_with("require('./broken')", ""), "broken.luau:2", "out of cheese"),
+        (script_with("-- \0", ""), "it.luau:3", "NUL character"),
         (deep, "it.luau:3", "recursion depth"),
         (String::new(), "it.luau", "must end with `return"),
         ("-".repeat(2 << 20), "it.luau", "1048576 bytes"),
