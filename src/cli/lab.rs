@@ -197,11 +197,13 @@ pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
         }
         whole.save_preset(path)?;
     }
-    writeln!(
-        out,
-        "{}",
-        if tuned.passed { "These values pass:" } else { "Nothing passes. The closest is:" }
-    )?;
+    if !tuned.passed {
+        writeln!(out, "Nothing passes. The closest is:")?;
+    } else if tuned.verdicts.iter().all(Vec::is_empty) {
+        writeln!(out, "There are no checks to pass. The best values are:")?;
+    } else {
+        writeln!(out, "These values pass:")?;
+    }
     for (key, value) in &tuned.values {
         writeln!(out, "  {key} = {value}  (was {})", tune.scenes[0].value(key))?;
     }

@@ -114,3 +114,12 @@ fn a_saved_test_holds_the_metric_that_is_named() {
     let pin = report.lines().find(|line| line.contains("max(speed)")).unwrap();
     assert!(pin.starts_with("FAIL"), "{report}");
 }
+
+#[test]
+fn a_tune_with_no_checks_does_not_say_that_it_passes() {
+    let script = crate::project().join("sample_scenes/jump.luau");
+    let aim = ["--vary", "height", "--minimise", "max(position.y)", "--budget", "12"];
+    let (exit, text) = code(&[&["tune", script.to_str().unwrap()], &aim[..]].concat());
+    assert_eq!(exit, Some(0));
+    assert!(text.starts_with("There are no checks to pass."), "{text}");
+}
