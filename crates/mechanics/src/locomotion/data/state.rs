@@ -31,8 +31,8 @@ pub struct State {
     pub velocity: Vec3,
     /// How fast it is falling, against its up. Negative on the way up from a jump.
     pub fall_speed: f32,
-    /// How fast up turned in the last tick, in radians a second.
-    pub up_turn_speed: f32,
+    /// How the boots or a landing turned it in the last tick, in the world, in radians a second.
+    pub turn_velocity: Vec3,
     /// What moving bodies are doing to it.
     pub ride: Ride,
     /// The buttons that were down in the last tick.

@@ -10,7 +10,7 @@ use super::foothold::nearest_from_above;
 use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
-use crate::locomotion::{Event, Floor, Footing, Stage};
+use crate::locomotion::{Event, Floor, Footing, Mode, Stage};
 use crate::math::project_on_plane;
 
 /// The feet may be this many metres past the overhang, for rounding.
@@ -63,6 +63,13 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
                     return Some(end);
                 }
             }
+
+            // A jump can end anywhere on an edge, with no way back in. From there it may walk off.
+            let can_jump = self.mode == Mode::Walk && self.params.walk.jump_height > 0.0;
+            let is_perched = before > self.overhang + self.params.slide.skin;
+            if can_jump && is_perched && !self.has_way_down(start, floor.point) {
+                return Some(end);
+            }
             if correction == MAX_CORRECTIONS {
                 break;
             }
@@ -70,14 +77,15 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             // The far side of a gap may be the nearer one, but the feet are never pulled across.
             let inwards = nearest_from_above(&patches, self.up, Some(heading))?;
             let allowed = self.overhang.max(before - TOLERANCE);
-            let excess = inwards.length() - allowed;
+            let normal = inwards.normalize_or_zero();
 
-            // A correction much longer than the move is to some other floor, and would be a jump.
-            if excess <= 0.0 || excess > 2.0 * heading.length() {
+            // Like a wall, it takes away no more than the outward part of the move.
+            let outward = -level.dot(normal);
+            let excess = (inwards.length() - allowed).min(outward + TOLERANCE);
+            if excess <= 0.0 {
                 break;
             }
             let up = self.up;
-            let normal = inwards.normalize();
             let point = end.capsule.a - up * start.radius + normal * excess;
             self.observer.observe(|| Event::LedgeWall { point, normal, up, allowed });
             self.report.at_ledge = true;

@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
-use super::step::CLIMB_RATIO;
 use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
 use crate::locomotion::{Event, Floor};
 
-/// However slowly it walks, a body steps down at up to this many metres a second.
+/// A body steps down at up to this many times its own speed, ...
+const SINK_RATIO: f32 = 1.4;
+/// ... or at this many metres a second, if that is more.
 const SINK_SPEED: f32 = 3.0;
 /// Going backwards by less than this, in metres, is rounding.
 const BACKWARDS: f32 = 2e-4;
@@ -36,10 +37,9 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             to = self.snap_to_floor(start, self.params.walk.step_height, floor);
         }
 
-        // A step down is spread over time, and is no faster than a step up.
+        // A step down is spread over time.
         let motion = to.capsule.a - start.a;
-        let fastest = wanted + self.up * (CLIMB_RATIO * wanted.length());
-        let longest = fastest.length().max(SINK_SPEED * dt);
+        let longest = (SINK_RATIO * wanted.length()).max(SINK_SPEED * dt);
         if motion.dot(self.up) < 0.0 && motion.length() > longest {
             let part = motion.clamp_length_max(longest);
             to.capsule = self.mover.slide::<Event>(start, part, &mut ()).capsule;

@@ -19,6 +19,8 @@ const SETTLED: f32 = 2e-6;
 const GRIP: f32 = 0.01;
 /// The head stops this many skins from a surface, which is short of where the sweep would stop it.
 const CLEARANCE: f32 = 1.1;
+/// While the head is blocked, its swing closes half of any change in this many seconds.
+const BLOCKED_HALF_LIFE: f32 = 0.12;
 /// Radians of dead zone for each unit of confidence that is missing. Upright faces with a small
 /// share of the weight tilt the estimate by a little more than that share, and cost as much confidence.
 const DEAD_ZONE_PER_DOUBT: f32 = 1.6;
@@ -47,7 +49,7 @@ pub(super) fn turn_towards<W: Collision + ?Sized, O: Observer<locomotion::Event>
     // Close a share of the angle, but no faster than the body may turn.
     let error = angle_between(from, target) - dead_zone(&params.magboots, estimate.confidence);
     let eased = error.max(0.0) * easing(params.magboots.half_life, tick.dt);
-    let most = fastest_turn(&params.magboots, state.up_turn_speed, tick.dt) * tick.dt;
+    let most = fastest_turn(&params.magboots, state.turn_velocity.length(), tick.dt) * tick.dt;
 
     // A half turn has no shortest arc, so pitch backwards.
     let mut direction = project_on_plane(target, from);
@@ -70,20 +72,29 @@ pub(super) fn turn_towards<W: Collision + ?Sized, O: Observer<locomotion::Event>
     }
     tick.report.turn_blocked = blocked_by.is_some();
 
+    let mut swing = clip_swing(wanted, &limits);
+
+    // In a tight place, each move opens room on another side. Taking it all at once would shake.
+    if blocked_by.is_some() && params.magboots.estimator == Estimator::Enclosed {
+        let last_swing = state.turn_velocity.cross(from) * tick.dt;
+        let smoothed = last_swing.lerp(swing, easing(BLOCKED_HALF_LIFE, tick.dt));
+        swing = clip_swing(smoothed, &limits);
+    }
+
     // The sweep has the last word on what is left.
-    let swing = clip_swing(wanted, limits);
+    state.turn_velocity = Vec3::ZERO;
     if swing.length() > SETTLED {
         let axis = from.cross(swing).normalize_or(Vec3::X);
         let turn = Turn { capsule, pivot: capsule.a, axis, angle: swing.length() };
         let swept =
             turn.sweep(&params.rotation_sweep, params.slide.skin, tick.world, tick.observer);
         state.make_turn(&swept);
+        state.turn_velocity = axis * (swept.angle / tick.dt);
         tick.report.turn = Some(swept);
         tick.report.turn_blocked |= swept.hit.is_some();
     }
 
     let to = state.up();
-    state.up_turn_speed = angle_between(from, to) / tick.dt;
     let rate_limited = eased > most;
     tick.observer
         .observe(|| Event::Turned { capsule, from, target, to, rate_limited, blocked_by }.into());
@@ -107,7 +118,7 @@ fn fastest_turn(params: &Params, speed_before: f32, dt: f32) -> f32 {
     if params.estimator != Estimator::Enclosed {
         return fastest;
     }
-    fastest.min(speed_before.max(0.0) + params.max_turn_acceleration.to_radians() * dt)
+    fastest.min(speed_before + params.max_turn_acceleration.to_radians() * dt)
 }
 
 fn add_limit(limits: &mut Vec<Limit>, up: Vec3, surface_normal: Vec3, room: f32) {
@@ -148,7 +159,8 @@ fn limit_head<W: Collision + ?Sized>(
 }
 
 /// Swings as far as the first limit, and slides what is left along all the limits met so far.
-fn clip_swing(wanted: Vec3, mut limits: Vec<Limit>) -> Vec3 {
+fn clip_swing(wanted: Vec3, limits: &[Limit]) -> Vec3 {
+    let mut limits = limits.to_vec();
     let mut made = Vec3::ZERO;
     let mut left = wanted;
     let mut met = Vec::new();

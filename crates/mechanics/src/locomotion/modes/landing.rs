@@ -22,6 +22,8 @@ const MAX_TURN_RATE: f32 = 16.0;
 /// A turn that was held up speeds up again by at most this many radians over the square of the
 /// landing's time. A free half turn needs 19.
 const MAX_TURN_ACCELERATION: f32 = 32.0;
+/// The same for its move, in metres.
+const MAX_ACCELERATION: f32 = 24.0;
 
 impl Landing {
     /// The capsule in this pose.
@@ -159,14 +161,16 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
 
     // A turn that was held up must not snap round once it is free.
     let to_turn = rotation_vector(landing.rotation * state.rotation.conjugate());
-    let sped_up = state.up_turn_speed + MAX_TURN_ACCELERATION / (time * time) * dt;
-    let turn = (to_turn * turn_share).clamp_length_max(sped_up.clamp(0.0, MAX_TURN_RATE) * dt);
+    let sped_up = state.turn_velocity.length() + MAX_TURN_ACCELERATION / (time * time) * dt;
+    let turn = (to_turn * turn_share).clamp_length_max(sped_up.min(MAX_TURN_RATE) * dt);
     let swept = zero_g::turn(state, turn, tick);
-    state.up_turn_speed = swept.map_or(0.0, |swept| swept.angle / dt);
+    state.turn_velocity = swept.map_or(Vec3::ZERO, |swept| swept.wanted.axis * swept.angle / dt);
 
+    // Nor may the move.
+    let fastest = state.velocity.length() + MAX_ACCELERATION / (time * time) * dt;
     let next_middle = middle(capsule).lerp(middle(goal), move_share);
     let turned_middle = middle(state.capsule(&params.capsule));
-    zero_g::translate(state, next_middle - turned_middle, tick);
+    zero_g::translate(state, (next_middle - turned_middle).clamp_length_max(fastest * dt), tick);
 
     // It goes on until it arrives, or runs out of time.
     let distance_left = state.capsule(&params.capsule).a.distance(goal.a);
@@ -181,7 +185,7 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     state.transition = None;
     state.flight = Flight::default();
     state.gait.rate = 1.0;
-    state.up_turn_speed = 0.0;
+    state.turn_velocity = Vec3::ZERO;
     tick.report.landing = None;
     if !arrived {
         tick.decide(Mode::ZeroG, Mode::Magboots, Err(Refusal::Obstructed));

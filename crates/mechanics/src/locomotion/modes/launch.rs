@@ -51,7 +51,7 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     state.transition = None;
     state.floor = None;
     state.ride.velocity = Vec3::ZERO;
-    state.up_turn_speed = 0.0;
+    state.turn_velocity = Vec3::ZERO;
     state.gait.rate = 1.0;
     schemes::click(state, tick);
     tick.decide(Mode::Magboots, Mode::ZeroG, Ok(Cause::Finished));
