@@ -120,6 +120,22 @@ fn steep_stairs_are_walked_up_and_down() {
 }
 
 #[test]
+fn a_step_beyond_a_narrow_gap_is_climbed() {
+    for_seeds(24, |rng, dt| {
+        // The round foot meets the nose before the feet reach the gap.
+        let height = rng.random_range(0.25..0.34);
+        let gap = rng.random_range(0.2..0.36);
+        let near = block([-40.0, -1.0, -1.0], [40.0, 0.0, 9.0]);
+        let far = block([-40.0, -1.0, -20.0], [40.0, height, -1.0 - gap]);
+        let mut rig = walker([near, far].concat(), Vec3::ZERO, rng, dt);
+        let stick = stick(rng.random_range(-60.0..60.0));
+        let speed = rig.params.walk.speed;
+        assert_smooth(&cross(&mut rig, stick, 2.5), stick, speed);
+        assert_stands_at(&rig, height);
+    });
+}
+
+#[test]
 fn the_trim_of_a_wall_is_not_climbed() {
     for_seeds(24, |rng, dt| {
         let depth = rng.random_range(0.005..0.06);

@@ -21,7 +21,7 @@ const MAX_CORRECTIONS: usize = 2;
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Accepts the move from `start` to `end`, turns it along a ledge, or refuses it.
     pub(super) fn guard_ledge(&mut self, start: Capsule, floor: Floor, end: Stance) -> Stance {
-        if self.is_over_its_floor(end) {
+        if self.is_over_its_floor(end) || self.is_climbing_in(start, floor, end) {
             return end;
         }
         self.begin(Stage::LedgeGuard);
@@ -37,6 +37,23 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let Some(floor) = stance.floor else { return false };
         let offset = project_on_plane(floor.point - stance.capsule.a, self.up);
         offset.length() <= self.overhang || stance.footing == Footing::Valley
+    }
+
+    /// On the way onto a step, the floor behind is soon too far down, and the tread still too far
+    /// ahead. That is no ledge.
+    fn is_climbing_in(&self, start: Capsule, start_floor: Floor, end: Stance) -> bool {
+        let Some(floor) = end.floor else { return false };
+        let moved = end.capsule.a - start.a;
+        if moved.dot(self.up) <= 0.0 {
+            return false;
+        }
+        let to_contact = project_on_plane(floor.point - end.capsule.a, self.up);
+        if end.footing == Footing::Step {
+            return moved.dot(to_contact) > 0.0;
+        }
+        // Further up, the feet must close on the edge, and not just follow one that rises.
+        let to_contact_before = project_on_plane(start_floor.point - start.a, self.up);
+        to_contact.length() < to_contact_before.length() - 1e-5
     }
 
     /// The nearest stance to `end` that has a foothold, if one is found.
