@@ -75,10 +75,10 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             let start_patches = self.standable_patches(start, search);
             let before = nearest_from_above(&start_patches, self.up, None);
             let before = before.map_or(f32::INFINITY, Vec3::length);
-            if let Some(floor) = end.floor {
-                if distance <= before || self.has_way_down(end.capsule, floor.point) {
-                    return Some(end);
-                }
+            if let Some(floor) = end.floor
+                && (distance <= before || self.has_way_down(end.capsule, floor.point))
+            {
+                return Some(end);
             }
 
             // A jump can end anywhere on an edge, with no way back in. From there it may walk off.

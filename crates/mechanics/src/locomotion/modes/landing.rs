@@ -117,10 +117,10 @@ pub(super) fn begin_on_request<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,
     tick: &mut Tick<W, O>,
 ) -> Result<(), Refusal> {
-    if let Some((landing, distance)) = forecast(state, tick) {
-        if distance <= trigger_distance(state, tick) {
-            return begin(state, landing);
-        }
+    if let Some((landing, distance)) = forecast(state, tick)
+        && distance <= trigger_distance(state, tick)
+    {
+        return begin(state, landing);
     }
     let capsule = state.capsule(&tick.params.capsule);
     let range = capsule.radius + tick.params.landing.reach;
