@@ -48,6 +48,7 @@ pub(super) fn body() -> Watched {
         .steered_by("move", should_move)
         .with_feet("feet")
         .with_up("up")
+        .with_joints(&["pelvis"])
         .falls_when("footing == airborne")
         .rides_when("footing == grounded and wanted_velocity == 0")
         .steady_when("footing == grounded")
@@ -64,6 +65,7 @@ pub(super) fn suspects() -> Vec<(&'static str, Vec<&'static str>)> {
         (ITERATION_CAP, vec![id::SLIDE]),
         (UP_HELD, vec![id::AVERAGE]),
         (PENETRATION, vec![id::PUSH, id::ROTATION_SWEEP, id::MOVE, id::FLY]),
+        ("pelvis", vec![id::PLACE_FEET]),
         ("up", vec![id::FIND_UP, id::ROTATION_SWEEP]),
         ("forward", vec![id::FIND_UP, id::FACE_TRAVEL, id::STEER]),
         ("pivot", vec![id::STEP_UP, id::MOVE, id::FLY, id::FALL]),

@@ -8,6 +8,7 @@ pub(super) const FIND_UP: &str = "find_up";
 pub(super) const FLY: &str = "fly";
 pub(super) const LEDGE_GUARD: &str = "ledge_guard";
 pub(super) const MOVE: &str = "move";
+pub(super) const PLACE_FEET: &str = "place_feet";
 pub(super) const PUSH: &str = "push";
 pub(super) const ROTATION_SWEEP: &str = "rotation_sweep";
 pub(super) const SLIDE: &str = "slide";

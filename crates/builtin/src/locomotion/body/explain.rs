@@ -66,7 +66,7 @@ pub(super) fn open_feet(
     events: &[Event],
     out: &mut Explanation,
 ) {
-    let stage = out.open("Place the feet").index();
+    let stage = out.open("Place the feet").id(crate::locomotion::step_ids::PLACE_FEET).index();
     let world = figure.world(pose);
     let mut step = out.step("As animated");
     step.summary(Tone::Pink, "on the capsule's flat floor")
