@@ -1,6 +1,7 @@
 //! Scene files, editing, import and takes, through the public API.
 #![allow(clippy::unwrap_used, reason = "a helper fails its test by panicking")]
 
+mod biped;
 mod body;
 mod captures;
 mod corpus;
@@ -12,6 +13,7 @@ mod findings;
 mod flight;
 mod format_1;
 mod fuzz;
+mod knees;
 mod lab;
 mod levels;
 mod limits;
@@ -20,12 +22,15 @@ mod objects;
 #[path = "../../../mechanics/tests/mechanics/oracle.rs"]
 mod oracle;
 mod outputs;
+mod own_rig;
 mod pack_textures;
 mod reach;
 mod rigs;
 mod rock;
 mod sharing;
+mod stairs;
 mod takes;
+mod turning_clips;
 
 use glam::DVec3;
 use quarterstep_sim::{Document, Take};
