@@ -109,8 +109,8 @@ fn the_knee_is_where_two_spheres_meet_the_half_plane_of_the_pole() {
         for tick in 0..=take.ticks() {
             let to_target = vector_at(&take, "leg.target", tick) - HIP;
             let far = to_target.length();
-            let along = (leg.thigh.powi(2) - leg.shin.powi(2) + far * far) / (2.0 * far);
-            let out = (leg.thigh.powi(2) - along * along).sqrt();
+            let along = (leg.thigh * leg.thigh - leg.shin * leg.shin + far * far) / (2.0 * far);
+            let out = (leg.thigh * leg.thigh - along * along).sqrt();
             let side = (pole - HIP).reject_from(to_target).normalize();
             let expected = HIP + to_target / far * along + side * out;
             let off = vector_at(&take, "leg.knee", tick).distance(expected);

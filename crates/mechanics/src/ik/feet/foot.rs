@@ -14,11 +14,13 @@ use crate::math::{angle_between, easing, project_on_plane};
 const CORRECTION_SPEED: f32 = 2.0;
 /// The speed that such a correction may start at, and what it gains in a second.
 const FIRST_SPEED: f32 = 0.5;
-const ACCELERATION: f32 = 45.0;
+const ACCELERATION: f32 = 60.0;
 /// How fast a sole turns to a new slope, in radians a second.
 const TILT_SPEED: f32 = 10.0;
 /// Time for a standing foot to come most of the way back to its place.
 const SETTLE_TIME: f32 = 0.1;
+/// The share of its time in the air that a foot gives itself to get over its foothold.
+const EARLY: f32 = 0.7;
 /// How many seconds before a low landing the pelvis starts down for it.
 const ANTICIPATION: f32 = 0.5;
 /// A foot that is this high, in metres, is off the floor, and looks this many seconds ahead.
@@ -139,7 +141,7 @@ impl Foot {
                     project_on_plane(body.velocity, floor.up) * (footfall.seconds - dt).max(0.0);
                 let planned = Swing::plan(self, leg, footfall.moved(travel), params, probe);
                 // It gets over its foothold early, to leave time to come down past an edge.
-                self.shift = towards(planned.foothold, 0.5 * footfall.seconds);
+                self.shift = towards(planned.foothold, EARLY * footfall.seconds);
                 swing = Some(planned);
             }
         }

@@ -24,6 +24,8 @@ const PELVIS_SPEED: f32 = 1.0;
 const PELVIS_ACCELERATION: f32 = 40.0;
 /// How many times longer it takes to rise than to sink.
 const RISE_TIME: f32 = 2.0;
+/// The most that it lags below where the feet want it, in metres.
+const MOST_CROUCH: f32 = 0.1;
 /// Time for half of a change of the character's velocity to be believed. One step's jolt is not.
 const VELOCITY_HALF_LIFE: f32 = 0.1;
 /// The least cosine between up and a sole's normal.
@@ -274,6 +276,7 @@ impl Stance {
         // It rises more slowly than it sinks, or it would bob up between any two steps.
         let half_life = params.half_life * if wanted < coasting { RISE_TIME } else { 1.0 };
         let eased = coasting + (wanted - coasting) * easing(half_life, dt);
+        let eased = eased.min(wanted + MOST_CROUCH);
 
         // A foot that is out of reach for a moment shows less than a pelvis that jumps.
         let speed = (unmoved - eased.max(needed)) / dt;

@@ -12,6 +12,8 @@ use crate::math::project_on_plane;
 /// The distance between the rays along a swing, in metres, and the most that there are.
 const SPACING: f32 = 0.12;
 const MOST_RAYS: f32 = 16.0;
+/// How many seconds before it lands a foot begins to keep to its choice of step.
+const RESOLVE_TIME: f32 = 0.12;
 
 /// The rest of a foot's way through the air.
 pub(super) struct Swing {
@@ -55,7 +57,9 @@ impl Swing {
             obstacles.extend(hit);
         }
 
-        let foothold = probe.foothold(footfall.ends, expected, foot.shift);
+        // It takes the nearest foothold until it is about to land, and then keeps to its choice.
+        let resolve = (1.0 - footfall.seconds / RESOLVE_TIME).max(0.0);
+        let foothold = probe.foothold(footfall.ends, expected, foot.shift * resolve);
         let foothold = foothold.clamp_length_max(params.hold);
         let footfall = footfall.moved(foothold);
         let landing = probe.under_sole(footfall.ankle, footfall.ends, expected);
