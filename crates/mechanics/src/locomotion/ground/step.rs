@@ -130,11 +130,13 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let over = self.slide_along(self.up, lifted, left).capsule;
 
         // On the sheer part of a tall step, the body holds on for as long as it pushes.
-        let is_sheer = |contact: &Contact| {
-            contact.normal.dot(self.up) < SHEER && contact.normal.dot(normal) > 0.99
-        };
-        if self.mover.touching(over).iter().any(is_sheer) {
-            return Stance::on(floor, over);
+        // It must still be a step from there, or the next stride would let go and start again.
+        for contact in self.mover.touching(over) {
+            let is_sheer = contact.normal.dot(self.up) < SHEER;
+            let is_same_side = contact.normal.dot(normal) > 0.99;
+            if is_sheer && is_same_side && self.find_step(over, &contact, floor).is_some() {
+                return Stance::on(floor, over);
+            }
         }
         self.sweep_down(over, rise + self.params.slide.skin, Some(floor))
     }
