@@ -227,14 +227,13 @@ fn gait(state: &State, outcome: &Outcome, params: &Params, cx: &mut Context) {
 }
 
 fn wanted_velocity(state: &State, params: &Params) -> Vec3 {
-    if state.floor.is_none() || state.transition.is_some() {
+    if state.mode == Mode::ZeroG || state.floor.is_none() || state.transition.is_some() {
         return Vec3::ZERO;
     }
-    let speed = match state.mode {
-        Mode::Walk | Mode::Magboots => params.character.walk.speed,
-        Mode::Blowtorch => params.character.blowtorch.speed,
-        _ => 0.0,
-    };
+    let mut speed = params.character.walk.speed;
+    if state.mode == Mode::Blowtorch {
+        speed = params.character.blowtorch.speed;
+    }
     let stride = state.gait.stride;
     state.rotation * Vec3::new(stride.x, 0.0, -stride.y) * speed
 }

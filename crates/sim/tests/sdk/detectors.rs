@@ -78,8 +78,9 @@ fn a_system_whose_own_finding_has_a_shared_name_keeps_it_to_itself() {
 
 /// It touches a step whose riser is at z = -1, and slides along it as it is steered.
 fn pressing(rise: f32, wanted: Vec3) -> impl Fn(f32) -> Frame {
-    let below_center = (RADIUS + SKIN - rise).max(0.0);
-    let reach = ((RADIUS + SKIN).powi(2) - below_center.powi(2)).sqrt();
+    let padded = RADIUS + SKIN;
+    let below_center = (padded - rise).max(0.0);
+    let reach = (padded * padded - below_center * below_center).sqrt();
     move |time| Frame { wanted, ..Frame::at(vec3(wanted.x * time, SKIN, reach - 1.0)) }
 }
 
