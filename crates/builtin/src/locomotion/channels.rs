@@ -48,6 +48,7 @@ pub(super) fn body() -> Watched {
         .steered_by("move", should_move)
         .with_feet("feet")
         .with_up("up")
+        .with_joints(&["pelvis"])
         .falls_when("footing == airborne")
         .rides_when("footing == grounded and wanted_velocity == 0")
         .steady_when("footing == grounded")
@@ -64,6 +65,7 @@ pub(super) fn suspects() -> Vec<(&'static str, Vec<&'static str>)> {
         (ITERATION_CAP, vec![id::SLIDE]),
         (UP_HELD, vec![id::AVERAGE]),
         (PENETRATION, vec![id::PUSH, id::ROTATION_SWEEP, id::MOVE, id::FLY]),
+        ("pelvis", vec![id::PLACE_FEET]),
         ("up", vec![id::FIND_UP, id::ROTATION_SWEEP]),
         ("forward", vec![id::FIND_UP, id::FACE_TRAVEL, id::STEER]),
         ("pivot", vec![id::STEP_UP, id::MOVE, id::FLY, id::FALL]),
@@ -225,14 +227,13 @@ fn gait(state: &State, outcome: &Outcome, params: &Params, cx: &mut Context) {
 }
 
 fn wanted_velocity(state: &State, params: &Params) -> Vec3 {
-    if state.floor.is_none() || state.transition.is_some() {
+    if state.mode == Mode::ZeroG || state.floor.is_none() || state.transition.is_some() {
         return Vec3::ZERO;
     }
-    let speed = match state.mode {
-        Mode::Walk | Mode::Magboots => params.character.walk.speed,
-        Mode::Blowtorch => params.character.blowtorch.speed,
-        _ => 0.0,
-    };
+    let mut speed = params.character.walk.speed;
+    if state.mode == Mode::Blowtorch {
+        speed = params.character.blowtorch.speed;
+    }
     let stride = state.gait.stride;
     state.rotation * Vec3::new(stride.x, 0.0, -stride.y) * speed
 }

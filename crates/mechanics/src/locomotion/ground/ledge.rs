@@ -10,7 +10,7 @@ use super::foothold::nearest_from_above;
 use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
-use crate::locomotion::{Event, Floor, Footing, Stage};
+use crate::locomotion::{Event, Floor, Footing, Mode, Stage};
 use crate::math::project_on_plane;
 
 /// The feet may be this many metres past the overhang, for rounding.
@@ -21,7 +21,7 @@ const MAX_CORRECTIONS: usize = 2;
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Accepts the move from `start` to `end`, turns it along a ledge, or refuses it.
     pub(super) fn guard_ledge(&mut self, start: Capsule, floor: Floor, end: Stance) -> Stance {
-        if self.is_over_its_floor(end) {
+        if self.is_over_its_floor(end) || self.is_climbing_in(start, floor, end) {
             return end;
         }
         self.begin(Stage::LedgeGuard);
@@ -37,6 +37,23 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let Some(floor) = stance.floor else { return false };
         let offset = project_on_plane(floor.point - stance.capsule.a, self.up);
         offset.length() <= self.overhang || stance.footing == Footing::Valley
+    }
+
+    /// On the way onto a step, the floor behind is soon too far down, and the tread still too far
+    /// ahead. That is no ledge.
+    fn is_climbing_in(&self, start: Capsule, start_floor: Floor, end: Stance) -> bool {
+        let Some(floor) = end.floor else { return false };
+        let moved = end.capsule.a - start.a;
+        if moved.dot(self.up) <= 0.0 {
+            return false;
+        }
+        let to_contact = project_on_plane(floor.point - end.capsule.a, self.up);
+        if end.footing == Footing::Step {
+            return moved.dot(to_contact) > 0.0;
+        }
+        // Further up, the feet must close on the edge, and not just follow one that rises.
+        let to_contact_before = project_on_plane(start_floor.point - start.a, self.up);
+        to_contact.length() < to_contact_before.length() - 1e-5
     }
 
     /// The nearest stance to `end` that has a foothold, if one is found.
@@ -58,10 +75,17 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             let start_patches = self.standable_patches(start, search);
             let before = nearest_from_above(&start_patches, self.up, None);
             let before = before.map_or(f32::INFINITY, Vec3::length);
-            if let Some(floor) = end.floor {
-                if distance <= before || self.has_way_down(end.capsule, floor.point) {
-                    return Some(end);
-                }
+            if let Some(floor) = end.floor
+                && (distance <= before || self.has_way_down(end.capsule, floor.point))
+            {
+                return Some(end);
+            }
+
+            // A jump can end anywhere on an edge, with no way back in. From there it may walk off.
+            let can_jump = self.mode == Mode::Walk && self.params.walk.jump_height > 0.0;
+            let is_perched = before > self.overhang + self.params.slide.skin;
+            if can_jump && is_perched && !self.has_way_down(start, floor.point) {
+                return Some(end);
             }
             if correction == MAX_CORRECTIONS {
                 break;
@@ -70,14 +94,15 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             // The far side of a gap may be the nearer one, but the feet are never pulled across.
             let inwards = nearest_from_above(&patches, self.up, Some(heading))?;
             let allowed = self.overhang.max(before - TOLERANCE);
-            let excess = inwards.length() - allowed;
+            let normal = inwards.normalize_or_zero();
 
-            // A correction much longer than the move is to some other floor, and would be a jump.
-            if excess <= 0.0 || excess > 2.0 * heading.length() {
+            // Like a wall, it takes away no more than the outward part of the move.
+            let outward = -level.dot(normal);
+            let excess = (inwards.length() - allowed).min(outward + TOLERANCE);
+            if excess <= 0.0 {
                 break;
             }
             let up = self.up;
-            let normal = inwards.normalize();
             let point = end.capsule.a - up * start.radius + normal * excess;
             self.observer.observe(|| Event::LedgeWall { point, normal, up, allowed });
             self.report.at_ledge = true;
