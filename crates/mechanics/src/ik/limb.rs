@@ -164,7 +164,8 @@ impl Limb {
 
 /// The signed angle between two vectors as seen along `axis`, or zero if either is along it.
 pub(super) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
-    let (from, to) = (project_on_plane(from, axis), project_on_plane(to, axis));
+    let from = project_on_plane(from, axis);
+    let to = project_on_plane(to, axis);
     if from.length().min(to.length()) < 1e-6 {
         return 0.0;
     }

@@ -99,7 +99,8 @@ fn aim(limb: &mut Limb, hip: usize, target: Vec3) {
     }
     let [from, to] = [limb.tip(), target].map(|at| bone.frame.conjugate() * (at - bone.pivot));
     let (axis, angle) = arc(from, to);
-    let (pointed, line) = (axis_angle(axis, angle) * bone.turn, to.normalize_or(Vec3::Y));
+    let pointed = axis_angle(axis, angle) * bone.turn;
+    let line = to.normalize_or(Vec3::Y);
     let rolled = |roll: f32| -> Quat { axis_angle(line, roll) * pointed };
     limb.set(hip, rolled(least_roll(|roll| bone.limit.excess(rolled(roll)))));
 }

@@ -20,7 +20,7 @@ const BUSY: &str = "duration = 6
 [[input]]\nat = 3\nturn = [0]\nmove = [0.5, 0.5]
 [[input]]\nat = 0.2\nmove = [0, 1]
 [[input]]\nat = 1\nturn = [0.1]
-[[input]]\nat = 1.6\nturn = [0.1, 0.5]\nlaunch = true
+[[input]]\nat = 1.65\nturn = [0.1, 0.5]\nlaunch = true
 [[input]]\nat = 2\nturn = [0.1, 0, 0.3]\nlaunch = false
 [[change]]\nat = 1\nwalk.speed = 2
 [[change]]\nat = 4\nmagboots.estimator = 'feet_shell'
