@@ -13,8 +13,8 @@ type Input = { move: vector }
 
 local UP = vector.create(0, 1, 0)
 local HEAD = UP * 1.6
--- In degrees to each side of the boom.
-local FEELERS = { -40, -20, 20, 40 }
+-- How far each leans to the side, for each metre along the boom.
+local FEELERS = { -0.8, -0.35, 0.35, 0.8 }
 
 -- From the head towards the camera. A yaw of zero is on the +Z side.
 local function boom_direction(yaw: number, pitch: number): vector
@@ -41,11 +41,12 @@ local function swing(state: State, params: Params, cx: Context)
 	local behind = math.deg(math.atan2(-state.heading.x, -state.heading.z))
 	local follow = ((behind - camera.yaw + 180) % 360 - 180) * boom.follow
 
+	local along = boom_direction(camera.yaw, boom.pitch)
+	local across = vector.cross(UP, along)
 	local push = 0
-	local room = {}
+	local room = table.create(#FEELERS, 0)
 	for index, side in FEELERS do
-		local direction = boom_direction(camera.yaw + side, boom.pitch)
-		local hit = cx:ray(state.position + HEAD, direction, boom.length)
+		local hit = cx:ray(state.position + HEAD, along + across * side, boom.length)
 		room[index] = if hit then hit.distance else boom.length
 		push -= math.sign(side) * (1 - room[index] / boom.length) * params.walls.avoid
 	end
@@ -70,7 +71,7 @@ local function pull_in(state: State, params: Params, cx: Context)
 	local eased = math.lerp(camera.length, free, 1 - math.exp(-walls.ease_out * cx.dt))
 	camera.length = math.min(eased, free)
 	camera.position = head + direction * camera.length
-	cx:summary(string.format("%.1f m out", camera.length), "blue")
+	cx:value("length", camera.length, "m")
 end
 
 local function step(state: State, params: Params, input: Input, cx: Context)

@@ -7,6 +7,7 @@ type Input = { move: vector }
 
 -- To the level it is a ball round the feet, which fits any corner.
 local RADIUS = 0.5
+local BOLD: Style = { color = "orange", emphasis = "strong" }
 
 local function find_up(center: vector, params: Params, cx: Context): vector
 	local sum = vector.zero
@@ -15,7 +16,7 @@ local function find_up(center: vector, params: Params, cx: Context): vector
 		sum += hit.normal * (1 - hit.distance / params.reach) ^ 2
 	end
 	cx:value("sum", sum)
-	cx:arrow(center, vector.normalize(sum) * 2, { color = "orange", emphasis = "strong" })
+	cx:arrow(center, vector.normalize(sum) * 2, BOLD)
 	return sum
 end
 
@@ -46,7 +47,7 @@ return {
 	title = "Wall walker",
 	params = {
 		reach = { default = 1.8, min = 0.6, max = 4, unit = "m", doc = "More leans sooner." },
-		rays = { default = 24, min = 6, max = 256, whole = true, doc = "Too few wobble." },
+		rays = { default = 18, min = 6, max = 256, whole = true, doc = "Too few wobble." },
 		turn_rate = { default = 8, min = 1, max = 30, unit = "1/s", doc = "Too little lags." },
 		speed = { default = 2.5, min = 0.5, max = 6, unit = "m/s", doc = "Along the surface." },
 	},

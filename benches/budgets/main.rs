@@ -4,6 +4,7 @@
 
 mod guests;
 mod level;
+mod memory;
 #[path = "../../crates/sim/tests/guests/runner.rs"]
 mod runner;
 mod takes;
@@ -15,9 +16,6 @@ use anyhow::Result;
 use quarterstep::Headless;
 use quarterstep_sim::{Document, Edit};
 use serde_json::Value;
-
-#[global_allocator]
-static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 fn report(name: &str, figure: f64, unit: &str, budget: f64) {
     let verdict = if figure <= budget { "" } else { "  MISSED" };

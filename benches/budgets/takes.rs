@@ -7,7 +7,7 @@ use quarterstep_sim::schema::Kind;
 use quarterstep_sim::{Document, Edit, Scene, Simulator, Take};
 use serde_json::json;
 
-use crate::{MEMORY, median, report, sample, samples_folder};
+use crate::{median, memory, report, sample, samples_folder};
 
 /// From an edit to the whole take, through the window's own simulator.
 pub fn slider(mut document: Document) -> Result<f64> {
@@ -74,10 +74,11 @@ pub fn seeks() -> Result<()> {
 /// The bytes that a take holds, its level aside.
 fn weigh(scene: &Arc<Scene>) -> Result<f64> {
     let _level = Take::simulate(&scene.with(Edit::set("duration", 0))?)?;
-    let before = MEMORY.current_usage();
-    let take = Take::simulate(scene)?;
-    ensure!(take.stopped_by().is_none(), "it stopped early");
-    Ok(MEMORY.current_usage().saturating_sub(before) as f64)
+    memory::held_by(|| {
+        let take = Take::simulate(scene)?;
+        ensure!(take.stopped_by().is_none(), "it stopped early");
+        Ok(take)
+    })
 }
 
 pub fn history() -> Result<()> {
