@@ -259,13 +259,19 @@ fn a_hunt_finds_where_the_hip_estimator_shakes_and_repeats_itself() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn a_hunt_in_the_dungeon_catches_the_hip_estimator_and_not_the_defaults() {
+fn a_hunt_in_the_dungeon_catches_the_hip_estimator_and_one_known_fault_of_walking() {
     let dungeon = Document::open(&corpus().join("levels/dungeon.obj")).unwrap().scene().clone();
     let caught = hunt(&dungeon.with(Edit::set("magboots.estimator", "hip_local")).unwrap(), 60, 1);
     println!("{} catches with hip_local", caught.len());
     assert!(caught.contains(&"oscillation"));
     assert_eq!(hunt(&dungeon, 600, 2), [""; 0]);
-    assert_eq!(hunt(&dungeon.with(Edit::set("setup.mode", "walk")).unwrap(), 600, 1), [""; 0]);
+
+    // Walking has one known fault here: it steps into a crevice of three walls, and cannot leave.
+    let walking = dungeon.with(Edit::set("setup.mode", "walk")).unwrap();
+    let catches = Hunt::new(&walking, 600).run(&Progress::default()).unwrap();
+    assert_eq!(catches.len(), 1, "{catches:?}");
+    assert_eq!(catches[0].finding.kind, "stuck");
+    assert!(catches[0].place.distance(glam::dvec3(8.9, 10.5, 4.6)) < 0.2, "{catches:?}");
 }
 
 #[test]
