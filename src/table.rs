@@ -41,7 +41,7 @@ pub fn write(
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(names).map_err(csv_error)?;
     for tick in 0..=take.ticks() {
-        let time = tick as f64 / f64::from(take.scene().tick_rate());
+        let time = take.scene().seconds_at(tick);
         let cells = columns.iter().map(|(source, channel, column)| {
             let tick = source.tick_beside(take, tick);
             channel.state_at(tick).map_or_else(|| column.text_at(tick), str::to_owned)

@@ -1,9 +1,12 @@
 //! The command line. Results go to stdout, and errors to stderr.
 
+mod client;
 mod code;
 mod compare;
 mod describe;
+mod game;
 mod lab;
+mod listen;
 mod progress;
 mod render;
 mod simulate;
@@ -33,7 +36,7 @@ const INTERRUPTED: i32 = 130;
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// A scene file, a sample's name, a Luau script, or an OBJ, glTF, GLB, FBX or BVH file
+    /// A scene file, a sample's name, a Luau script, a project.godot, a .qrec or .csv recording, or an OBJ, glTF, GLB, FBX or BVH file
     scene: Option<PathBuf>,
     /// Open paused at this tick
     #[arg(long, value_name = "N")]
@@ -52,14 +55,14 @@ struct Overrides {
     /// Override parameters from a preset file
     #[arg(long, value_name = "FILE")]
     preset: Vec<PathBuf>,
-    /// Let the scene's folder load libraries and run build commands, for this run
+    /// Let the scene's folder load libraries and run games and build commands, for this run
     #[arg(long)]
     trust: bool,
 }
 
 #[derive(Args)]
 struct SceneArgs {
-    /// A scene file, a sample's name, a Luau script, or an OBJ, glTF, GLB, FBX or BVH file
+    /// A scene file, a sample's name, a Luau script, a project.godot, a .qrec or .csv recording, or an OBJ, glTF, GLB, FBX or BVH file
     scene: PathBuf,
     #[command(flatten)]
     overrides: Overrides,
@@ -76,13 +79,21 @@ struct Format {
 enum Command {
     /// Write a small working mechanic and its scene into a folder
     New(code::NewArgs),
+    /// Write the source that lets a game record itself, or connect to the live link
+    Client(client::ClientArgs),
+    /// Record one run of a game over the live link, with no window
+    Listen(listen::ListenArgs),
+    /// Play a Godot game in its own window, and keep what is pressed as a scene's input
+    Play(game::PlayArgs),
+    /// Write a scene's tuned values back into its Godot game
+    Apply(game::ApplyArgs),
     /// List the sample scenes
     List(Format),
     /// List a system's parameters
     Params {
         /// A system's name, or a script, a library or a scene
         system: String,
-        /// Let the file's folder load libraries and run build commands, for this run
+        /// Let the file's folder load libraries and run games and build commands, for this run
         #[arg(long)]
         trust: bool,
         #[command(flatten)]
@@ -192,7 +203,7 @@ enum Command {
     Schema {
         /// For this system alone: its name, or a script, a library or a scene
         system: Option<String>,
-        /// Let the file's folder load libraries and run build commands, for this run
+        /// Let the file's folder load libraries and run games and build commands, for this run
         #[arg(long)]
         trust: bool,
     },
@@ -302,6 +313,10 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
     match cli.command {
         None => window(cli.scene.as_deref(), cli.tick, &cli.overrides)?,
         Some(Command::New(args)) => code::new(&args, out)?,
+        Some(Command::Client(args)) => client::write(&args, out)?,
+        Some(Command::Listen(args)) => listen::listen(&args, out)?,
+        Some(Command::Play(args)) => game::play(&args, out)?,
+        Some(Command::Apply(args)) => game::apply(&args, out)?,
         Some(Command::Debug { scene, tick }) => {
             if !code::debug(&scene, tick, out)? {
                 return Ok(ExitCode::from(EXPECTATION_FAILED));

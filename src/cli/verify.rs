@@ -51,7 +51,7 @@ pub fn verify(scene: &SceneArgs, format: Format, out: &mut impl Write) -> Result
         let cause = match document.scene().system().guest() {
             Some(Kind::Script) => SCRIPT_CAUSE,
             Some(Kind::Library) => LIBRARY_CAUSE,
-            None => check.likely_cause(),
+            _ => check.likely_cause(),
         };
         writeln!(out, "{cause}")?;
     } else if passed {

@@ -18,7 +18,11 @@ pub enum Pick {
 
 /// The nearest actor under the pointer, other than the one that is already explained.
 pub fn actor(lens: &Lens, pointer: Pos2, explanation: &Explanation) -> Option<Pick> {
-    let others = explanation.actors.iter().enumerate().filter(|it| it.0 != explanation.focus);
+    let others = explanation
+        .actors
+        .iter()
+        .enumerate()
+        .filter(|it| it.0 != explanation.focus && it.1.is_present);
     let under = others.filter_map(|(index, actor)| {
         let scale = lens.metres_per_point(actor.center);
         let reach = REACH.max(actor.radius / scale);

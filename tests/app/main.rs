@@ -1,8 +1,10 @@
 //! The samples, and the built program as a script would use it.
 #![allow(clippy::unwrap_used, reason = "a helper fails its test by panicking")]
 
+mod clients;
 mod commands;
 mod examples;
+mod godot;
 mod guests;
 mod lab;
 mod materials;

@@ -1,14 +1,16 @@
-//! A *guest* is a user's code that is loaded while Quarterstep runs: a Luau script, or a native
-//! library. This crate makes a system of each.
+//! A *guest* is a user's own work that is loaded while Quarterstep runs: a Luau script, a native
+//! library, a Godot game or a recording. This crate makes a system of each.
 //!
 //! Programs reach it through `quarterstep-sim`. It is not part of the public API.
 
 #![allow(missing_docs, reason = "no item here is on the manual's pages")]
 
 mod declaration;
+pub mod game;
 pub mod kit;
 mod library;
 mod protocol;
+pub mod recording;
 mod script;
 mod toolkit;
 mod worker;
@@ -23,6 +25,8 @@ pub use script::{Script, Sources};
 pub enum Kind {
     Script,
     Library,
+    Game,
+    Recording,
 }
 
 impl Kind {
@@ -31,7 +35,28 @@ impl Kind {
         match file.extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "luau" => Some(Self::Script),
             "so" | "dll" | "dylib" => Some(Self::Library),
+            "godot" => Some(Self::Game),
+            "qrec" | "csv" => Some(Self::Recording),
             _ => None,
+        }
+    }
+
+    /// Whether it can do anything that its user can, and so runs only in a trusted folder.
+    pub fn is_native(self) -> bool {
+        self == Self::Library || self == Self::Game
+    }
+
+    /// Whether it has sources that the code pane shows.
+    pub fn is_code(self) -> bool {
+        self == Self::Script || self == Self::Library
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Script => "script",
+            Self::Library => "library",
+            Self::Game => "game",
+            Self::Recording => "recording",
         }
     }
 }

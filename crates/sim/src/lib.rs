@@ -17,6 +17,7 @@
 //! # Ok::<(), quarterstep_sim::Error>(())
 //! ```
 
+mod clock;
 #[doc(hidden)]
 pub mod code;
 mod detectors;
@@ -26,10 +27,14 @@ pub mod export;
 mod fields;
 mod finding;
 mod format;
+#[doc(hidden)]
+pub mod game;
 mod history;
 pub mod lab;
 mod level;
 mod level_file;
+#[doc(hidden)]
+pub mod link;
 mod outcome;
 pub mod output;
 mod scene;

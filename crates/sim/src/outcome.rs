@@ -31,7 +31,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn query(self, text: &str) -> Result<Query, Misread> {
-        let mut parsed = Query::parse(text, self.channels(), self.scene.tick_rate());
+        let mut parsed = Query::parse(text, self.channels(), &self.scene.clock);
         if let Err(misread) = &mut parsed {
             misread.may_be_absent &= self.channels_may_be_absent();
         }
@@ -91,6 +91,6 @@ impl<'a> Outcome<'a> {
 
     /// Its tick at the time of another's, or its last.
     pub fn tick_beside(self, other: Self, tick: usize) -> usize {
-        self.scene.tick_at(tick as f64 / f64::from(other.scene.tick_rate())).min(self.ticks)
+        self.scene.tick_at(other.scene.seconds_at(tick)).min(self.ticks)
     }
 }

@@ -147,6 +147,12 @@ impl Sketch {
                 self.lamp(center, rotation, half, glow, pen.color)
             }
             Shape::Skin(ref skin) => skin.triangles().for_each(|it| self.solids.add(it, pen.color)),
+            Shape::Mesh(ref triangles) => {
+                for &[a, b, c] in triangles {
+                    let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
+                    self.solids.add([(a, normal), (b, normal), (c, normal)], pen.color);
+                }
+            }
             // Words are laid over the picture, and not drawn in it.
             Shape::Label(..) => {}
             _ => {}

@@ -83,7 +83,8 @@ impl Model {
     }
 
     /// Names the triangles that have been added since the last section.
-    pub(super) fn end_section(&mut self, object: &Arc<str>, material: &Arc<str>) {
+    #[doc(hidden)]
+    pub fn end_section(&mut self, object: &Arc<str>, material: &Arc<str>) {
         let start = self.sections.last().map_or(0, |last| last.triangles.end);
         let triangles = start..self.triangles.len();
         if !triangles.is_empty() {

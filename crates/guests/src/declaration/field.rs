@@ -37,7 +37,7 @@ pub fn shortest(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
 }
 
-pub(super) fn table_schema(fields: &[Field]) -> Value {
+pub fn table_schema(fields: &[Field]) -> Value {
     let properties: Value = fields.iter().map(|it| (it.name.clone(), it.schema())).collect();
     json!({ "type": "object", "properties": properties })
 }

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use smart_default::SmartDefault;
 
 use crate::toolkit::Body;
-pub use field::{Field, Kind, leaves, shortest, written};
+pub use field::{Field, Kind, leaves, shortest, table_schema, written};
 
 #[derive(Clone, Debug, SmartDefault, Serialize, Deserialize)]
 pub struct Declaration {

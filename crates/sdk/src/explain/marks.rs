@@ -58,6 +58,8 @@ pub enum Shape {
     Skin(Skin),
     /// A [`Self::Block`] that gives off light, and how much, from 0 to 1.
     Lamp(Vec3, Quat, Vec3, f32),
+    /// Lit, solid triangles.
+    Mesh(Vec<[Vec3; 3]>),
 }
 
 // Skipping the variant would number those after it differently for reading and for writing.

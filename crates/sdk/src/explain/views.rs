@@ -191,11 +191,18 @@ pub struct Actor {
     pub center: Vec3,
     /// The radius of a sphere round it.
     pub radius: f32,
+    /// Whether it is there on this tick. One that comes and goes keeps its place in the list.
+    pub is_present: bool,
 }
 
 impl Actor {
     /// An actor that fits in a sphere.
     pub fn new(name: impl Into<String>, center: Vec3, radius: f32) -> Self {
-        Self { name: name.into(), center, radius }
+        Self { name: name.into(), center, radius, is_present: true }
+    }
+
+    /// One that is not there on this tick.
+    pub fn absent(name: impl Into<String>) -> Self {
+        Self { is_present: false, ..Self::new(name, Vec3::ZERO, 0.0) }
     }
 }

@@ -8,8 +8,10 @@ mod running;
 
 use std::cell::Cell;
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use quarterstep_assets::import::Model;
 use quarterstep_assets::{Error, Result, Rig};
 use quarterstep_mechanics::collision::{Capsule, World};
 use serde::Deserialize;
@@ -35,6 +37,12 @@ pub trait Factory: Send + Sync {
 
     fn scene_for_rig(&self, _file: &str, _rig: &Rig) -> Option<String> {
         None
+    }
+
+    /// The geometry that it brings with it for this `[setup]`, which is added to the scene's. It must
+    /// be the same `Arc` for as long as that geometry is the same.
+    fn level(&self, _setup: &Value) -> Result<Option<Arc<Model>>> {
+        Ok(None)
     }
 
     /// If it runs in other processes, the next steps are made by new ones.
@@ -143,6 +151,6 @@ pub fn start<'a>(
 }
 
 /// An empty explanation, for a level with this origin and these names, and with this actor in focus.
-pub fn explanation(origin: DVec3, focus: usize, names: std::sync::Arc<[Named]>) -> Explanation {
+pub fn explanation(origin: DVec3, focus: usize, names: Arc<[Named]>) -> Explanation {
     Explanation::new(origin, focus, names)
 }

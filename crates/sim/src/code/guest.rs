@@ -1,4 +1,4 @@
-//! One version of one script or library.
+//! One version of one script, library, game or recording.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use quarterstep_assets::files::read_bytes;
+use quarterstep_guests::game::Game;
+use quarterstep_guests::recording::{Recorded, Reel};
 use quarterstep_guests::{Kind, Library, Place, Script, Sources};
 use quarterstep_sdk::host::Factory;
 
@@ -23,6 +25,8 @@ pub(crate) struct Guest {
     pub texts: Vec<(String, Arc<str>)>,
     /// A hash of those, or of the library.
     pub fingerprint: u64,
+    /// A recording's stream.
+    pub reel: Option<Arc<Reel>>,
     /// A library's sources, as they were before it was built.
     stamps: Stamps,
 }
@@ -50,6 +54,7 @@ impl Guest {
                 factory: Arc::new(script),
                 fingerprint: fingerprint(&texts),
                 texts,
+                reel: None,
                 stamps: Stamps::default(),
             }))
         });
@@ -99,8 +104,44 @@ impl Guest {
             factory,
             texts: Vec::new(),
             fingerprint,
+            reel: None,
             stamps,
         }))
+    }
+
+    pub fn game(file: &Path) -> Attempt {
+        let (files, game) = Game::load(file);
+        let guest =
+            game.and_then(|game| Self::plain(file, Kind::Game, game.factory, game.fingerprint));
+        (files, guest.map(Arc::new))
+    }
+
+    /// `given` stands in for the file.
+    pub fn recording(file: &Path, given: Option<Arc<Reel>>) -> Attempt {
+        let files = if given.is_some() { Vec::new() } else { vec![file.to_owned()] };
+        let load = || {
+            // A file may be too large to hash. What a live link has sent stays one version as it grows.
+            let stamp = file.metadata().ok().map(|it| (it.len(), it.modified().ok()));
+            let fingerprint = fingerprint(&(file, stamp.filter(|_| given.is_none())));
+            let reel = given.map_or_else(|| Reel::open(file).map(Arc::new), Ok)?;
+            let factory = Arc::new(Recorded(reel.clone()));
+            let guest = Self::plain(file, Kind::Recording, factory, fingerprint)?;
+            Ok(Arc::new(Self { reel: Some(reel), ..guest }))
+        };
+        let name = file.file_name().unwrap_or_default();
+        (files, load().map_err(|error: Error| error.in_source(name.display())))
+    }
+
+    fn plain(file: &Path, kind: Kind, factory: Arc<dyn Factory>, fingerprint: u64) -> Result<Self> {
+        Ok(Self {
+            file: file.to_owned(),
+            system: guest_system(&*factory, kind)?,
+            factory,
+            texts: Vec::new(),
+            fingerprint,
+            reel: None,
+            stamps: Stamps::default(),
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! The scripts and libraries that scenes name, and their versions.
+//! The scripts, libraries, games and recordings that scenes name, and their versions.
 //!
 //! The window uses this to reload them. It is not part of the public API, apart from [`trust`].
 #![allow(missing_docs, reason = "it is hidden from the manual's pages")]
@@ -16,6 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use quarterstep_assets::files::read_text;
 pub use quarterstep_guests::Kind;
 pub use quarterstep_guests::kit::Language;
+pub use quarterstep_guests::recording::{Event, EventKind, Reel};
 pub use quarterstep_sdk::host::Debuggee;
 
 use crate::{Error, Result};
@@ -36,6 +37,8 @@ pub struct Code {
     pub(crate) built_in: Arc<Texts>,
     /// Those, and edits that are not saved.
     pub(crate) in_memory: Arc<Texts>,
+    /// A recording that is not read from its file, and that file: a sample's, or one that is arriving.
+    pub(crate) given_reel: Option<(PathBuf, Arc<Reel>)>,
     /// A pack's folder. Nothing outside it is read, and nothing native is run.
     pack: Option<PathBuf>,
     /// The version before, while this one is being read.
@@ -81,6 +84,10 @@ impl Code {
         Self { built_in: Arc::new(built_in), ..Self::default() }.next(typed)
     }
 
+    pub(crate) fn with_reel(file: PathBuf, reel: Arc<Reel>) -> Self {
+        Self { given_reel: Some((file, reel)), ..Self::default() }
+    }
+
     pub(crate) fn of_pack(folder: &Path, typed: &Texts) -> Self {
         Self { pack: Some(whole_path(folder, ".")), ..Self::default() }.next(typed)
     }
@@ -93,6 +100,7 @@ impl Code {
             loaded: Arc::default(),
             built_in: self.built_in.clone(),
             in_memory: Arc::new(in_memory),
+            given_reel: self.given_reel.clone(),
             pack: self.pack.clone(),
             earlier: Some(self.loaded.clone()),
         }
@@ -121,18 +129,25 @@ impl Code {
         let (files, result) = match wanted.kind {
             Kind::Script => Guest::script(&wanted.file, &self.in_memory),
             Kind::Library => Guest::library(wanted, scene_file, earlier),
+            Kind::Game => Guest::game(&wanted.file),
+            Kind::Recording => {
+                let given = self.given_reel.clone().filter(|(file, _)| *file == wanted.file);
+                Guest::recording(&wanted.file, given.map(|(_, reel)| reel))
+            }
         };
         lock(&self.loaded).push(Loaded { wanted: wanted.clone(), files, result: result.clone() });
         result
     }
 
     fn check_is_allowed(&self, wanted: &Wanted, folder: &Path) -> Result<()> {
-        let refusal = match (&self.pack, wanted.kind) {
-            (Some(_), Kind::Library) => Error::new("a library never runs from a pack"),
-            (Some(pack), Kind::Script) if !wanted.file.starts_with(pack) => {
-                Error::new("a pack's script must be inside it")
+        let noun = wanted.kind.noun();
+        let is_native = wanted.kind.is_native();
+        let refusal = match &self.pack {
+            Some(_) if is_native => Error::new(format!("a {noun} never runs from a pack")),
+            Some(pack) if !wanted.file.starts_with(pack) => {
+                Error::new(format!("a pack's {noun} must be inside it"))
             }
-            (None, Kind::Library) if !trust::is_trusted(folder) => trust::refusal(folder),
+            None if is_native && !trust::is_trusted(folder) => trust::refusal(folder, noun),
             _ => return Ok(()),
         };
         Err(refusal.at_key("system"))

@@ -1,4 +1,4 @@
-//! A library or a build command can do anything that its user can. So they run only in a trusted folder.
+//! A library, a game or a build command can do anything that its user can. So they run only in a trusted folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -19,7 +19,7 @@ fn trusted() -> MutexGuard<'static, Vec<PathBuf>> {
     TRUSTED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Lets the scenes in a folder, and in the folders inside it, load libraries and run build commands
+/// Lets the scenes in a folder, and in the folders inside it, load libraries and run games and build commands
 /// for as long as this program runs. A pack never may.
 pub fn trust(folder: &Path) {
     trusted().push(whole_path(folder, "."));
@@ -30,9 +30,9 @@ pub(super) fn is_trusted(folder: &Path) -> bool {
     trusted().iter().any(|known| folder.starts_with(known))
 }
 
-pub(super) fn refusal(folder: &Path) -> Error {
+pub(super) fn refusal(folder: &Path, noun: &str) -> Error {
     Error::new(format!(
-        "a library runs only in a folder that you trust, and {} is not one; if you do, \
+        "a {noun} runs only in a folder that you trust, and {} is not one; if you do, \
          pass --trust, or open the scene in the window, which asks",
         whole_path(folder, ".").display()
     ))

@@ -3,6 +3,7 @@
 
 use quarterstep_sdk::Watched;
 
+use crate::clock::Clock;
 use crate::history::{History, Query};
 use crate::{ChannelKind, Error, Result, SystemInfo};
 
@@ -34,7 +35,7 @@ impl Body {
     }
 }
 
-pub(super) fn bind(system: &SystemInfo, history: &History, tick_rate: u32) -> Result<Vec<Body>> {
+pub(super) fn bind(system: &SystemInfo, history: &History, clock: &Clock) -> Result<Vec<Body>> {
     find(history, system.trail, ChannelKind::Position).map_err(|error| error.at_key("trail"))?;
     // With fixed channels, what is not there now never will be.
     if system.capabilities().channels_are_fixed {
@@ -48,7 +49,7 @@ pub(super) fn bind(system: &SystemInfo, history: &History, tick_rate: u32) -> Re
     }
     let mut bodies = Vec::new();
     for (index, watched) in system.description.watched.iter().enumerate() {
-        let own = bodies_of(watched, history, tick_rate);
+        let own = bodies_of(watched, history, clock);
         bodies.extend(own.map_err(|error| error.at_key(format!("watched.{index}")))?);
     }
     Ok(bodies)
@@ -70,9 +71,9 @@ fn find(history: &History, name: &str, kind: ChannelKind) -> Result<usize> {
     Ok(index)
 }
 
-fn bodies_of(watched: &Watched, history: &History, tick_rate: u32) -> Result<Vec<Body>> {
+fn bodies_of(watched: &Watched, history: &History, clock: &Clock) -> Result<Vec<Body>> {
     let condition = |text: &str| {
-        Query::parse(text, &history.channels, tick_rate).map_err(|misread| {
+        Query::parse(text, &history.channels, clock).map_err(|misread| {
             let mut error = misread.error;
             error.message = format!("in the condition `{text}`: {}", error.message);
             error
@@ -100,7 +101,7 @@ fn bodies_of(watched: &Watched, history: &History, tick_rate: u32) -> Result<Vec
         position: 0,
         directions: watched.directions.iter().map(|name| vector(name)).collect::<Result<_>>()?,
         solid: watched.solid,
-        jumps: watched.jumps.map(condition).transpose()?,
+        jumps: None,
         steered,
         feet: 0,
         up: watched.up.map(vector).transpose()?,
@@ -111,8 +112,19 @@ fn bodies_of(watched: &Watched, history: &History, tick_rate: u32) -> Result<Vec
         joints,
         is_joint: watched.is_joint,
     };
-    let body = |position| Body { position, feet: feet.unwrap_or(position), ..like.clone() };
-    Ok(positions(history, watched.position)?.into_iter().map(body).collect())
+    let mut bodies = Vec::new();
+    for position in positions(history, watched.position)? {
+        let mut jumps = watched.jumps.map(str::to_owned);
+        // `*teleported` is each body's own channel of that name, if it has one.
+        if let Some(flag) = watched.jumps.and_then(|text| text.strip_prefix('*')) {
+            let name = &history.channels[position].name;
+            let owner = &name[..name.rfind('.').map_or(0, |dot| dot + 1)];
+            jumps = Some(format!("{owner}{flag}")).filter(|name| history.channel(name).is_some());
+        }
+        let jumps = jumps.as_deref().map(condition).transpose()?;
+        bodies.push(Body { position, feet: feet.unwrap_or(position), jumps, ..like.clone() });
+    }
+    Ok(bodies)
 }
 
 /// The one position with this name or, if it has a `*`, all that match.

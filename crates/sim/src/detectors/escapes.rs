@@ -90,14 +90,18 @@ fn is_falling(seen: &Evidence, body: &Body, tick: usize) -> bool {
     // Free fall can be told from the path alone.
     let position = &seen.channels[body.position];
     let span = seen.ticks_in(FALL_SPAN);
+    let tick_of = |spans_ago: usize| tick.saturating_sub(spans_ago * span);
     let sinking =
-        |spans_ago: usize| -stride(position, tick.saturating_sub(spans_ago * span)).y * seen.rate;
+        |spans_ago| -stride(position, tick_of(spans_ago)).y / seen.step_seconds(tick_of(spans_ago));
     if sinking(0) <= 0.0 {
         return false;
     }
-    let seconds = span as f64 / seen.rate;
-    let lately = (sinking(0) - sinking(1)) / seconds;
-    let earlier = (sinking(1) - sinking(2)) / seconds;
+    let gain = |spans_ago: usize| {
+        let from = tick_of(spans_ago + 1);
+        (sinking(spans_ago) - sinking(spans_ago + 1)) / seen.clock.seconds_of(from, from + span)
+    };
+    let lately = gain(0);
+    let earlier = gain(1);
     lately > LEAST_GRAVITY && (lately - earlier).abs() < STEADY * lately
 }
 

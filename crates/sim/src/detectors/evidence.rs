@@ -4,6 +4,7 @@ use glam::{DVec3, Quat, Vec2, Vec3};
 use quarterstep_mechanics::collision::{BodyId, Capsule, Collision, Contact, Filter, World};
 
 use super::bodies::Body;
+use crate::clock::Clock;
 use crate::format::Thresholds;
 use crate::history::Query;
 use crate::scene::InputTrack;
@@ -20,7 +21,9 @@ pub(super) struct Evidence<'a> {
     pub findings: &'a [Finding],
     /// The newest.
     pub tick: usize,
+    /// The usual one. A recording's ticks are uneven.
     pub rate: f64,
+    pub clock: &'a Clock,
     pub limits: &'a Thresholds,
     pub input: &'a InputTrack,
     pub level: &'a Level,
@@ -74,6 +77,11 @@ impl Evidence<'_> {
         message: String,
     ) -> Finding {
         Finding { kind, tick: first, last_tick: self.tick, message, channel: channel.name.clone() }
+    }
+
+    /// How long the step that arrived at a tick took.
+    pub fn step_seconds(&self, tick: usize) -> f64 {
+        self.clock.total(std::iter::once(tick))
     }
 
     /// At least one.

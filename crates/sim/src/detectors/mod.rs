@@ -14,6 +14,7 @@ use std::sync::Arc;
 use quarterstep_mechanics::collision::Capsule;
 use quarterstep_sdk::findings::PENETRATION;
 
+use crate::clock::Clock;
 use crate::format::Thresholds;
 use crate::history::History;
 use crate::scene::InputTrack;
@@ -30,6 +31,7 @@ pub(crate) struct Detectors {
     own_kinds: &'static [&'static str],
     limits: Thresholds,
     rate: f64,
+    clock: Clock,
     level: Arc<Level>,
     piece_radii: Vec<f32>,
     capsule: Capsule,
@@ -41,7 +43,7 @@ impl Detectors {
     /// An error names what the system's description gets wrong about its channels.
     pub fn bind(scene: &Scene, level: &Arc<Level>, history: &History) -> Result<Self> {
         let system = scene.system();
-        let bodies = bodies::bind(system, history, scene.tick_rate())
+        let bodies = bodies::bind(system, history, &scene.clock)
             .map_err(|error| error.in_source(format_args!("system `{}`", system.name)))?;
         let mut capsule = Capsule::sphere(glam::Vec3::ZERO, 0.0);
         if bodies.iter().any(Body::needs_capsule) {
@@ -53,6 +55,7 @@ impl Detectors {
             own_kinds: system.findings,
             limits: scene.common.detect.clone(),
             rate: scene.tick_rate().into(),
+            clock: scene.clock.clone(),
             level: level.clone(),
             piece_radii: level.bodies().iter().map(escapes::radius_of).collect(),
             capsule,
@@ -78,6 +81,7 @@ impl Detectors {
             findings: &history.findings,
             tick,
             rate: self.rate,
+            clock: &self.clock,
             limits: &self.limits,
             input,
             level: &self.level,

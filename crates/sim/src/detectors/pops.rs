@@ -38,10 +38,15 @@ pub(super) fn pop(
         Measure::Distance => seen.limits.pop_distance,
         Measure::Angle => chord(seen.limits.pop_angle),
     };
-    if during - before.max(after) > most {
-        return Some(finding(seen, POP, channel, measure.in_words(during)));
+    if during - before.max(after) <= most {
+        return None;
     }
-    None
+    // A recorded frame that took long covers more ground, at the same speed.
+    let [earlier, judged, later] = [2, 1, 0].map(|ago| seen.step_seconds(seen.tick - ago));
+    if during - (before * (judged / earlier)).max(after * (judged / later)) <= most {
+        return None;
+    }
+    Some(finding(seen, POP, channel, measure.in_words(during)))
 }
 
 /// How far the middle one of three moves is from any blend of the other two.

@@ -30,11 +30,13 @@ impl Document {
 
     /// What opening a file would run that its folder must be trusted for, unless it is already.
     pub fn trust_needed(path: &Path) -> Option<TrustRequest> {
-        if Kind::of(path) == Some(Kind::Library) {
+        if Kind::of(path).is_some_and(Kind::is_native) {
             let name = path.file_name()?.to_string_lossy();
             return TrustRequest::new(path.parent()?, &name, Vec::new());
         }
-        let is_scene = !is_pack(path) && !quarterstep_assets::import::is_model(path);
+        let is_scene = !is_pack(path)
+            && Kind::of(path).is_none()
+            && !quarterstep_assets::import::is_model(path);
         let values = if is_scene { Source::read(path).ok()?.values().ok()? } else { return None };
         trust_request(&values, &folder_of(path))
     }

@@ -39,7 +39,7 @@ enum Step {
 }
 
 impl Document {
-    /// Opens a scene file or a pack. A bare level, rig, capture or script gives a new scene that shows it.
+    /// Opens a scene file or a pack. A bare level, rig, capture, script, game or recording gives a new scene that shows it.
     pub fn open(path: &Path) -> Result<Self> {
         Self::open_watched(path, &Loading::default())
     }
@@ -130,10 +130,11 @@ impl Document {
         if is_pack(path) {
             return Err(failed(&"that is the name of a pack; a scene file ends in .toml"));
         }
-        if Kind::of(path).is_some() {
-            return Err(failed(
-                &"that is the name of a script or a library; a scene file ends in .toml",
-            ));
+        if let Some(kind) = Kind::of(path) {
+            let noun = if kind.is_code() { "script or a library" } else { kind.noun() };
+            return Err(failed(&format!(
+                "that is the name of a {noun}; a scene file ends in .toml"
+            )));
         }
         // Its own file is none of its meshes, which need not be read to know that.
         let is_own = self.path() == Some(path);

@@ -36,7 +36,7 @@ pub(super) fn measure(
     }
     let query = outcome.query(inside)?;
     let channels = outcome.channels();
-    let rate = f64::from(outcome.scene.tick_rate());
+    let clock = &outcome.scene.clock;
     let values = || ticks.clone().filter_map(|tick| query.at(channels, tick));
     let holding = || ticks.clone().filter(|&tick| query.holds(channels, tick));
     let mean = |sum: f64| sum / values().count() as f64;
@@ -49,8 +49,8 @@ pub(super) fn measure(
         "max" => values().fold(f64::NAN, f64::max),
         "mean" => mean(values().sum()),
         "rms" => mean(values().map(|value| value * value).sum()).sqrt(),
-        "first" => holding().next().map_or(f64::NAN, |tick| tick as f64 / rate),
-        _ => holding().count() as f64 / rate,
+        "first" => holding().next().map_or(f64::NAN, |tick| clock.seconds_at(tick)),
+        _ => clock.total(holding()),
     })
 }
 

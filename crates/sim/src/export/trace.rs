@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glam::{DQuat, DVec3, DVec4, Quat};
 use quarterstep_assets::files::read_text;
+use quarterstep_guests::recording::table::{Table, error_on};
 
 use super::engine::{Engine, in_axes};
 use super::text::{cell, rounded};
@@ -61,7 +62,7 @@ pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine) -> Str
         let Some(trail) = outcome.trail().filter(|trail| trail.has_value(tick)) else { continue };
         // Of the two quaternions for a rotation, always the same one, so that columns can be compared.
         let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
-        let mut cells = vec![number(tick as f64 / f64::from(outcome.scene.tick_rate()))];
+        let mut cells = vec![number(outcome.scene.seconds_at(tick))];
         cells.extend(cells_of(trail, tick));
         cells.extend(in_axes(rotation.as_dquat(), engine.axes()).to_array().map(number));
         cells.extend(carried.iter().flat_map(|channel| cells_of(channel, tick)));
@@ -70,113 +71,33 @@ pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine) -> Str
     text
 }
 
-/// A file's numbers, by column.
-struct Table {
-    names: Vec<String>,
-    /// Each row with its line.
-    rows: Vec<(usize, csv::StringRecord)>,
-    has_decimal_commas: bool,
-}
-
-impl Table {
-    /// Whatever comes before the line that names `time` is taken for a title.
-    fn read(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        let is_time = |name: &str| name.trim_matches([' ', '"', '\r']).eq_ignore_ascii_case("time");
-        let names_time = |line: &str| {
-            [',', ';', '\t']
-                .into_iter()
-                .find(|&by| line.contains(by) && line.split(by).any(is_time))
-        };
-        let delimiter = text
-            .lines()
-            .find_map(names_time)
-            .ok_or(Error::new("no line names the columns; expected `time`, `x`, `y` and `z`"))?;
-        let mut reader = csv::ReaderBuilder::new();
-        let reader = reader
-            .delimiter(delimiter as u8)
-            .has_headers(false)
-            .flexible(true)
-            .trim(csv::Trim::All)
-            .from_reader(text.as_bytes());
-        let rows = reader.into_records().map(|row| {
-            let row = row.map_err(|error| Error::new(error.to_string()))?;
-            Ok((row.position().map_or(0, |it| it.line() as usize), row))
-        });
-        let rows = rows
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .filter(|(_, row)| row.iter().any(|it| !it.is_empty()));
-        let mut rows = rows.skip_while(|(_, row)| !row.iter().any(is_time));
-        let names = rows
-            .next()
-            .iter()
-            .flat_map(|(_, row)| row)
-            .map(|it| it.trim_start_matches('\'').to_lowercase())
-            .collect();
-        let rows: Vec<_> = rows.collect();
-        let is_decimal = |it: &str| it.contains(',') && it.replace(',', ".").parse::<f64>().is_ok();
-        let has_decimal_commas =
-            delimiter != ',' && rows.iter().flat_map(|it| &it.1).any(is_decimal);
-        Ok(Self { names, rows, has_decimal_commas })
-    }
-
-    /// `None` if there is no such column. If it `may_have_gaps`, an empty cell is NaN.
-    fn column(&self, name: &str, may_have_gaps: bool) -> Option<Result<Vec<f64>>> {
-        let index = self.names.iter().position(|other| *other == name.to_lowercase())?;
-        let number = |(line, row): &(usize, csv::StringRecord)| {
-            let word = row.get(index).unwrap_or_default();
-            let number =
-                word.replace(',', if self.has_decimal_commas { "." } else { "," }).parse().ok();
-            let message = match number {
-                _ if row.len() > self.names.len() => {
-                    "the row has more cells than there are columns".into()
-                }
-                _ if self.has_decimal_commas && word.contains('.') => format!(
-                    "`{word:.40}` has a point, and other numbers have decimal commas; save the file without thousands separators"
-                ),
-                None if may_have_gaps && word.is_empty() => return Ok(f64::NAN),
-                Some(number) if f64::abs(number) < 1e12 => return Ok(number),
-                _ => format!("expected a number for `{name}`, found `{word:.40}`"),
-            };
-            Err(error_on(*line, message))
-        };
-        Some(self.rows.iter().map(number).collect())
-    }
-
-    /// A row of numbers for each of the file's, if it has every one of these columns.
-    fn columns(
-        &self,
-        names: impl IntoIterator<Item = impl AsRef<str>>,
-        may_have_gaps: bool,
-    ) -> Result<Option<Vec<Vec<f64>>>> {
-        let columns = names
-            .into_iter()
-            .map(|name| self.column(name.as_ref(), may_have_gaps))
-            .collect::<Option<Result<Vec<_>>>>()
-            .transpose()?;
-        Ok(columns.map(|columns| {
-            (0..self.rows.len()).map(|row| columns.iter().map(|it| it[row]).collect()).collect()
-        }))
-    }
-}
-
-fn error_on(line: usize, message: String) -> Error {
-    let mut error = Error::new(message);
-    error.line = Some(line);
-    error
+/// A row of numbers for each of the file's, if it has every one of these columns. If they
+/// `may_have_gaps`, an empty cell is NaN.
+fn columns(
+    table: &Table,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+    may_have_gaps: bool,
+) -> Result<Option<Vec<Vec<f64>>>> {
+    let found = names.into_iter().map(|name| table.find(name.as_ref()));
+    let Some(found) = found.collect::<Option<Vec<_>>>() else { return Ok(None) };
+    let number = |row: usize, column: usize| {
+        if may_have_gaps && table.cell(row, column).is_empty() {
+            return Ok(f64::NAN);
+        }
+        table.number(row, column)
+    };
+    let numbers = |row: usize| found.iter().map(|&column| number(row, column)).collect();
+    (0..table.rows.len()).map(numbers).collect::<Result<_>>().map(Some)
 }
 
 /// Reads those of a take's channels that a file has.
 pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log> {
-    let table = Table::read(&read_text(path)?)?;
+    let unnamed = Error::new("no line names the columns; expected `time`, `x`, `y` and `z`");
+    let table = Table::read(&read_text(path)?)?.ok_or(unnamed)?;
     let missing =
         || Error::new("expected the columns `time`, `x`, `y` and `z`, and at least one row");
-    let times = table
-        .column("time", false)
-        .transpose()?
-        .filter(|times| !times.is_empty())
-        .ok_or_else(missing)?;
+    let times = columns(&table, ["time"], false)?.filter(|rows| !rows.is_empty());
+    let times = times.ok_or_else(missing)?.concat();
     if let Some(row) = (1..times.len()).find(|&row| times[row] < times[row - 1]) {
         return Err(error_on(table.rows[row].0, "the time goes backwards".to_owned()));
     }
@@ -185,9 +106,10 @@ pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log
     let mut channels = Vec::new();
     for channel in like.channels().iter().filter(|channel| is_carried(channel, like)) {
         let rows = if channel.name == like.scene.system().trail {
-            Some(table.columns(AXES, false)?.ok_or_else(missing)?)
+            Some(columns(&table, AXES, false)?.ok_or_else(missing)?)
         } else {
-            table.columns(
+            columns(
+                &table,
                 channel.columns.iter().map(|column| column.name()),
                 like.channels_may_be_absent(),
             )?
@@ -212,6 +134,6 @@ pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log
     let turn = |row: &Vec<f64>| {
         in_axes(DQuat::from_vec4(DVec4::from_slice(row).normalize_or(DVec4::W)), back).as_quat()
     };
-    let rotations = table.columns(ROTATION, false)?.map(|rows| rows.iter().map(turn).collect());
+    let rotations = columns(&table, ROTATION, false)?.map(|rows| rows.iter().map(turn).collect());
     Ok(Log { times, channels, rotations })
 }

@@ -1,6 +1,7 @@
 //! Expressions over a take's channels, such as `speed > 20 and mode == zero_g`.
 
 use super::channel::{Channel, ChannelKind};
+use crate::clock::Clock;
 use crate::{Error, Result};
 
 /// This also bounds how deeply they nest.
@@ -47,8 +48,8 @@ impl From<Error> for Misread {
 #[derive(Clone, Debug)]
 pub(crate) enum Query {
     Number(f64),
-    /// The tick, over this.
-    Clock(f64),
+    /// The seconds at a tick.
+    Clock(Clock),
     /// The index of a channel, and of its column.
     Column(usize, usize),
     /// The length of a channel of vectors.
@@ -64,7 +65,7 @@ pub(crate) enum Query {
 struct Parser<'a> {
     tokens: std::iter::Peekable<std::vec::IntoIter<&'a str>>,
     channels: &'a [Channel],
-    tick_rate: u32,
+    clock: &'a Clock,
     /// Whether the error that it is about to give is [such a name](Misread::may_be_absent).
     may_be_absent: bool,
     /// How many `delta`s it is inside.
@@ -175,8 +176,8 @@ impl Parser<'_> {
             "delta" => return Err(Error::new("`delta` needs brackets, as in `delta(speed)`")),
             "-" => Query::Binary("-", [Query::Number(0.0), self.operand()?].into()),
             "abs" => Query::Abs(self.operand()?.into()),
-            "tick" => Query::Clock(1.0),
-            "time" => Query::Clock(self.tick_rate.into()),
+            "tick" => Query::Clock(Clock::Fixed(1)),
+            "time" => Query::Clock(self.clock.clone()),
             _ => {
                 let names = self.channels.iter().flat_map(|it| &it.columns).map(|it| it.name());
                 let number = word.parse().ok().filter(|number: &f64| number.is_finite());
@@ -188,9 +189,9 @@ impl Parser<'_> {
 }
 
 impl Query {
-    pub fn parse(text: &str, channels: &[Channel], tick_rate: u32) -> Result<Self, Misread> {
+    pub fn parse(text: &str, channels: &[Channel], clock: &Clock) -> Result<Self, Misread> {
         let tokens = tokens(text)?.into_iter().peekable();
-        let mut parser = Parser { tokens, channels, tick_rate, may_be_absent: false, deltas: 0 };
+        let mut parser = Parser { tokens, channels, clock, may_be_absent: false, deltas: 0 };
         let query = parser
             .binary(0)
             .map_err(|error| Misread { error, may_be_absent: parser.may_be_absent })?;
@@ -210,7 +211,7 @@ impl Query {
     pub fn at(&self, channels: &[Channel], tick: usize) -> Option<f64> {
         match self {
             Self::Number(number) => Some(*number),
-            Self::Clock(rate) => Some(tick as f64 / rate),
+            Self::Clock(clock) => Some(clock.seconds_at(tick)),
             Self::Column(channel, column) => {
                 let column = &channels[*channel].columns[*column];
                 column.has_value(tick).then(|| column.at(tick))

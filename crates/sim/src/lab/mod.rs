@@ -16,7 +16,7 @@ use serde_json::Value;
 use crate::fields::Range;
 pub use crate::scene::Difference;
 pub use crate::take::Comparison;
-use crate::{Edit, Level, Result, Scene, Take};
+use crate::{Edit, Error, Level, Result, Scene, Take};
 pub use hunt::{Catch, Hunt};
 pub use sensitivity::{Influence, sensitivity};
 pub use sweep::{Axis, Cell, Sweep};
@@ -65,6 +65,9 @@ struct Bench<'a> {
 
 impl<'a> Bench<'a> {
     fn new(scene: &'a Arc<Scene>, progress: &'a Progress) -> Result<Self> {
+        if let Some(cause) = scene.system().why_not_rerun() {
+            return Err(Error::new(cause));
+        }
         Ok(Self { scene, level: scene.level()?, progress })
     }
 

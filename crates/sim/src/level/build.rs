@@ -9,7 +9,7 @@ use quarterstep_mechanics::math::rotation_matrix;
 use quarterstep_sdk::host::Named;
 
 use super::picking::{Part, PlacedFile};
-use super::pieces::{Motion, Piece, Pieces};
+use super::pieces::{Motion, Piece, Pieces, UpAxis};
 use super::primitives::{self, Soup};
 use super::{Body, Imported, Level, Objects, rock};
 use crate::{Error, Loading, Result};
@@ -27,6 +27,17 @@ pub(crate) struct Recipe {
     pub folder: PathBuf,
     /// Without it, the origin is near the level's middle.
     pub origin: Option<[f64; 3]>,
+    pub given: Option<Given>,
+}
+
+/// The geometry that a game or a recording brings with it.
+#[derive(Clone, Debug)]
+pub(crate) struct Given(pub Arc<Model>);
+
+impl PartialEq for Given {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 /// A piece's triangles, turned but not yet moved to its centre.
@@ -119,6 +130,13 @@ pub(super) fn build(
         let objects = Objects::chosen(&model, &piece.shape.objects, &key)?;
         let imported = Imported { model, objects, scale: piece.shape.scale, up: piece.shape.up };
         let solid = Placed::new(key, piece, imported.solid());
+        placed.add(Placed { imported: Some(imported), ..solid }).map_err(too_many)?;
+    }
+    if let Some(Given(model)) = &recipe.given {
+        let objects = Objects::of(model, false);
+        let imported = Imported { model: model.clone(), objects, scale: 1.0, up: UpAxis::Y };
+        // No key names it, since the scene cannot edit it.
+        let solid = Placed::still(String::new(), imported.solid());
         placed.add(Placed { imported: Some(imported), ..solid }).map_err(too_many)?;
     }
     let built = placed.pieces.len();

@@ -19,7 +19,7 @@ use quarterstep_mechanics::collision::{BodyId, BodyMotion, Mesh, Pose, Surface, 
 use quarterstep_mechanics::math::turn_about;
 use quarterstep_sdk::host::Named;
 
-pub(crate) use build::{MAX_EXTENT, Recipe};
+pub(crate) use build::{Given, MAX_EXTENT, Recipe};
 pub(crate) use cache::LevelCache;
 pub use drawn::Drawn;
 pub(crate) use imported::Imported;

@@ -9,6 +9,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use quarterstep_assets::import;
+use quarterstep_guests::Kind;
 
 use crate::text::Source;
 use crate::{Error, Result};
@@ -30,6 +31,8 @@ pub enum Content {
     Other,
     /// The code of a mechanic, or a file that goes with it. It replaces what `Other` does, and a script.
     Source,
+    /// A `.qrec` file. It may replace another.
+    Recording,
 }
 
 /// A place to write a file that has been found to be safe and writable.
@@ -45,7 +48,7 @@ impl Content {
         let verb = match self {
             Self::Scene | Self::Preset | Self::Source => "save",
             Self::Pack => "pack",
-            Self::Other => "write",
+            Self::Other | Self::Recording => "write",
         };
         Error::new(format!("cannot {verb}: {cause}")).in_source(path.display())
     }
@@ -60,8 +63,12 @@ fn content_of(path: &Path) -> Content {
     if is_pack(path) {
         return Content::Pack;
     }
-    if quarterstep_guests::Kind::of(path).is_some() {
-        return Content::Source;
+    match Kind::of(path) {
+        // `run --csv` writes over its own table.
+        _ if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) => {}
+        Some(Kind::Recording) => return Content::Recording,
+        Some(_) => return Content::Source,
+        None => {}
     }
     let values = Source::read(path).and_then(|source| source.values()).unwrap_or_default();
     if let Some(table) = values.as_object()
@@ -132,6 +139,7 @@ impl Destination {
             (Content::Scene, _) => "a scene",
             (Content::Preset, _) => "a preset",
             (Content::Pack, _) => "a pack",
+            (Content::Recording, _) => "a recording",
             (Content::Source, _) => "a script or a library",
         };
         Err(self.refusal(format_args!(

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Edit, Scene, other_system};
-use crate::code::{Code, Guest, Kind, Recipe, Texts, TrustRequest, Wanted, whole_path};
+use crate::code::{Code, Guest, Kind, Recipe, Reel, Texts, TrustRequest, Wanted, whole_path};
 use crate::fields::Field;
 use crate::format::Build;
 use crate::text::Source;
@@ -88,7 +88,9 @@ pub(super) fn resolve(
     let Some(kind) = Kind::of(Path::new(name)) else {
         let mut found = system(name).map_err(|error| error.at_key("system"));
         if found.is_err() && name.contains('.') {
-            let cause = format!("`{name}` is no .luau script, and no .so, .dll or .dylib library");
+            let cause = format!(
+                "`{name}` is no .luau script, no .so, .dll or .dylib library, no project.godot, and no .qrec or .csv recording"
+            );
             found = Err(Error::new(cause).at_key("system"));
         }
         let system = found.map_err(|error| source.locate(error))?;
@@ -108,7 +110,7 @@ pub(super) fn resolve(
 
 /// What a scene would run that its folder must be trusted for, unless it is already.
 pub(crate) fn trust_request(values: &Value, folder: &Path) -> Option<TrustRequest> {
-    let library = GuestName::all_in(values).into_iter().find(|it| it.kind == Kind::Library)?;
+    let library = GuestName::all_in(values).into_iter().find(|it| it.kind.is_native())?;
     let command = Vec::deserialize(&values["build"]["command"]).unwrap_or_default();
     TrustRequest::new(folder, &library.name, command)
 }
@@ -116,6 +118,12 @@ pub(crate) fn trust_request(values: &Value, folder: &Path) -> Option<TrustReques
 impl Scene {
     pub(crate) fn factory(&self) -> &dyn host::Factory {
         &*self.factory.0
+    }
+
+    /// The stream that it plays, if it is a recording.
+    #[doc(hidden)]
+    pub fn reel(&self) -> Option<&Arc<Reel>> {
+        self.guest.as_ref()?.reel.as_ref()
     }
 
     /// The version of its scripts and libraries.

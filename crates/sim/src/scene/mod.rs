@@ -25,10 +25,11 @@ use quarterstep_sdk::explain::Explanation;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::clock::Clock;
 use crate::code::{Code, Guest};
 use crate::fields::{Field, Kind, Range, Role, lookup};
 use crate::format::{Common, MAX_SECONDS};
-use crate::level::{LevelCache, Recipe};
+use crate::level::{Given, LevelCache, Recipe};
 use crate::output::TemporaryFolder;
 use crate::text::Source;
 use crate::{Bookmark, Error, Freedom, Level, Loading, Result, SystemInfo, Variant, View};
@@ -66,8 +67,9 @@ pub struct Scene {
     system: &'static SystemInfo,
     factory: Factory,
     pub(crate) code: Code,
-    /// The script or the library that is its system.
+    /// The script, library, game or recording that is its system.
     pub(crate) guest: Option<Arc<Guest>>,
+    pub(crate) clock: Clock,
 }
 
 impl Scene {
@@ -83,7 +85,9 @@ impl Scene {
         system.schema.check(&mut values).map_err(|error| source.locate(error))?;
         let common =
             Common::deserialize(&values).map_err(|e| source.locate(Error::new(e.to_string())))?;
+        let reel = guest.as_ref().and_then(|guest| guest.reel.clone());
         let scene = Self {
+            clock: reel.map_or(Clock::Fixed(common.tick_rate), Clock::Recorded),
             source,
             folder: folder.to_owned(),
             unpacked: None,
@@ -149,14 +153,17 @@ impl Scene {
         self.common.about.trim()
     }
 
-    /// Ticks in a second.
+    /// Ticks in a second. A recording's frames may be uneven, and this is then their usual rate.
     pub fn tick_rate(&self) -> u32 {
-        self.common.tick_rate
+        self.clock.rate()
     }
 
     /// Ticks in the whole take. Tick 0 is the start state, and is not counted.
     pub fn ticks(&self) -> usize {
-        self.tick_at(self.common.duration)
+        let Clock::Recorded(reel) = &self.clock else { return self.tick_at(self.common.duration) };
+        // A recording plays to its end, unless the scene cuts it short.
+        let last = reel.frames().saturating_sub(1);
+        self.values["duration"].as_f64().map_or(last, |seconds| self.tick_at(seconds).min(last))
     }
 
     /// The most ticks that a take at this rate can have.
@@ -166,12 +173,17 @@ impl Scene {
 
     /// The tick nearest to a time.
     pub fn tick_at(&self, seconds: f64) -> usize {
-        (seconds * f64::from(self.tick_rate())).round() as usize
+        self.clock.tick_at(seconds)
     }
 
     /// The time of a tick, to the four decimals that a file needs to name it.
     pub fn time_of(&self, tick: usize) -> f64 {
-        (tick as f64 / f64::from(self.tick_rate()) * 1e4).round() / 1e4
+        (self.seconds_at(tick) * 1e4).round() / 1e4
+    }
+
+    /// The same, not rounded.
+    pub fn seconds_at(&self, tick: usize) -> f64 {
+        self.clock.seconds_at(tick)
     }
 
     /// How the window first shows it.
@@ -359,6 +371,7 @@ impl Scene {
             pieces: self.common.level.clone(),
             folder: self.folder.clone(),
             origin: self.common.start.origin,
+            given: self.factory().level(&self.table("setup"))?.map(Given),
         };
         self.levels.level(recipe).map_err(|error| self.source.locate(error))
     }

@@ -13,7 +13,7 @@ use zip::{ZipArchive, ZipWriter};
 use super::edit::Edit;
 use super::files::Files;
 use super::{GuestName, Scene};
-use crate::code::{Code, Kind, Texts};
+use crate::code::{Code, Texts};
 use crate::level::LevelCache;
 use crate::output::{Content, Destination, TemporaryFolder, is_pack};
 use crate::text::Source;
@@ -72,10 +72,22 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
         edits.push(Edit::set_path(&key, name));
     }
     let mut scripts = BTreeMap::new();
+    let mut reels = Vec::new();
     for (index, named) in GuestName::all_in(&scene.values).iter().enumerate() {
-        if named.kind == Kind::Library {
-            let cause = "nothing native runs from a pack, so it cannot hold the library";
+        if named.kind.is_native() {
+            let noun = named.kind.noun();
+            let cause = format!("nothing native runs from a pack, so it cannot hold the {noun}");
             return Err(failed(&format!("{cause} `{}`; share its folder, or a movie", named.name)));
+        }
+        // A CSV log goes in as the stream that it was read as.
+        if let Some(reel) = scene.guest_named(&named.name)?.and_then(|it| it.reel.clone()) {
+            let name = format!("{FILES}/recording{index}.qrec");
+            if reel.bytes() > MOST_BYTES {
+                return Err(failed(&"its recording is over the limit of 4 GiB"));
+            }
+            edits.push(named.renamed(&name));
+            reels.push((name, reel));
+            continue;
         }
         // These are the texts that the take was made with, saved or not.
         let texts = scene.guest_named(&named.name)?.map(|it| it.texts.clone()).unwrap_or_default();
@@ -111,6 +123,10 @@ pub(super) fn write(scene: &Scene, path: &Path) -> Result<()> {
     for (name, text) in scripts {
         check_name(&name, &name.rsplit('/').next().unwrap_or_default())?;
         add(&name, text.as_bytes())?;
+    }
+    for (name, reel) in reels {
+        zip.start_file(name, SimpleFileOptions::default()).map_err(|error| failed(&error))?;
+        reel.write_to(&mut zip).map_err(|error| failed(&error))?;
     }
     let bytes = zip.finish().map_err(|error| failed(&error))?.into_inner();
     destination.write(&bytes)
@@ -156,9 +172,10 @@ pub(crate) fn unpack(path: &Path, levels: LevelCache) -> Result<Scene> {
     // A variant's code is loaded only later, perhaps after the scene has been saved to a trusted folder.
     let values = source.values()?;
     for guest in GuestName::all_in(&values) {
-        if guest.kind == Kind::Library {
+        if guest.kind.is_native() {
             return Err(broken(&format!(
-                "it names the library `{}`, and nothing native runs from a pack",
+                "it names the {} `{}`, and nothing native runs from a pack",
+                guest.kind.noun(),
                 guest.name
             )));
         }

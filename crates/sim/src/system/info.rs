@@ -137,6 +137,14 @@ impl SystemInfo {
         if let Origin::Guest(kind) = self.origin { Some(kind) } else { None }
     }
 
+    /// Why other parameters or input cannot give another take, as the lab needs them to.
+    pub fn why_not_rerun(&self) -> Option<&'static str> {
+        if self.guest() == Some(Kind::Recording) {
+            return Some("a recording cannot be run again with other values");
+        }
+        None
+    }
+
     /// A guest's is its scene's.
     pub(crate) fn factory(&self) -> Option<&Arc<dyn Factory>> {
         match &self.origin {

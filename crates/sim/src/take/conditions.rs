@@ -50,7 +50,7 @@ impl Conditions {
     }
 
     pub fn level_time(&self, tick: usize) -> f64 {
-        (self.head_start() + tick) as f64 / f64::from(self.scene.tick_rate())
+        self.scene.seconds_at(self.head_start() + tick)
     }
 
     /// The clock and the level for the step that arrives at `tick`.

@@ -1,0 +1,1 @@
+//! The C, C# and Rust clients, each in a small game.
