@@ -194,15 +194,12 @@ impl Explainer<'_> {
         let level = fields.u8();
         let text = fields.text();
         let text = shortened(&text);
-        match level {
-            wire::ERROR => {
-                self.out.step("Error").id(LOGGED_ERROR).summary(Tone::Red, text).text("text", text)
-            }
-            wire::WARNING => {
-                self.out.step("Warning").summary(Tone::Orange, text).text("text", text)
-            }
-            _ => self.out.step("Log").summary(Tone::White, text).text("text", text),
+        let (label, id, tone) = match level {
+            wire::ERROR => ("Error", LOGGED_ERROR, Tone::Red),
+            wire::WARNING => ("Warning", "", Tone::Orange),
+            _ => ("Log", "", Tone::White),
         };
+        self.out.step(label).id(id).summary(tone, text).text("text", text);
     }
 
     fn add_shape(&mut self, shape: Shape) {
