@@ -19,6 +19,12 @@ fn main() -> io::Result<()> {
     let scripts: String = with_extension("luau").map(script).collect();
     fs::write(folder("OUT_DIR").join("scripts.rs"), format!("&[{scripts}]"))?;
 
+    let recording = |path: &PathBuf| {
+        format!("({:?}, include_bytes!({path:?})),", path.file_name().unwrap_or_default())
+    };
+    let recordings: String = with_extension("qrec").map(recording).collect();
+    fs::write(folder("OUT_DIR").join("recordings.rs"), format!("&[{recordings}]"))?;
+
     let sample = |path: &Path| {
         let name = path.file_stem().unwrap_or_default();
         let picture =

@@ -83,6 +83,11 @@ impl Home {
         }
     }
 
+    /// Where the live link keeps each run of a game.
+    pub fn recordings(&self) -> PathBuf {
+        self.0.join("recordings")
+    }
+
     /// Settings that cannot be read are no reason not to start.
     pub fn settings(&self) -> Settings {
         let bytes = std::fs::read(self.0.join("settings.json")).unwrap_or_default();

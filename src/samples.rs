@@ -18,6 +18,9 @@ const BUILT_IN: &[Sample] = include!(concat!(env!("OUT_DIR"), "/samples.rs"));
 /// The name and the text of each script that they play.
 const SCRIPTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
 
+/// The name and the bytes of each recording. It is played by the sample of the same name.
+const RECORDINGS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/recordings.rs"));
+
 /// What plays when the app is started with no arguments, unless the program has samples of its own.
 pub const WELCOME: &str = "magboots_room";
 
@@ -64,6 +67,10 @@ impl Sample {
     pub fn open(&self) -> Result<Document> {
         // A program's own sample may name a file that is called like one of ours.
         let is_ours = BUILT_IN.iter().any(|ours| ours.name == self.name);
+        let is_its_own = |(file, _): &&(&str, _)| file.strip_suffix(".qrec") == Some(self.name);
+        if let Some((file, bytes)) = RECORDINGS.iter().find(is_its_own).filter(|_| is_ours) {
+            return Document::with_recording(self.name, self.text, file, bytes);
+        }
         Document::with_scripts(self.name, self.text, if is_ours { SCRIPTS } else { &[] })
     }
 }

@@ -5,6 +5,7 @@
 mod guests;
 mod level;
 mod memory;
+mod recording;
 #[path = "../../crates/sim/tests/guests/runner.rs"]
 mod runner;
 mod takes;
@@ -82,6 +83,7 @@ fn main() -> Result<()> {
         ("library", guests::library),
         ("seek", takes::seeks),
         ("history", takes::history),
+        ("recording", recording::an_hour),
         ("frame", frame),
         ("level", level::million_triangles),
         ("scaling", takes::scaling),

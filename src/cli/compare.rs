@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use quarterstep_sim::Take;
-use quarterstep_sim::export::Engine;
+use quarterstep_sim::export::{Axes, Engine};
+use quarterstep_sim::{Document, Take};
 use serde_json::{Value, json};
 
+use super::simulate::{findings_json, print_findings};
 use super::{Format, Overrides, open, print_json, take_of};
 use crate::figures::figure;
 
@@ -21,6 +22,9 @@ pub struct CompareArgs {
     /// Whose units and axes the trace is in: unreal, unity, godot or bevy
     #[arg(long, default_value = "bevy")]
     engine: Engine,
+    /// actor, as `export` writes by default, or level, for a game on the same glTF level
+    #[arg(long, default_value = "actor")]
+    axes: Axes,
     #[command(flatten)]
     overrides: Overrides,
     /// Such as max(speed) (repeatable) [default: what the scene expects and plots]
@@ -34,13 +38,15 @@ pub struct CompareArgs {
 fn takes(args: &CompareArgs) -> Result<(Take, Vec<(String, Take)>)> {
     let is_trace =
         |path: &&PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
-    if let Some(path) = args.other.as_ref().filter(is_trace) {
+    let scene = open(&args.scene, args.overrides.trust)?.scene().clone();
+    // Beside a recording, a CSV file is another recording, unless it is said to be an engine's.
+    let is_recording = scene.reel().is_some() && args.engine == Engine::Bevy;
+    if let Some(path) = args.other.as_ref().filter(is_trace).filter(|_| !is_recording) {
         // Nothing can be set in a trace, so the overrides are the scene's.
-        let baseline = take_of(args.overrides.open(&args.scene)?.scene())?;
-        let trace = baseline.read_trace(path, args.engine)?;
+        let baseline = take_of(args.overrides.apply(Document::of(&scene))?.scene())?;
+        let trace = baseline.read_trace_in(path, args.engine, args.axes)?;
         return Ok((baseline, vec![("trace".to_owned(), trace)]));
     }
-    let scene = open(&args.scene, args.overrides.trust)?.scene().clone();
     let other = args.overrides.open(args.other.as_ref().unwrap_or(&args.scene))?;
     let (ours, theirs) = (scene.system().name, other.scene().system().name);
     // Setting a script against its port is what two systems are compared for.
@@ -82,6 +88,8 @@ pub fn compare(args: &CompareArgs, out: &mut impl Write) -> Result<()> {
             "first_divergence": comparison.first_divergence,
             "paths_part": comparison.paths_part,
             "widest_gap": comparison.widest_gap,
+            "findings": findings_json(&take),
+            "caveats": take.caveats(),
             "differences": differences.iter().map(|it| json!({ "key": it.key, "baseline": it.ours, "other": it.theirs })).collect::<Value>(),
             "metrics": rows.clone().map(|(metric, a, b)| json!({ "metric": metric, "baseline": a, "other": b })).collect::<Value>(),
         }));
@@ -105,6 +113,11 @@ pub fn compare(args: &CompareArgs, out: &mut impl Write) -> Result<()> {
                         "They first differ at tick {first}. Their paths part at tick {part}, by up to {gap} m."
                     )?;
                 }
+            }
+            // A logged take has no other command that would show these beside its scene.
+            if name == "trace" {
+                writeln!(out, "The trace has {} findings.", take.findings().len())?;
+                print_findings(&take, out)?;
             }
         }
     }

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use quarterstep_sim::export::{self, Engine};
+use quarterstep_sim::export::{self, Axes, Engine};
 use quarterstep_sim::output::{Content, Destination, exit_cleanly, remove_temporaries};
 use quarterstep_sim::{Document, Edit, Scene, Take};
 
@@ -41,6 +41,9 @@ struct Cli {
     /// Open paused at this tick
     #[arg(long, value_name = "N")]
     tick: Option<usize>,
+    /// Listen for a running game, and show it on this scene's level
+    #[arg(long)]
+    listen: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(subcommand)]
@@ -182,6 +185,9 @@ enum Command {
         /// unreal, unity, godot or bevy
         #[arg(long)]
         engine: Engine,
+        /// actor keeps its forward; level lines up with the same glTF level in the engine
+        #[arg(long, default_value = "actor")]
+        axes: Axes,
         /// The folder to write into
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
@@ -225,6 +231,18 @@ fn take_of(scene: &Arc<Scene>) -> Result<Take> {
     Ok(progress::while_loading(|| Take::simulate(scene))?)
 }
 
+/// A recording's sliders are only a record of the game's, and its clock is the game's too.
+fn refuse_what_has_no_effect(scene: &Scene, assignment: &str) -> Result<()> {
+    let key = assignment.split('=').next().unwrap_or_default().trim();
+    let key = key.strip_prefix("params.").unwrap_or(key);
+    if let Some(cause) = scene.system().why_not_rerun()
+        && (key == "tick_rate" || scene.field(&format!("params.{key}")).is_ok())
+    {
+        bail!("--set {assignment}: {cause}");
+    }
+    Ok(())
+}
+
 impl Overrides {
     fn is_empty(&self) -> bool {
         self.set.is_empty() && self.preset.is_empty()
@@ -236,11 +254,15 @@ impl Overrides {
     }
 
     fn open(&self, scene: &Path) -> Result<Document> {
-        let mut document = open(scene, self.trust)?;
+        self.apply(open(scene, self.trust)?)
+    }
+
+    fn apply(&self, mut document: Document) -> Result<Document> {
         for preset in &self.preset {
             document.apply(Edit::preset(document.scene(), preset)?)?;
         }
         for assignment in &self.set {
+            refuse_what_has_no_effect(document.scene(), assignment)?;
             let applied =
                 Edit::parse(document.scene(), assignment).and_then(|edit| document.apply(edit));
             applied.map_err(|error| error.in_source(format_args!("--set {assignment}")))?;
@@ -297,7 +319,9 @@ pub fn refuse(error: &anyhow::Error) -> ExitCode {
     ExitCode::from(BAD_INPUT)
 }
 
-fn window(scene: Option<&Path>, tick: Option<usize>, overrides: &Overrides) -> Result<()> {
+fn window(cli: &Cli) -> Result<()> {
+    let Cli { tick, overrides, .. } = cli;
+    let scene = cli.scene.as_deref();
     // The window asks about a folder that is not trusted, over the sample that it opens with. It
     // could not carry overrides past the question, so with those the scene is refused.
     let can_ask = !overrides.trust && overrides.is_empty() && tick.is_none();
@@ -306,12 +330,12 @@ fn window(scene: Option<&Path>, tick: Option<usize>, overrides: &Overrides) -> R
     let document = overrides.open(scene.unwrap_or(Path::new(samples::welcome())))?;
     let tick = tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
     let window = progress::while_loading(|| NativeWindow::load(document, tick))?;
-    window.run(scene.filter(|scene| scene.is_file()), untrusted)
+    window.run(scene.filter(|scene| scene.is_file()), untrusted, cli.listen)
 }
 
 fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
     match cli.command {
-        None => window(cli.scene.as_deref(), cli.tick, &cli.overrides)?,
+        None => window(&cli)?,
         Some(Command::New(args)) => code::new(&args, out)?,
         Some(Command::Client(args)) => client::write(&args, out)?,
         Some(Command::Listen(args)) => listen::listen(&args, out)?,
@@ -355,10 +379,10 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
             }
         }
         Some(Command::Hunt(args)) => lab::hunt(&args, out)?,
-        Some(Command::Export { scene, engine, out: folder }) => {
+        Some(Command::Export { scene, engine, axes, out: folder }) => {
             let document = scene.open()?;
             export::check(document.scene(), engine, &folder, &scene.overrides.preset)?;
-            for file in take_of(document.scene())?.export(engine, &folder)? {
+            for file in take_of(document.scene())?.export_in(engine, axes, &folder)? {
                 writeln!(out, "{}", file.display())?;
             }
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use quarterstep_sim::explain::{Explanation, Reading};
 use quarterstep_sim::output::Content;
-use quarterstep_sim::{Document, Verdict};
+use quarterstep_sim::{Document, Finding, Take, Verdict};
 use serde_json::{Value, json};
 
 use super::{Format, Overrides, SceneArgs, existing_tick, print_json, take_of};
@@ -52,22 +52,32 @@ pub fn run(
 
     let hash = format!("{:016x}", take.hash());
     if format.json {
-        let findings = take.findings().iter();
-        let findings: Value = findings
-            .map(|f| json!({ "kind": f.kind, "tick": f.tick, "last_tick": f.last_tick, "channel": f.channel, "message": f.message }))
-            .collect();
+        let findings = findings_json(&take);
         return print_json(
             out,
-            &json!({ "ticks": take.ticks(), "hash": hash, "findings": findings }),
+            &json!({ "ticks": take.ticks(), "hash": hash, "findings": findings, "caveats": take.caveats() }),
         );
     }
     writeln!(out, "{} ticks, hash {hash}, {} findings", take.ticks(), take.findings().len())?;
+    print_findings(&take, out)
+}
+
+pub fn findings_json(take: &Take) -> Value {
+    let finding = |it: &Finding| json!({ "kind": it.kind, "tick": it.tick, "last_tick": it.last_tick, "channel": it.channel, "message": it.message });
+    take.findings().iter().map(finding).collect()
+}
+
+/// With what was not checked.
+pub fn print_findings(take: &Take, out: &mut impl Write) -> Result<()> {
     for finding in take.findings() {
         writeln!(
             out,
             "  ticks {}-{}  {}: {}",
             finding.tick, finding.last_tick, finding.kind, finding.message
         )?;
+    }
+    for caveat in take.caveats() {
+        writeln!(out, "  note: {caveat}")?;
     }
     Ok(())
 }
@@ -81,11 +91,9 @@ pub fn explain(scene: &SceneArgs, tick: usize, format: Format, out: &mut impl Wr
     if format.json {
         return print_json(out, &json!({ "tick": tick, "steps": steps_json(&explanation, None) }));
     }
-    writeln!(
-        out,
-        "tick {tick}{}",
-        if tick == 0 { " is the start state, so no steps lead to it" } else { "" }
-    )?;
+    let is_start = tick == 0 && take.scene().reel().is_none();
+    let remark = if is_start { " is the start state, so no steps lead to it" } else { "" };
+    writeln!(out, "tick {tick}{remark}")?;
     for (index, step) in explanation.steps.iter().enumerate() {
         let indent = "  ".repeat(explanation.depth(index));
         let separator = if step.summary.is_empty() { "" } else { ": " };
@@ -140,6 +148,9 @@ pub fn check(scenes: &[PathBuf], overrides: &Overrides, out: &mut impl Write) ->
         for verdict in verdicts {
             writeln!(out, "{}", verdict_line(scene, &verdict))?;
             all_passed &= verdict.passed;
+        }
+        for caveat in take.caveats() {
+            writeln!(out, "note  {}: {caveat}", scene.display())?;
         }
     }
     Ok(all_passed)

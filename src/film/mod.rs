@@ -71,10 +71,21 @@ fn ticks(
         from <= to && to <= last,
         "--from {from} --to {to} is not a range within the ticks 0 to {last}"
     );
-    let step = f64::from(session.scene().tick_rate()) * speed / f64::from(rate);
-    let count = ((to - from) as f64 / step).floor() + 1.0;
+    let scene = session.scene();
+    let step = f64::from(scene.tick_rate()) * speed / f64::from(rate);
+    let mut count = ((to - from) as f64 / step).floor() + 1.0;
+    // A recording is shown at the game's own pace, hitches and all.
+    let start = scene.seconds_at(from);
+    let seconds_apart = speed / f64::from(rate);
+    if scene.reel().is_some() {
+        count = ((scene.seconds_at(to) - start) / seconds_apart).round() + 1.0;
+    }
     ensure!(count <= MAX_FRAMES, "that is {count} frames, and the limit is {MAX_FRAMES}");
-    Ok((0..count as usize).map(|frame| from + (frame as f64 * step) as usize).collect())
+    let tick_of = |frame: usize| match scene.reel() {
+        Some(_) => scene.tick_at(start + frame as f64 * seconds_apart).min(to),
+        None => from + (frame as f64 * step) as usize,
+    };
+    Ok((0..count as usize).map(tick_of).collect())
 }
 
 /// The frames, in one list for each stop of a tour.

@@ -78,7 +78,8 @@ impl Coding {
     /// Those that are text.
     pub fn sources(&self, document: &Document) -> Vec<PathBuf> {
         let mut files = self.files(document);
-        files.retain(|file| Kind::of(file) != Some(Kind::Library));
+        files.retain(|file| Kind::of(file).is_none_or(|kind| kind == Kind::Script));
+        files.retain(|_| document.scene().system().guest().is_some_and(Kind::is_code));
         files
     }
 

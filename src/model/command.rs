@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use quarterstep_sim::code::Language;
-use quarterstep_sim::export::Engine;
+use quarterstep_sim::export::{Axes, Engine};
+use quarterstep_sim::link::Run;
 use quarterstep_sim::{Edit, Finding, Scene, Variant};
 
 use super::ghosts::GhostAction;
@@ -27,8 +28,12 @@ pub enum Command {
     Save,
     SaveAs,
     Pack,
-    Export(Engine),
-    LoadTrace(Engine),
+    Export(Engine, Axes),
+    LoadTrace(Engine, Axes),
+    /// Opens or closes the live link.
+    ToggleListen,
+    /// Keeps the playhead on a running game's newest frame.
+    GoLive,
     /// Writes these channels as CSV.
     ExportPlots(Vec<String>),
     AskWhatToFilm,
@@ -156,6 +161,17 @@ pub enum Source {
     Sample(usize),
     File(PathBuf),
     Catch(Caught),
+    Live(Linked),
+}
+
+/// A running game, and the scene whose level it is to be shown on.
+#[derive(Clone, Debug)]
+pub struct Linked(pub Run, pub Option<Arc<Scene>>);
+
+impl PartialEq for Linked {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.file == other.0.file
+    }
 }
 
 /// A hunt's scene, and the finding to open it at.

@@ -228,6 +228,13 @@ impl Ghosts {
         self.add(Variant::new(name, Vec::new()), Origin::Trace, Some(Arc::new(trace)));
     }
 
+    /// The last time that a game ran. It takes the place of the time before.
+    pub fn keep_last_run(&mut self, take: Arc<Take>) {
+        const NAME: &str = "Last run";
+        self.all.retain(|ghost| ghost.origin != Origin::Trace || ghost.variant.name != NAME);
+        self.add(Variant::new(NAME, Vec::new()), Origin::Trace, Some(take));
+    }
+
     /// These take the place of any that were being tried before.
     pub fn try_out(&mut self, variants: Vec<Variant>) {
         self.all.retain(|ghost| ghost.origin != Origin::Tried);

@@ -47,6 +47,7 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::PickFile, "Open…", control(Key::O)),
             (Command::ShowGallery, "Samples…", control(Key::G)),
             (Command::ImportLevel, "Import a level…", control(Key::I)),
+            (Command::ToggleListen, "Listen for a game", control(Key::L)),
             (Command::Save, "Save", control(Key::S)),
             (Command::SaveAs, "Save as…", control_shift(Key::S)),
             (Command::AskWhatToFilm, "Render…", control(Key::R)),

@@ -22,6 +22,7 @@ impl Search {
 pub struct Review {
     /// Those of the last take that was whole.
     pub verdicts: Vec<Verdict>,
+    pub caveats: Vec<String>,
     pub search: Search,
     metrics: OnceCell<Vec<(String, f64)>>,
     to_pin: OnceCell<Vec<String>>,
@@ -32,6 +33,7 @@ impl Review {
     pub fn of(take: &Take) -> Self {
         let mut review = Self {
             verdicts: Vec::new(),
+            caveats: Vec::new(),
             search: Search::of(take, String::new()),
             metrics: OnceCell::new(),
             to_pin: OnceCell::new(),
@@ -45,6 +47,7 @@ impl Review {
         if take.is_finished() {
             self.verdicts = take.check().unwrap_or_default();
         }
+        self.caveats = take.caveats();
         self.metrics.take();
         self.to_pin.take();
         self.hash.take();

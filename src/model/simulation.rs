@@ -6,6 +6,9 @@ use quarterstep_sim::{Error, Result, Scene, Simulator, Take};
 
 use super::task::Wake;
 
+/// How many of a running game's frames are taken in at once, on the window's own thread.
+const MOST_NEW_FRAMES: usize = 200;
+
 pub struct Simulation {
     pub take: Arc<Take>,
     /// Why the take is not of the scene as it stands.
@@ -55,9 +58,28 @@ impl Simulation {
         self.playhead = playhead;
         if !Arc::ptr_eq(&self.requested, scene) {
             self.requested = scene.clone();
+            if self.catch_up() {
+                return true;
+            }
             self.simulator.request(scene, playhead);
         }
-        self.simulator.poll().is_some_and(|result| self.accept(result))
+        let is_new = self.simulator.poll().is_some_and(|result| self.accept(result));
+        !self.take.is_finished() && self.catch_up() || is_new
+    }
+
+    /// A recording's take is not made again for a slider or for new frames, only lengthened.
+    fn catch_up(&mut self) -> bool {
+        if self.is_busy() || self.failure.is_some() || self.requested.reel().is_none() {
+            return false;
+        }
+        let Some(take) = self.take.continued(&self.requested, MOST_NEW_FRAMES) else {
+            return false;
+        };
+        if !take.is_finished() {
+            (self.wake)();
+        }
+        self.take = Arc::new(take);
+        true
     }
 
     /// Blocks until the simulator is done. Returns whether there is a new take.

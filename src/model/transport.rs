@@ -6,6 +6,8 @@ pub struct Transport {
     pub tick: usize,
     pub playing: bool,
     pub looping: bool,
+    /// Whether it keeps to the newest frame of a running game.
+    pub is_live: bool,
     pub speed: f64,
     /// The first and last tick to play, unless it is the whole take.
     pub range: Option<(usize, usize)>,
@@ -20,6 +22,7 @@ impl Transport {
             tick: tick.unwrap_or(0),
             playing: tick.is_none(),
             looping: true,
+            is_live: false,
             speed: 1.0,
             range: None,
             owed: 0.0,
@@ -39,6 +42,18 @@ impl Transport {
         let whole = self.owed.floor();
         self.owed -= whole;
         whole as usize
+    }
+
+    /// The same, where `length` gives the seconds from each tick to the next.
+    pub fn uneven_ticks_due(&mut self, seconds: f64, length: impl Fn(usize) -> f64) -> usize {
+        let mut left = seconds.min(0.25) * self.speed + self.owed * length(self.tick);
+        let mut ticks = 0;
+        while left >= length(self.tick + ticks) {
+            left -= length(self.tick + ticks);
+            ticks += 1;
+        }
+        self.owed = left / length(self.tick + ticks);
+        ticks
     }
 
     /// Plays `ticks` on, in a take that ends at `last` and is simulated up to `ready`.

@@ -1,8 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Ui};
 use quarterstep_sim::Error;
-use quarterstep_sim::code::{Language, TrustRequest};
+use quarterstep_sim::code::{Kind, Language, TrustRequest};
 
 use super::film::FilmForm;
 use super::scenes::{SceneBrowser, own_systems_first};
@@ -114,7 +114,11 @@ fn trust_ui(ui: &mut Ui, request: &TrustRequest) {
     ui.heading("Do you trust this folder?");
     ui.monospace(request.folder.display().to_string());
     ui.add_space(4.0);
-    ui.label(format!("Its scene loads the library {}.", request.library));
+    if Kind::of(Path::new(&request.library)) == Some(Kind::Game) {
+        ui.label(format!("Opening it runs the Godot game {}.", request.library));
+    } else {
+        ui.label(format!("Its scene loads the library {}.", request.library));
+    }
     if !request.command.is_empty() {
         ui.label("It builds that by running:");
         egui::ScrollArea::vertical()

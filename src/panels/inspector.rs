@@ -73,7 +73,9 @@ impl Inspector {
         });
         if self.tab == Tab::Parameters && !session.scene().system().params().fields().is_empty() {
             ui.horizontal(|ui| {
-                self.params.scope_ui(ui, session, commands);
+                if session.scene().reel().is_none() {
+                    self.params.scope_ui(ui, session, commands);
+                }
                 self.params.search_ui(ui);
             });
         }

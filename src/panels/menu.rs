@@ -1,5 +1,6 @@
 use eframe::egui::{self, Ui};
-use quarterstep_sim::export::Engine;
+use quarterstep_sim::export::{Axes, Engine};
+use quarterstep_sim::link::Listener;
 use quarterstep_sim::{Edit, Loading};
 
 use crate::home::Settings;
@@ -12,6 +13,7 @@ pub struct Status<'a> {
     pub notice: Option<&'a Result<String, String>>,
     pub settings: &'a Settings,
     pub opening: Option<&'a Loading>,
+    pub link: Option<&'a Listener>,
 }
 
 pub fn menu_ui(ui: &mut Ui, session: &Session, status: Status, commands: &mut Vec<Command>) {
@@ -23,6 +25,9 @@ pub fn menu_ui(ui: &mut Ui, session: &Session, status: Status, commands: &mut Ve
             ui.colored_label(ui.visuals().error_fg_color, "Not checked: this is an earlier take");
         } else {
             super::lab::badges_ui(ui, session, commands);
+        }
+        if let Some(link) = status.link {
+            super::link::link_ui(ui, session, link, commands);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             crate::widgets::command_button(
@@ -81,7 +86,8 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
                 }
             })
         });
-        for command in [Command::ImportLevel, Command::Save, Command::SaveAs] {
+        for command in [Command::ImportLevel, Command::ToggleListen, Command::Save, Command::SaveAs]
+        {
             item_ui(ui, command, true, commands);
         }
         ui.separator();
@@ -91,15 +97,10 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
             .on_hover_text("One file that opens anywhere, at this tick and camera");
         commands.extend(pack.clicked().then_some(Command::Pack));
         for (title, command) in [
-            ("Export for", Command::Export as fn(_) -> _),
+            ("Export for", Command::Export as fn(_, _) -> _),
             ("Load a trace from", Command::LoadTrace),
         ] {
-            ui.menu_button(title, |ui| {
-                let clicked = Engine::ALL
-                    .iter()
-                    .filter(|engine| ui.button(in_words(engine.name()) + "…").clicked());
-                commands.extend(clicked.map(|&engine| command(engine)));
-            });
+            ui.menu_button(title, |ui| engines_ui(ui, command, commands));
         }
         ui.separator();
         item_ui(ui, Command::Quit, true, commands);
@@ -138,7 +139,7 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
         if ui.button("Store this view in the scene").clicked() {
             commands.push(Command::StoreView(None));
         }
-        item_ui(ui, Command::ToggleCode, session.scene().system().guest().is_some(), commands);
+        item_ui(ui, Command::ToggleCode, session.has_code(), commands);
         item_ui(ui, Command::TogglePresent, true, commands);
         ui.menu_button("Theme", |ui| {
             for (theme, name) in
@@ -159,6 +160,21 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
         }
     });
     ui.menu_button("Help", |ui| item_ui(ui, Command::ShowHelp, true, commands));
+}
+
+fn engines_ui(ui: &mut Ui, command: fn(Engine, Axes) -> Command, commands: &mut Vec<Command>) {
+    for &engine in Engine::ALL {
+        if ui.button(in_words(engine.name()) + "…").clicked() {
+            commands.push(command(engine, Axes::Actor));
+        }
+    }
+    ui.separator();
+    for engine in [Engine::Unreal, Engine::Unity] {
+        let button = ui.button(in_words(engine.name()) + ", in the level's axes…");
+        if button.on_hover_text("For a game that has imported the same glTF level").clicked() {
+            commands.push(command(engine, Axes::Level));
+        }
+    }
 }
 
 fn item_ui(ui: &mut Ui, command: Command, enabled: bool, commands: &mut Vec<Command>) {

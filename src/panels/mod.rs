@@ -11,6 +11,7 @@ pub mod film;
 pub mod import;
 pub mod inspector;
 pub mod lab;
+mod link;
 pub mod menu;
 mod mesh_objects;
 mod outliner;

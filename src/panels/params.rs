@@ -69,6 +69,14 @@ impl ParamsForm {
 
     pub fn ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let (scene, changes) = (session.scene(), timed_changes(session.scene()));
+        if scene.reel().is_some() && scene.system().params().fields().is_empty() {
+            ui.weak("The game declared no sliders. Each qs_tune in it would be one here.");
+            return;
+        }
+        if let Some(reason) = session.why_not_tune() {
+            ui.weak(reason);
+            ui.disable();
+        }
         let featured = if self.query.is_empty() { &scene.view().featured[..] } else { &[] };
         if !featured.is_empty() {
             heading(ui, "Try these");
@@ -128,6 +136,11 @@ impl ParamsForm {
         changes_ui(ui, &changes, commands);
     }
 
+    /// A running game has no past to change.
+    fn is_from_playhead(&self, session: &Session) -> bool {
+        self.from_playhead && session.scene().reel().is_none()
+    }
+
     fn is_featured(&self, scene: &Scene, key: &str) -> bool {
         self.query.is_empty() && scene.view().featured.iter().any(|featured| featured == key)
     }
@@ -136,7 +149,7 @@ impl ParamsForm {
     fn value<'a>(&self, session: &'a Session, changes: &[TimedChange<'a>], key: &str) -> &'a Value {
         let in_force = changes
             .iter()
-            .rfind(|c| self.from_playhead && c.key == key && c.tick <= session.tick());
+            .rfind(|c| self.is_from_playhead(session) && c.key == key && c.tick <= session.tick());
         in_force.map_or(session.scene().value(key), |change| change.value)
     }
 
@@ -150,11 +163,12 @@ impl ParamsForm {
         commands: &mut Vec<Command>,
     ) {
         let (scene, tick) = (session.scene(), session.tick());
-        let change_here =
-            changes.iter().rfind(|c| self.from_playhead && c.key == key && c.tick == tick);
+        let change_here = changes
+            .iter()
+            .rfind(|c| self.is_from_playhead(session) && c.key == key && c.tick == tick);
         let reset = match change_here {
             Some(_) => Some("Remove this change"),
-            None => (!self.from_playhead && !scene.written(key).is_null())
+            None => (!self.is_from_playhead(session) && !scene.written(key).is_null())
                 .then_some("Reset to the default"),
         };
         let name = if self.is_featured(scene, key) {
@@ -168,7 +182,7 @@ impl ParamsForm {
         let is_parameter = scene.field(&format!("params.{key}")).is_ok();
         match row.ui_comparable(ui) {
             Some(Change::Compare) => commands.push(Command::CompareChoices(key.into())),
-            Some(Change::Set(value)) if self.from_playhead && is_parameter => {
+            Some(Change::Set(value)) if self.is_from_playhead(session) && is_parameter => {
                 // Paused, so that one drag makes one change and not one on every tick.
                 commands.push(Command::Seek(tick));
                 commands

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use eframe::egui::{self, Align2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, vec2};
+use quarterstep_sim::code::Kind;
 use quarterstep_sim::{Scene, SystemInfo};
 
 use crate::model::{Command, Session, Source};
@@ -184,7 +185,14 @@ impl SceneBrowser {
         };
         let mut groups: Vec<_> = own_systems_first().map(of_system).collect();
         let first_built_in = own_systems_first().filter(|system| !system.is_built_in()).count();
-        groups.insert(first_built_in, under("Scripts, to edit", &|own| own.guest().is_some()));
+        groups.insert(
+            first_built_in,
+            under("Scripts, to edit", &|own| own.guest() == Some(Kind::Script)),
+        );
+        groups.insert(
+            first_built_in + 1,
+            under("Recordings of games", &|own| own.guest() == Some(Kind::Recording)),
+        );
         groups.retain(|(_, found)| !found.is_empty());
         groups
     }

@@ -40,7 +40,9 @@ impl StepTree {
             });
         });
         if explanation.steps.is_empty() {
-            ui.weak(if session.shown().tick == 0 {
+            ui.weak(if session.scene().reel().is_some() {
+                "The game recorded nothing on this frame."
+            } else if session.shown().tick == 0 {
                 "This is the start state. Go on one tick to see the first steps."
             } else {
                 "This tick has no steps. Each query and each cx.step of a system makes one."

@@ -58,7 +58,7 @@ impl<'a> Trail<'a> {
         let take = &moment.take;
         let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
         for [(tick, from), (next, to)] in self.segments() {
-            let seconds = (next - tick) as f32 / take.scene().tick_rate() as f32;
+            let seconds = (take.scene().seconds_at(next) - take.scene().seconds_at(tick)) as f32;
             if from.distance(to) > TELEPORT_SPEED * seconds {
                 continue;
             }

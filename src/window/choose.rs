@@ -8,8 +8,8 @@ use quarterstep_sim::Document;
 pub type Kind<'a> = (&'a str, &'a [&'a str]);
 
 pub const ANYTHING: Kind = (
-    "Scenes, scripts, levels and rigs",
-    &["toml", "luau", "obj", "gltf", "glb", "fbx", "bvh", "qstep"],
+    "Scenes, scripts, games, recordings, levels and rigs",
+    &["toml", "luau", "godot", "qrec", "csv", "obj", "gltf", "glb", "fbx", "bvh", "qstep"],
 );
 pub const SCENES: Kind = ("Scenes", &["toml"]);
 pub const TRACES: Kind = ("Traces", &["csv"]);

@@ -88,12 +88,18 @@ impl MainWindow {
             }
             Command::Film(order) => self.filming = Filming::ask(&order, session, messages),
             Command::Pack => sharing::pack(session, viewport.store_view(session), messages)?,
-            Command::Export(engine) => self.exporter.ask(engine, session, wake, messages),
-            Command::LoadTrace(engine) => {
-                if sharing::load_trace(session, engine)? {
+            Command::Export(engine, axes) => {
+                self.exporter.ask(engine, axes, session, wake, messages)
+            }
+            Command::LoadTrace(engine, axes) => {
+                if sharing::load_trace(session, engine, axes)? {
                     layout.lab.show(Page::Compare);
                 }
             }
+
+            // Games.
+            Command::ToggleListen => self.toggle_listening()?,
+            Command::GoLive => session.go_live(),
 
             // Editing.
             Command::Edit(edit) => session.document.apply(edit)?,
@@ -140,7 +146,7 @@ impl MainWindow {
             }
 
             // Code.
-            Command::ToggleCode if session.scene().system().guest().is_none() => {
+            Command::ToggleCode if !session.has_code() => {
                 return Err(Error::new("Only a script or a library has code to show."));
             }
             Command::ToggleCode => {

@@ -1,6 +1,8 @@
 //! Keeps the open scene in step with its files, as other programs change them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use quarterstep_sim::code::Kind;
 
 use super::watch::{QUICK, SLOW, Watch};
 use crate::model::{Session, Wake};
@@ -11,6 +13,8 @@ pub struct DiskWatch {
     pub news: Option<DiskNews>,
     watch: Watch,
     code_watch: Watch,
+    /// A recording is read again only once its game has stopped writing it.
+    recording_watch: Watch,
 }
 
 impl DiskWatch {
@@ -19,6 +23,7 @@ impl DiskWatch {
             news: None,
             watch: Watch::new(wake.clone(), SLOW),
             code_watch: Watch::new(wake.clone(), QUICK),
+            recording_watch: Watch::new(wake.clone(), SLOW),
         }
     }
 
@@ -42,7 +47,11 @@ impl DiskWatch {
     fn follow_code(&mut self, session: &mut Session) {
         let mut files = session.coding.files(&session.document);
         files.retain(|file| session.scene().code().built_in_text(file).is_none());
-        for file in self.code_watch.changed(files) {
+        let is_recording = |file: &mut PathBuf| Kind::of(file) == Some(Kind::Recording);
+        let recordings = files.extract_if(.., is_recording).collect();
+        for file in
+            [self.code_watch.changed(files), self.recording_watch.changed(recordings)].concat()
+        {
             session.coding.file_changed(&mut session.document, &file);
         }
         // New code may have let the scene's file be read after all.

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Panel, Ui, Vec2};
 use quarterstep_sim::Loading;
+use quarterstep_sim::link::Listener;
 
 use crate::home::Settings;
 use crate::model::lab::Lab;
@@ -41,6 +42,7 @@ pub struct Shown<'a> {
     pub disk_news: Option<&'a DiskNews>,
     pub debug_news: Option<&'a DebugNews>,
     pub opening: Option<&'a Loading>,
+    pub link: Option<&'a Listener>,
     pub is_importing: bool,
     pub is_filming: bool,
 }
@@ -102,7 +104,7 @@ impl Layout {
     pub fn side(&self, session: &Session) -> Side {
         if self.lab.is_open {
             Side::Lab
-        } else if self.code.is_open && session.scene().system().guest().is_some() {
+        } else if self.code.is_open && session.has_code() {
             Side::Code
         } else {
             Side::Scenes
@@ -161,7 +163,12 @@ impl Layout {
         commands: &mut Vec<Command>,
     ) {
         let session = shown.session;
-        let status = menu::Status { notice: shown.notice, opening: shown.opening, settings };
+        let status = menu::Status {
+            notice: shown.notice,
+            opening: shown.opening,
+            link: shown.link,
+            settings,
+        };
         shown.panel_ui(ui, Panel::top("menu"), |ui| menu::menu_ui(ui, session, status, commands));
         if let Some(news) = shown.disk_news {
             shown.panel_ui(ui, Panel::top("disk"), |ui| disk::disk_news_ui(ui, news, commands));
@@ -261,7 +268,7 @@ fn sides_ui(ui: &mut Ui, session: &Session, shown: Side, commands: &mut Vec<Comm
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         for (name, side) in [("Scenes", Side::Scenes), ("Lab", Side::Lab), ("Code", Side::Code)] {
-            if side == Side::Code && session.scene().system().guest().is_none() {
+            if side == Side::Code && !session.has_code() {
                 continue;
             }
             if ui.selectable_label(shown == side, name).clicked() {

@@ -13,6 +13,7 @@ mod headless;
 mod importing;
 mod input;
 mod layout;
+mod linking;
 mod materials;
 mod messages;
 mod native;
@@ -35,7 +36,7 @@ use eframe::glow;
 
 use crate::home::Home;
 use crate::model::lab::Lab;
-use crate::model::{Command, PresetShelf, Session, Source, Wake};
+use crate::model::{Command, Live, PresetShelf, Session, Source, Wake};
 use crate::panels::dialogs::Dialog;
 use crate::{theme, viewport};
 use debugging::Debugging;
@@ -73,6 +74,7 @@ struct MainWindow {
     recovery: Recovery,
     disk: DiskWatch,
     debugging: Debugging,
+    live: Option<Live>,
 
     wake: Wake,
     /// The key that the drag in progress is adjusting.
@@ -106,6 +108,7 @@ impl MainWindow {
             driver: Driver::default(),
             disk: DiskWatch::new(&wake),
             debugging: Debugging::default(),
+            live: None,
             dragging: None,
             title: String::new(),
             may_close: false,
@@ -153,6 +156,7 @@ impl MainWindow {
             return;
         }
         self.disk.follow(&mut self.session);
+        self.follow_link(ctx);
         let replayed = self.replays.poll(&mut self.session);
         self.messages.report(replayed);
         if self.session.is_driving() {
@@ -188,6 +192,7 @@ impl MainWindow {
             Source::File(path) => self.preferences.settings.remember(&path),
             Source::New(_) => self.layout.inspector.edit_scene(),
             Source::Draft(_) => self.recovery.adopt(&self.session),
+            Source::Live(_) => self.session.go_live(),
             Source::Sample(_) | Source::Catch(_) => {}
         }
     }
@@ -225,6 +230,7 @@ impl MainWindow {
             disk_news: self.disk.news.as_ref(),
             debug_news: self.debugging.news.as_ref(),
             opening: self.opening.as_ref().map(|opening| &opening.loading),
+            link: self.live.as_ref().map(Live::listener),
             is_importing: self.importing.is_some(),
             is_filming: self.filming.is_some(),
         };

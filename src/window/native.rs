@@ -28,7 +28,7 @@ impl NativeWindow {
     }
 
     /// Returns when it is closed. `file` joins the recent ones. `untrusted` is a scene to ask about at once.
-    pub fn run(self, file: Option<&Path>, untrusted: Option<&Path>) -> Result<()> {
+    pub fn run(self, file: Option<&Path>, untrusted: Option<&Path>, listens: bool) -> Result<()> {
         let home = Home::find();
         let settings = home.settings();
         let viewport = egui::ViewportBuilder::default()
@@ -55,6 +55,9 @@ impl NativeWindow {
             }
             if let Some(scene) = untrusted {
                 window.run(ctx, vec![Command::Open(Source::File(scene.to_owned()))]);
+            }
+            if listens {
+                window.run(ctx, vec![Command::ToggleListen]);
             }
             Ok(Box::new(window))
         });

@@ -2,7 +2,7 @@
 
 use quarterstep_sim::{Document, Loading, Result};
 
-use crate::model::{Caught, Session, Source, Task, Wake};
+use crate::model::{Caught, Linked, Session, Source, Task, Wake};
 use crate::samples;
 
 pub struct Opening {
@@ -33,6 +33,9 @@ fn open(source: Source, loading: &Loading, wake: Wake) -> Result<Session> {
         }
         Source::Sample(index) => Session::open(samples::all()[index].open()?, None, wake),
         Source::File(path) => Session::open(Document::open_watched(&path, loading)?, None, wake),
+        Source::Live(Linked(run, on)) => {
+            Session::open(Document::of_run(&run, on.as_deref())?, None, wake)
+        }
         Source::Draft(path) => Session::recover(Document::recover(&path)?, wake),
         Source::Catch(Caught(scene, finding)) => {
             let mut session = Session::open(Document::of(&scene), None, wake)?;

@@ -23,7 +23,7 @@ impl Postponed {
         session: &mut Session,
     ) -> Result<Option<Command>> {
         use Command::{Export, ExportPlots, Film, Pin};
-        if !matches!(command, Pin | Export(_) | ExportPlots(_) | Film(_)) {
+        if !matches!(command, Pin | Export(..) | ExportPlots(_) | Film(_)) {
             return Ok(Some(command));
         }
         // An edit from this same frame has not reached the simulator yet.

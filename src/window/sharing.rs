@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use quarterstep_sim::export::{self, Engine};
+use quarterstep_sim::export::{self, Axes, Engine};
 use quarterstep_sim::output::{Content, Destination};
 use quarterstep_sim::{Edit, Error, Result};
 
@@ -16,7 +16,14 @@ use crate::table;
 pub struct Exporter(Task<PathBuf>);
 
 impl Exporter {
-    pub fn ask(&mut self, engine: Engine, session: &Session, wake: &Wake, messages: &mut Messages) {
+    pub fn ask(
+        &mut self,
+        engine: Engine,
+        axes: Axes,
+        session: &Session,
+        wake: &Wake,
+        messages: &mut Messages,
+    ) {
         if self.0.is_running() {
             messages.notice = Some(Err("The last export is still being written.".into()));
             return;
@@ -25,7 +32,7 @@ impl Exporter {
         let take = session.shared_take();
         self.0 = Task::spawn(wake, move |_| {
             export::check(take.scene(), engine, &folder, &[])?;
-            take.export(engine, &folder).map(|_| folder)
+            take.export_in(engine, axes, &folder).map(|_| folder)
         });
         messages.notice = Some(Ok("Exporting…".into()));
     }
@@ -54,11 +61,11 @@ pub fn pack(session: &Session, store_view: Edit, messages: &mut Messages) -> Res
 }
 
 /// Returns whether a trace was chosen, and is now a ghost.
-pub fn load_trace(session: &mut Session, engine: Engine) -> Result<bool> {
+pub fn load_trace(session: &mut Session, engine: Engine, axes: Axes) -> Result<bool> {
     let Some(path) = choose::file(choose::TRACES, session.document.path()) else {
         return Ok(false);
     };
-    let trace = session.take().read_trace(&path, engine)?;
+    let trace = session.take().read_trace_in(&path, engine, axes)?;
     session.ghosts.add_trace(&path.file_name().unwrap_or_default().to_string_lossy(), trace);
     Ok(true)
 }

@@ -31,6 +31,12 @@ pub struct Run {
     pub reel: Arc<Reel>,
 }
 
+impl std::fmt::Debug for Run {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Run").field("file", &self.file).finish_non_exhaustive()
+    }
+}
+
 /// Listens on loopback until it is dropped, to one game at a time.
 pub struct Listener {
     port: u16,

@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
+use crate::detectors::{Coverage, Origin};
 use crate::history::{History, Misread, Query};
-use crate::{Channel, ChannelKind, Finding, Result, Scene};
+use crate::{Channel, ChannelKind, Finding, Level, Result, Scene};
 
 /// How many channels are drawn as bands, and how many plotted, where nothing says which.
 const DEFAULT_BANDS: usize = 3;
@@ -19,11 +20,18 @@ pub(crate) struct Outcome<'a> {
     pub ticks: usize,
     /// Whether a crash or a number that is not finite ended it there.
     pub has_stopped: bool,
+    pub origin: Origin,
+    pub level: &'a Level,
 }
 
 impl<'a> Outcome<'a> {
     pub fn channels(self) -> &'a [Channel] {
         &self.history.channels
+    }
+
+    pub fn coverage(self) -> Coverage<'a> {
+        let Self { origin, scene, level, history, ticks, .. } = self;
+        Coverage { origin, scene, level, history, ticks }
     }
 
     pub fn trail(self) -> Option<&'a Channel> {

@@ -1,11 +1,13 @@
 //! One open scene: its document, its latest take, the playhead and what is explained there.
 
+mod recorded;
 mod versions;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use quarterstep_sim::code::Kind;
 use quarterstep_sim::explain::Explanation;
 use quarterstep_sim::{Bookmark, Document, Error, Recording, Result, Scene, Take, Verdict, View};
 
@@ -29,6 +31,8 @@ pub struct Session {
     pub ghosts: Ghosts,
     pub coding: Coding,
     pub selected: Selection,
+    /// Whether the live link is open.
+    pub is_listening: bool,
     simulation: Simulation,
     review: Review,
     inspection: Inspection,
@@ -54,6 +58,7 @@ impl Session {
             followed_step: None,
             ghosts: Ghosts::new(wake.clone()),
             selected: Selection::default(),
+            is_listening: false,
             review: Review::of(&simulation.take),
             inspection: Inspection::new(simulation.take.clone(), transport.tick, wake),
             transport,
@@ -133,6 +138,11 @@ impl Session {
         true
     }
 
+    /// Whether its system is a script or a library.
+    pub fn has_code(&self) -> bool {
+        self.scene().system().guest().is_some_and(Kind::is_code)
+    }
+
     // The take.
 
     /// The document's scene, which the take may not have caught up with.
@@ -187,6 +197,11 @@ impl Session {
         is_final.then(|| self.review.hash(self.take()))
     }
 
+    /// What was not checked, or was left out.
+    pub fn caveats(&self) -> &[String] {
+        &self.review.caveats
+    }
+
     pub fn search(&self) -> &Search {
         &self.review.search
     }
@@ -217,7 +232,10 @@ impl Session {
     }
 
     pub fn play_for(&mut self, seconds: f64) {
-        if self.transport.playing && !self.is_driving() {
+        self.transport.is_live &= self.transport.playing;
+        if self.transport.playing && self.take().scene().reel().is_some() {
+            self.play_recording_for(seconds);
+        } else if self.transport.playing && !self.is_driving() {
             let take = &self.simulation.take;
             let ticks = self.transport.ticks_due(seconds, take.scene().tick_rate());
             let end = if take.is_finished() { take.ticks() } else { self.last_tick() };
@@ -229,7 +247,9 @@ impl Session {
         self.transport.playing ^= true;
         if self.transport.playing {
             self.select_step(None);
-            self.transport.tick %= self.last_tick().max(1);
+            if !self.is_arriving() {
+                self.transport.tick %= self.last_tick().max(1);
+            }
         }
     }
 
@@ -287,10 +307,12 @@ impl Session {
 
     /// Goes round at the ends.
     pub fn next_actor(&mut self, forwards: bool) {
-        let count = self.explanation().actors.len().max(1);
+        let actors = &self.explanation().actors;
+        let count = actors.len().max(1);
         let focus = self.inspection.focus.min(count - 1);
         let by = if forwards { 1 } else { count - 1 };
-        self.set_focus((focus + by) % count);
+        let mut others = (1..count).map(|turns| (focus + turns * by) % count);
+        self.set_focus(others.find(|&actor| actors[actor].is_present).unwrap_or(focus));
     }
 
     /// The name that a channel of the actor `owner` has for the actor in focus.
@@ -375,6 +397,11 @@ impl Session {
     /// Why "Start from here" cannot be used now.
     pub fn why_not_start_here(&self) -> Option<&'static str> {
         if !self.inspection.can_start_from {
+            if self.scene().system().guest().is_some_and(|kind| !kind.is_code()) {
+                return Some(
+                    "A game's state cannot be saved, so its take starts where the game does.",
+                );
+            }
             if self.scene().system().guest().is_some() {
                 return Some(
                     "This mechanic's state cannot be saved; `quarterstep verify` says why.",
@@ -392,7 +419,9 @@ impl Session {
 
     /// Why the scene can have no input, driven or keyed.
     pub fn why_no_input(&self) -> Option<&'static str> {
-        if self.scene().system().inputs.is_empty() {
+        if self.scene().reel().is_some() {
+            Some("A recording cannot be given other input.")
+        } else if self.scene().system().inputs.is_empty() {
             Some("This system has no inputs.")
         } else {
             None

@@ -1,8 +1,9 @@
 use eframe::egui::{self, RichText, Ui};
 use quarterstep_sim::Take;
+use quarterstep_sim::explain::Tone;
 
-use super::{error_ui, hint_ui};
-use crate::figures::figure;
+use super::{caveats_ui, error_ui, hint_ui};
+use crate::figures::{figure, sentence};
 use crate::model::{Command, Ghost, GhostAction, Origin, Session};
 use crate::theme;
 use crate::widgets::{Icon, command_button, heading, icon_button};
@@ -79,6 +80,20 @@ fn metrics_ui(ui: &mut Ui, session: &Session) {
     });
 }
 
+/// What the detectors make of a take that a game logged.
+fn trace_ui(ui: &mut Ui, trace: &Take, own: &Take, commands: &mut Vec<Command>) {
+    caveats_ui(ui, &trace.caveats());
+    for finding in trace.findings().iter().take(MOST_DIFFERENCES) {
+        let text = RichText::new(sentence(&finding.message)).color(theme::ink(Tone::Red));
+        if ui.link(text).clicked() {
+            commands.push(Command::Seek(own.tick_beside(trace, finding.tick)));
+        }
+    }
+    if trace.findings().len() > MOST_DIFFERENCES {
+        hint_ui(ui, &format!("{} findings in all.", trace.findings().len()));
+    }
+}
+
 fn ghost_ui(
     ui: &mut Ui,
     ghost: &Ghost,
@@ -127,6 +142,9 @@ fn ghost_ui(
     if !ghost.is_distinct() {
         hint_ui(ui, "The same as this take.");
         return action;
+    }
+    if let Some(trace) = ghost.take.as_ref().filter(|_| ghost.origin == Origin::Trace) {
+        trace_ui(ui, trace, own, commands);
     }
     for difference in ghost.differences.iter().take(MOST_DIFFERENCES) {
         hint_ui(

@@ -3,7 +3,7 @@ use quarterstep_sim::Edit;
 use quarterstep_sim::explain::Tone;
 use serde_json::json;
 
-use super::{error_ui, hint_ui};
+use super::{caveats_ui, error_ui, hint_ui};
 use crate::figures::sentence;
 use crate::model::{Command, Session};
 use crate::panels::scene_form::part_ui;
@@ -30,6 +30,10 @@ pub fn findings_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
 
 fn list_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     let findings = session.take().findings();
+    caveats_ui(ui, session.caveats());
+    if findings.is_empty() && !session.caveats().is_empty() {
+        return hint_ui(ui, "The detectors found nothing wrong in the rest.");
+    }
     if findings.is_empty() {
         return hint_ui(ui, "The detectors found nothing wrong in this take.");
     }

@@ -59,6 +59,12 @@ impl LabPanel {
             }
         });
         ui.separator();
+        let needs_more_takes =
+            matches!(self.page, Page::Sweep | Page::Rank | Page::Tune | Page::Hunt);
+        if let Some(cause) = session.scene().system().why_not_rerun().filter(|_| needs_more_takes) {
+            ui.label(format!("This needs many takes, and {cause}."));
+            return;
+        }
         egui::ScrollArea::vertical().id_salt(self.page).auto_shrink(false).show(
             ui,
             |ui| match self.page {
@@ -78,7 +84,8 @@ impl LabPanel {
 pub fn badges_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     let findings = session.take().findings().len();
     let found = match findings {
-        0 => (theme::dim_text(), "No findings".to_owned()),
+        0 if session.caveats().is_empty() => (theme::dim_text(), "No findings".to_owned()),
+        0 => (theme::ink(Tone::Yellow), "Partly checked".to_owned()),
         count => {
             (theme::ink(Tone::Red), format!("{count} finding{}", if count == 1 { "" } else { "s" }))
         }
@@ -97,6 +104,13 @@ pub fn badges_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
 
 fn hint_ui(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(theme::small()).color(theme::dim_text()));
+}
+
+/// What was not checked.
+fn caveats_ui(ui: &mut Ui, caveats: &[String]) {
+    for caveat in caveats {
+        ui.colored_label(theme::ink(Tone::Yellow), crate::figures::sentence(caveat));
+    }
 }
 
 fn error_ui(ui: &mut Ui, error: impl ToString) {

@@ -1,6 +1,7 @@
 //! The ruler with its markers, the bands of states, and the input.
 
 use eframe::egui::{self, Align2, Color32, Rect, Sense, Stroke, Ui, pos2, vec2};
+use quarterstep_sim::code::EventKind;
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::{Channel, Control, Take};
 
@@ -14,6 +15,7 @@ use crate::widgets::clipped_text;
 const STATE_TONES: [Tone; 6] =
     [Tone::Grey, Tone::Blue, Tone::Orange, Tone::Green, Tone::Pink, Tone::Yellow];
 const LEAST_LABEL_SPACING: f64 = 64.0;
+const LEAST_EVENT_SPACING: f64 = 4.0;
 
 /// The least of 1, 2, 5, 10, 20, … times a power of ten that is at least `wanted`.
 fn round_step(wanted: f64) -> f64 {
@@ -44,25 +46,35 @@ pub fn ruler_ui(ui: &Ui, lane: Rect, axis: &Axis, session: &Session) {
     // Seconds, until the view is so close that ticks are the useful unit.
     let ticks_apart = axis.span * LEAST_LABEL_SPACING / f64::from(track.width().max(1.0));
     let in_ticks = ticks_apart < rate / 6.0;
-    let step = if in_ticks {
-        round_step(ticks_apart.max(1.0))
-    } else {
-        round_step(ticks_apart / rate) * rate
-    };
+    let scene = session.take().scene();
+    // A recording's frames are evenly spaced, so its seconds are not.
+    let is_uneven = scene.reel().is_some() && !in_ticks;
+    let per_unit = if in_ticks { 1.0 } else { rate };
+    let mut first = axis.first / per_unit;
+    let mut last = (axis.first + axis.span) / per_unit;
+    if is_uneven {
+        first = scene.seconds_at(axis.first as usize);
+        last = scene.seconds_at((axis.first + axis.span).ceil() as usize);
+    }
+    let apart = (last - first) * ticks_apart / axis.span;
+    let step = round_step(if in_ticks { apart.max(1.0) } else { apart });
     name_ui(ui, lane, if in_ticks { "ticks" } else { "seconds" });
 
     let parts = if in_ticks { step.min(5.0) } else { 5.0 };
     let minor = step / parts;
-    for index in (axis.first / minor) as i64..=((axis.first + axis.span) / minor) as i64 {
-        let (tick, is_major) = (index as f64 * minor, index % parts as i64 == 0);
+    let mut free_from = f32::NEG_INFINITY;
+    for index in (first / minor) as i64..=(last / minor) as i64 {
+        let number = index as f64 * minor;
+        let is_major = index % parts as i64 == 0;
+        let tick = if is_uneven { scene.tick_at(number) as f64 } else { number * per_unit };
         let (x, length) = (axis.x_of(tick), if is_major { 9.0 } else { 4.0 });
         painter.vline(
             x,
             track.bottom() - length..=track.bottom(),
             Stroke::new(1.0, theme::dim_text().gamma_multiply(0.6)),
         );
-        if is_major && x < track.right() - 24.0 {
-            let number = if in_ticks { tick } else { tick / rate };
+        if is_major && (free_from..track.right() - 24.0).contains(&x) {
+            free_from = x + 0.5 * LEAST_LABEL_SPACING as f32;
             let text = ((number * 1e3).round() / 1e3).to_string();
             painter.text(
                 pos2(x + 4.0, track.top() + 3.0),
@@ -79,7 +91,32 @@ pub fn ruler_ui(ui: &Ui, lane: Rect, axis: &Axis, session: &Session) {
     }
 }
 
-/// Findings, parameter changes, search results and bookmarks. Pointing at one describes it, and a
+/// A recording's log lines and changes of sliders that are in view, thinned so that each can be seen.
+fn events(session: &Session, axis: &Axis) -> Vec<(usize, usize, Tone, String)> {
+    let Some(reel) = session.take().scene().reel() else { return Vec::new() };
+    let in_view = axis.ticks(session.take().ticks());
+    let ticks_apart = axis.span * LEAST_EVENT_SPACING / f64::from(axis.x.span().max(1.0));
+    let mut marks = Vec::new();
+    reel.with_events(|events| {
+        let kinds = [
+            (EventKind::Note, Tone::Grey),
+            (EventKind::Warning, Tone::Orange),
+            (EventKind::Tuned, Tone::Yellow),
+        ];
+        for (kind, tone) in kinds {
+            let mut free_from = 0.0;
+            for event in events.iter().filter(|it| it.kind == kind && in_view.contains(&it.frame)) {
+                if event.frame as f64 >= free_from {
+                    free_from = event.frame as f64 + ticks_apart;
+                    marks.push((event.frame, event.frame, tone, event.text.clone()));
+                }
+            }
+        }
+    });
+    marks
+}
+
+/// Findings, log lines, parameter changes, search results and bookmarks. Pointing at one describes it, and a
 /// click goes there.
 pub fn markers_ui(
     ui: &Ui,
@@ -106,6 +143,7 @@ pub fn markers_ui(
     });
     let others = bookmarks
         .chain(found)
+        .chain(events(session, axis))
         .chain(changes)
         .map(|(tick, last, tone, text)| (tick, last, tone, text, Command::Seek(tick)));
     for (index, (tick, last, tone, text, command)) in others.chain(findings).enumerate() {

@@ -4,6 +4,7 @@ mod author;
 mod code;
 mod keeping;
 mod lab;
+mod live;
 mod materials;
 mod own_system;
 mod present;

@@ -97,7 +97,7 @@ fn a_drive_and_an_export_begin_on_other_threads() {
     let folder = tempfile::tempdir().unwrap();
     let gate = ShutGate::new(5);
     choose::ANSWER.set(Some(folder.path().into()));
-    window.run(Command::Export(quarterstep_sim::export::Engine::Godot));
+    window.run(Command::Export(quarterstep_sim::export::Engine::Godot, Default::default()));
     window.0.run_steps(2);
     assert!(window.shows("Exporting…"));
     drop(gate);

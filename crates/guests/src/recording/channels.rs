@@ -122,7 +122,9 @@ fn record_our_own(index: &Index, frame: usize, log_lines: u32, out: &mut dyn Rec
     let seconds_at = |frame: usize| index.frames[frame].seconds;
     let took = frame.checked_sub(1).map(|before| 1e3 * (seconds_at(frame) - seconds_at(before)));
     write("frame_time", "ms", "The game's time since the frame before.", took);
-    write("log", "", "How many lines the game logged on this frame.", Some(log_lines.into()));
+    if index.has_logs {
+        write("log", "", "How many lines the game logged on this frame.", Some(log_lines.into()));
+    }
     for slider in index.sliders.0.iter().filter(|slider| !slider.changes.is_empty()) {
         let doc = "The value of a slider that the game used on this frame.";
         write(&format!("tune.{}", slider.key), "", doc, Some(slider.value_at(frame)));

@@ -65,6 +65,7 @@ pub struct Index {
     pub frames: Vec<Frame>,
     pub breaks: BTreeMap<usize, Break>,
     pub events: Vec<Event>,
+    pub has_logs: bool,
     /// The usual seconds from one frame to the next. It is zero until there are two.
     usual_step: f64,
     /// A frame's seconds, less the game's clock.
@@ -192,6 +193,7 @@ impl Index {
 
     fn add_event(&mut self, tag: u8, mut fields: Fields) {
         let frame = self.frames.len();
+        self.has_logs |= tag == wire::LOG;
         if tag == wire::TUNED {
             let key = self.texts.find(fields.u32()).unwrap_or_default();
             if let Some(slider) = self.sliders.tune(key, fields.f64(), frame)

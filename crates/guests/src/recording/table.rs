@@ -32,6 +32,12 @@ fn is_time(cell: &str) -> bool {
     Heading::of(cell).name.eq_ignore_ascii_case("time")
 }
 
+/// A game that opens its log again may write the names again.
+fn is_heading(row: &csv::StringRecord, headings: &[Heading]) -> bool {
+    let is_name = |(cell, heading): (&str, &Heading)| cell.starts_with(&heading.name);
+    row.len() == headings.len() && row.iter().zip(headings).all(is_name)
+}
+
 pub fn error_on(line: usize, message: String) -> Error {
     let mut error = Error::new(message);
     error.line = Some(line);
@@ -61,7 +67,7 @@ impl Table {
                 if row.iter().any(is_time) {
                     headings = row.iter().map(Heading::of).collect();
                 }
-            } else if row.iter().any(|cell| !cell.is_empty()) {
+            } else if row.iter().any(|cell| !cell.is_empty()) && !is_heading(&row, &headings) {
                 rows.push((row.position().map_or(0, |it| it.line() as usize), row));
             }
         }

@@ -39,6 +39,8 @@ pub struct Code {
     pub(crate) in_memory: Arc<Texts>,
     /// A recording that is not read from its file, and that file: a sample's, or one that is arriving.
     pub(crate) given_reel: Option<(PathBuf, Arc<Reel>)>,
+    /// Whether that is a sample's.
+    pub(crate) is_a_sample: bool,
     /// A pack's folder. Nothing outside it is read, and nothing native is run.
     pack: Option<PathBuf>,
     /// The version before, while this one is being read.
@@ -101,6 +103,7 @@ impl Code {
             built_in: self.built_in.clone(),
             in_memory: Arc::new(in_memory),
             given_reel: self.given_reel.clone(),
+            is_a_sample: self.is_a_sample,
             pack: self.pack.clone(),
             earlier: Some(self.loaded.clone()),
         }
@@ -172,6 +175,11 @@ impl Code {
     /// The text of a sample's script, which has no file.
     pub fn built_in_text(&self, file: &Path) -> Option<&str> {
         self.built_in.get(file).map(String::as_str)
+    }
+
+    /// A sample's recording, which has no file.
+    pub(crate) fn built_in_reel(&self) -> Option<&(PathBuf, Arc<Reel>)> {
+        self.given_reel.as_ref().filter(|_| self.is_a_sample)
     }
 
     /// Whether it has edits that were not saved when it was read.

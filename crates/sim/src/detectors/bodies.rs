@@ -71,7 +71,7 @@ fn find(history: &History, name: &str, kind: ChannelKind) -> Result<usize> {
     Ok(index)
 }
 
-fn bodies_of(watched: &Watched, history: &History, clock: &Clock) -> Result<Vec<Body>> {
+pub(super) fn bodies_of(watched: &Watched, history: &History, clock: &Clock) -> Result<Vec<Body>> {
     let condition = |text: &str| {
         Query::parse(text, &history.channels, clock).map_err(|misread| {
             let mut error = misread.error;

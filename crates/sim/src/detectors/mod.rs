@@ -1,6 +1,7 @@
 //! Detectors that know a system only by its channels. Each looks back from the newest tick.
 
 mod bodies;
+mod coverage;
 mod escapes;
 mod evidence;
 mod footing;
@@ -20,6 +21,7 @@ use crate::history::History;
 use crate::scene::InputTrack;
 use crate::{Finding, Level, Result, Scene};
 use bodies::Body;
+pub(crate) use coverage::{Coverage, Origin};
 use evidence::{Evidence, Measure};
 
 /// A system's watched bodies, bound to the channels of one take.
@@ -41,10 +43,20 @@ pub(crate) struct Detectors {
 
 impl Detectors {
     /// An error names what the system's description gets wrong about its channels.
-    pub fn bind(scene: &Scene, level: &Arc<Level>, history: &History) -> Result<Self> {
+    pub fn bind(
+        scene: &Scene,
+        level: &Arc<Level>,
+        history: &History,
+        origin: Origin,
+    ) -> Result<Self> {
         let system = scene.system();
-        let bodies = bodies::bind(system, history, &scene.clock)
-            .map_err(|error| error.in_source(format_args!("system `{}`", system.name)))?;
+        let bodies = if origin == Origin::Trace {
+            bodies::bodies_of(&coverage::body_of_trace(scene, history), history, &scene.clock)
+        } else {
+            bodies::bind(system, history, &scene.clock)
+        };
+        let bodies =
+            bodies.map_err(|error| error.in_source(format_args!("system `{}`", system.name)))?;
         let mut capsule = Capsule::sphere(glam::Vec3::ZERO, 0.0);
         if bodies.iter().any(Body::needs_capsule) {
             capsule = scene.capsule()?;

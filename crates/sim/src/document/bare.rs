@@ -1,12 +1,10 @@
 //! A scene for a level, a rig, a capture, a script, a game or a recording that was opened by itself.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use glam::DVec3;
 use quarterstep_assets::load_rig;
-use quarterstep_guests::recording::{Player, Reel};
 
+use super::recording;
 use crate::code::Code;
 use crate::format::FORMAT;
 use crate::level::{LevelCache, Objects};
@@ -19,12 +17,6 @@ Your level. Press Drive to play it yourself.
 
 If it is the wrong size or lies on its side, set the mesh's scale and up axis under Scene, \
 then drag the start position onto a floor.";
-
-const RECORDING: &str =
-    "Your game, a tick for each of its frames. Step through them, or press J for the next finding.";
-const ADD_A_LEVEL: &str = "To see it on its level, drop that level's file on the window.";
-/// In metres from the origin.
-const FAR: f64 = 1000.0;
 
 pub(super) fn header(system: &SystemInfo) -> String {
     format!("format = {FORMAT}\nsystem = \"{}\"\n", system.name)
@@ -79,36 +71,9 @@ pub(super) fn scene_for_guest(path: &Path, code: &Code) -> Result<String> {
         },
     )?;
     match scene.reel() {
-        Some(reel) => Ok(header + &for_recording(&name, reel)),
+        Some(reel) => Ok(header + &recording::starter(&name, reel)),
         None => Ok(header + &scene.system().starter()),
     }
-}
-
-/// What a scene that only plays a recording has after `format` and `system`.
-fn for_recording(file: &str, reel: &Arc<Reel>) -> String {
-    let title = Some(reel.title()).filter(|title| !title.is_empty()).unwrap_or(file.to_owned());
-    let mut text = format!("title = {}\n", inline(&title.into()));
-    let has_level = reel.level(reel.axes()).is_some();
-    let about = if has_level { RECORDING } else { &format!("{RECORDING} {ADD_A_LEVEL}") };
-    text += &format!("about = {}\n\n[view]\ndistance = 11\n", inline(&about.into()));
-
-    // With no level to measure from, a game that is far from its origin would lose its millimetres.
-    let player = Player::new(reel.clone(), reel.axes(), DVec3::ZERO);
-    let start = (0..reel.frames().min(1000)).find_map(|frame| player.main_position(frame));
-    if let Some(start) = start.filter(|it| !has_level && (FAR..1e7).contains(&it.length())) {
-        text += &format!("\n[start]\norigin = {:?}\n", start.round().to_array());
-    }
-
-    // The sliders are where the game last had them, ready to be saved as a preset.
-    let mut changed = reel.sliders();
-    changed.retain(|slider| slider.value_at(usize::MAX) != slider.default);
-    if !changed.is_empty() {
-        text += "\n[params]\n";
-    }
-    for slider in changed {
-        text += &format!("{} = {}\n", slider.key, inline(&slider.last_value()));
-    }
-    text
 }
 
 /// This program's own systems come last in the list, and are asked first.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use quarterstep_assets::files::read_text;
 
+use super::recording::write_beside;
 use super::{Document, Step};
 use crate::code::{Code, Kind, Texts, TrustRequest, whole_path};
 use crate::level::LevelCache;
@@ -84,6 +85,10 @@ impl Document {
         if self.scene.unpacked.is_some() {
             return Ok(Code::default());
         }
+        if let Some((name, reel)) = code.built_in_reel() {
+            write_beside(path, name, reel)?;
+            return Ok(Code::default());
+        }
         let mut scripts = code.files();
         scripts.retain(|file| code.built_in_text(file).is_some());
         if scripts.is_empty() {
@@ -123,12 +128,17 @@ impl Document {
         } else {
             self.scene = self.scene.with_code(code)?;
         }
+        self.outdate_steps();
+        Ok(())
+    }
+
+    /// Has each undo step parsed again when it is needed, with the code of that time.
+    pub(super) fn outdate_steps(&mut self) {
         for step in self.undo.iter_mut().chain(&mut self.redo) {
             if let Step::Scene(scene) = step {
                 *step = Step::Text(scene.source.text.clone());
             }
         }
-        Ok(())
     }
 
     /// If all that keeps it from using `code` is values which that no longer takes, their keys.

@@ -1,6 +1,7 @@
 mod bare;
 mod code;
 mod new;
+mod recording;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

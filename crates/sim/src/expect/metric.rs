@@ -32,7 +32,7 @@ pub(super) fn measure(
         return Err(Error::unknown("metric", function, FUNCTIONS).into());
     }
     if function == "count" {
-        return Ok(count(outcome, inside.trim(), ticks)?);
+        return count(outcome, inside.trim(), ticks);
     }
     let query = outcome.query(inside)?;
     let channels = outcome.channels();
@@ -54,10 +54,14 @@ pub(super) fn measure(
     })
 }
 
-fn count(outcome: Outcome, kind: &str, ticks: RangeInclusive<usize>) -> Result<f64, Error> {
+fn count(outcome: Outcome, kind: &str, ticks: RangeInclusive<usize>) -> Result<f64, Misread> {
     let kinds = || outcome.scene.system().kinds_of_finding().chain([ANY_FINDING]);
     if kinds().all(|known| known != kind) {
-        return Err(Error::unknown("kind of finding", kind, kinds()));
+        return Err(Error::unknown("kind of finding", kind, kinds()).into());
+    }
+    if kind != ANY_FINDING && !outcome.coverage().includes(kind) {
+        let error = Error::new(format!("this take is not checked for `{kind}`"));
+        return Err(Misread { error, may_be_absent: true });
     }
     if ticks.is_empty() {
         return Ok(f64::NAN);

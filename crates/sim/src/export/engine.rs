@@ -16,6 +16,37 @@ pub enum Engine {
     Bevy,
 }
 
+/// Which of two ways an engine's axes are set against ours. They differ for Unreal and Unity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Axes {
+    /// An actor's forward, right and up stay its forward, right and up.
+    #[default]
+    Actor,
+    /// A place is where the engine puts it when it imports the same glTF level.
+    Level,
+}
+
+impl Axes {
+    /// As it is written after `--axes`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Actor => "actor",
+            Self::Level => "level",
+        }
+    }
+}
+
+impl std::str::FromStr for Axes {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let all = [Self::Actor, Self::Level];
+        let found = all.into_iter().find(|axes| axes.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::unknown("axes", name, all.map(Self::name)))
+    }
+}
+
 impl std::str::FromStr for Engine {
     type Err = Error;
 
@@ -59,16 +90,33 @@ impl Engine {
     }
 
     /// Takes one of our vectors into its axes. Its transpose takes one back.
-    pub(super) fn axes(self) -> DMat3 {
-        match self {
-            Self::Unreal => DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::NEG_X),
-            Self::Unity => DMat3::from_cols(DVec3::X, DVec3::Y, DVec3::NEG_Z),
-            Self::Godot | Self::Bevy => DMat3::IDENTITY,
+    pub(crate) fn axes(self, axes: Axes) -> DMat3 {
+        match (self, axes) {
+            (Self::Unreal, Axes::Actor) => DMat3::from_cols(DVec3::Y, DVec3::Z, DVec3::NEG_X),
+            (Self::Unreal, Axes::Level) => DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y),
+            (Self::Unity, Axes::Actor) => DMat3::from_cols(DVec3::X, DVec3::Y, DVec3::NEG_Z),
+            (Self::Unity, Axes::Level) => DMat3::from_cols(DVec3::NEG_X, DVec3::Y, DVec3::Z),
+            (Self::Godot | Self::Bevy, _) => DMat3::IDENTITY,
         }
+    }
+
+    /// An actor's rotation as the engine has it. It turns the engine's own forward to the actor's.
+    pub(super) fn rotation_from_ours(self, rotation: DQuat, axes: Axes) -> DQuat {
+        rotation_between(self.axes(axes), self.axes(Axes::Actor), rotation)
+    }
+
+    pub(super) fn rotation_to_ours(self, rotation: DQuat, axes: Axes) -> DQuat {
+        rotation_between(self.axes(axes).transpose(), self.axes(Axes::Actor).transpose(), rotation)
     }
 }
 
+/// `world` takes places into the other axes, and `body` the actor's own directions.
+fn rotation_between(world: DMat3, body: DMat3, rotation: DQuat) -> DQuat {
+    let turned = in_axes(rotation, world);
+    if world == body { turned } else { turned * DQuat::from_mat3(&(world * body.transpose())) }
+}
+
 /// The same rotation in other axes. In a mirror, it turns the other way about its axis.
-pub(super) fn in_axes(rotation: DQuat, axes: DMat3) -> DQuat {
+fn in_axes(rotation: DQuat, axes: DMat3) -> DQuat {
     DQuat::from_vec4((axes * rotation.xyz() * axes.determinant()).extend(rotation.w))
 }

@@ -19,7 +19,7 @@ use crate::fields::{Field, Kind, Role};
 use crate::outcome::Outcome;
 use crate::output::{Content, Destination};
 use crate::{Error, Result, Scene};
-pub use engine::Engine;
+pub use engine::{Axes, Engine};
 pub(crate) use trace::{Log, Logged, read_log};
 
 /// One parameter, with its unit as the engine has it.
@@ -82,7 +82,7 @@ impl Parameter {
     }
 
     /// Its value in a scene, in the engine's units and axes.
-    fn value_in(&self, scene: &Scene, engine: Engine) -> Value {
+    fn value_in(&self, scene: &Scene, engine: Engine, axes: Axes) -> Value {
         let number = |number: f64| {
             if self.is_whole() {
                 (number as i64).into()
@@ -99,7 +99,7 @@ impl Parameter {
         // Only a role says that three numbers are in space, and are not a colour or three gains.
         let is_in_space = self.field.is_place() || self.field.role == Some(Role::Direction);
         match DVec3::deserialize(vector) {
-            Ok(vector) if is_in_space => number((engine.axes() * vector)[component]),
+            Ok(vector) if is_in_space => number((engine.axes(axes) * vector)[component]),
             _ => number(vector[component].as_f64().unwrap_or(0.0)),
         }
     }
@@ -114,7 +114,7 @@ impl Parameter {
 }
 
 impl Export {
-    fn new(scene: &Scene, engine: Engine) -> Result<Self> {
+    fn new(scene: &Scene, engine: Engine, axes: Axes) -> Result<Self> {
         let leaves = scene.system().params().leaves().into_iter();
         let parameters = leaves.flat_map(|(key, field)| Parameter::all_of(key, field, engine));
         let mut export = Self {
@@ -122,18 +122,18 @@ impl Export {
             parameters: parameters.collect(),
             sets: Vec::new(),
         };
-        export.add("default", scene.title(), scene, engine);
+        export.add("default", scene.title(), scene, engine, axes);
         for variant in scene.variants() {
             let varied = scene.varied(variant)?;
             // Another system's values are no set of this one's parameters.
             if varied.system().name == export.system {
-                export.add(&variant.name, &variant.name, &varied, engine);
+                export.add(&variant.name, &variant.name, &varied, engine, axes);
             }
         }
         Ok(export)
     }
 
-    fn add(&mut self, name: &str, title: &str, scene: &Scene, engine: Engine) {
+    fn add(&mut self, name: &str, title: &str, scene: &Scene, engine: Engine, axes: Axes) {
         let base = text::identifier(name);
         let mut stems =
             [base.clone()].into_iter().chain((2..).map(|number| format!("{base}_{number}")));
@@ -142,7 +142,7 @@ impl Export {
         self.sets.push(Set {
             stem,
             title: title.to_owned(),
-            values: self.parameters.iter().map(|it| it.value_in(scene, engine)).collect(),
+            values: self.parameters.iter().map(|it| it.value_in(scene, engine, axes)).collect(),
         });
     }
 
@@ -158,8 +158,8 @@ impl Export {
 }
 
 /// Each file of an export but for its trace, and the trace's name.
-fn files(scene: &Scene, engine: Engine) -> Result<(Files, String)> {
-    let export = Export::new(scene, engine)?;
+fn files(scene: &Scene, engine: Engine, axes: Axes) -> Result<(Files, String)> {
+    let export = Export::new(scene, engine, axes)?;
     let files = match engine {
         Engine::Unreal => unreal::files(&export)?,
         Engine::Unity => unity::files(&export)?,
@@ -172,7 +172,7 @@ fn files(scene: &Scene, engine: Engine) -> Result<(Files, String)> {
 /// Fails as [`Take::export`](crate::Take::export) would, without simulating or writing anything.
 /// `also_read` are the files, besides the scene's own inputs, that it must not replace.
 pub fn check(scene: &Scene, engine: Engine, folder: &Path, also_read: &[PathBuf]) -> Result<()> {
-    let (files, trace) = files(scene, engine)?;
+    let (files, trace) = files(scene, engine, Axes::Actor)?;
     Destination::check_folder(folder)?;
     if !folder.is_dir() {
         return Ok(());
@@ -189,10 +189,11 @@ pub(crate) fn write(
     outcome: Outcome,
     rotations: &[Quat],
     engine: Engine,
+    axes: Axes,
     folder: &Path,
 ) -> Result<Vec<PathBuf>> {
-    let (mut files, trace) = files(outcome.scene, engine)?;
-    files.push((trace, trace::write(outcome, rotations, engine)));
+    let (mut files, trace) = files(outcome.scene, engine, axes)?;
+    files.push((trace, trace::write(outcome, rotations, engine, axes)));
     Destination::check_folder(folder)?;
     std::fs::create_dir_all(folder).map_err(|error| {
         Error::new(format!("cannot write: {error}")).in_source(folder.display())

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3, DVec4, Quat};
 use quarterstep_assets::files::read_text;
 use quarterstep_guests::recording::table::{Table, error_on};
 
-use super::engine::{Engine, in_axes};
+use super::engine::{Axes, Engine};
 use super::text::{cell, rounded};
 use crate::outcome::Outcome;
 use crate::{Channel, ChannelKind, Error, Result};
@@ -42,7 +42,7 @@ fn is_carried(channel: &Channel, outcome: Outcome) -> bool {
 }
 
 /// A gap is an empty cell. A tick on which the trail has one is left out.
-pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine) -> String {
+pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine, axes: Axes) -> String {
     let carried: Vec<_> = outcome.channels().iter().filter(|it| is_carried(it, outcome)).collect();
     let names = carried.iter().flat_map(|channel| &channel.columns).map(|it| cell(it.name()));
     let own = ["time"].into_iter().chain(AXES).chain(ROTATION).map(str::to_owned);
@@ -55,7 +55,7 @@ pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine) -> Str
             return vec![String::new(); width];
         }
         let value = channel.vector_at(tick) * engine.scale(channel.unit);
-        let value = if width == 3 { engine.axes() * value } else { value };
+        let value = if width == 3 { engine.axes(axes) * value } else { value };
         value.to_array().into_iter().take(width).map(number).collect()
     };
     for (tick, &rotation) in rotations.iter().enumerate() {
@@ -64,7 +64,7 @@ pub(super) fn write(outcome: Outcome, rotations: &[Quat], engine: Engine) -> Str
         let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
         let mut cells = vec![number(outcome.scene.seconds_at(tick))];
         cells.extend(cells_of(trail, tick));
-        cells.extend(in_axes(rotation.as_dquat(), engine.axes()).to_array().map(number));
+        cells.extend(engine.rotation_from_ours(rotation.as_dquat(), axes).to_array().map(number));
         cells.extend(carried.iter().flat_map(|channel| cells_of(channel, tick)));
         text += &(cells.join(",") + "\n");
     }
@@ -91,7 +91,7 @@ fn columns(
 }
 
 /// Reads those of a take's channels that a file has.
-pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log> {
+pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine, axes: Axes) -> Result<Log> {
     let unnamed = Error::new("no line names the columns; expected `time`, `x`, `y` and `z`");
     let table = Table::read(&read_text(path)?)?.ok_or(unnamed)?;
     let missing =
@@ -102,7 +102,7 @@ pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log
         return Err(error_on(table.rows[row].0, "the time goes backwards".to_owned()));
     }
 
-    let back = engine.axes().transpose();
+    let back = engine.axes(axes).transpose();
     let mut channels = Vec::new();
     for channel in like.channels().iter().filter(|channel| is_carried(channel, like)) {
         let rows = if channel.name == like.scene.system().trail {
@@ -132,7 +132,8 @@ pub(crate) fn read_log(path: &Path, like: Outcome, engine: Engine) -> Result<Log
         });
     }
     let turn = |row: &Vec<f64>| {
-        in_axes(DQuat::from_vec4(DVec4::from_slice(row).normalize_or(DVec4::W)), back).as_quat()
+        let rotation = DQuat::from_vec4(DVec4::from_slice(row).normalize_or(DVec4::W));
+        engine.rotation_to_ours(rotation, axes).as_quat()
     };
     let rotations = columns(&table, ROTATION, false)?.map(|rows| rows.iter().map(turn).collect());
     Ok(Log { times, channels, rotations })

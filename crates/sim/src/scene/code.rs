@@ -126,6 +126,21 @@ impl Scene {
         self.guest.as_ref()?.reel.as_ref()
     }
 
+    /// Whether it plays a recording that is built into the program.
+    #[doc(hidden)]
+    pub fn plays_a_sample_recording(&self) -> bool {
+        self.code.is_a_sample
+    }
+
+    /// Whether both play one version of one recording, and differ in no more than their sliders.
+    pub(crate) fn is_same_recording(&self, other: &Self) -> bool {
+        let guests = self.guest.as_ref().zip(other.guest.as_ref());
+        let is_alike = |field: &Field| self.values[&field.name] == other.values[&field.name];
+        let mut parts = self.system.schema.fields().iter().filter(|field| field.name != "params");
+        guests.is_some_and(|(own, other)| own.reel.is_some() && Arc::ptr_eq(own, other))
+            && parts.all(is_alike)
+    }
+
     /// The version of its scripts and libraries.
     #[doc(hidden)]
     pub fn code(&self) -> &Code {
@@ -168,9 +183,11 @@ impl Scene {
             let relative = pathdiff::diff_paths(&target, to).unwrap_or(target);
             relative.to_string_lossy().replace('\\', "/")
         };
-        // A sample's scripts are written beside its new file.
+        // A sample's scripts or its recording are written beside its new file.
         let stays = |name: &str| {
-            let is_built_in = self.code.built_in_text(&whole_path(&self.folder, name)).is_some();
+            let file = whole_path(&self.folder, name);
+            let is_built_in = self.code.built_in_text(&file).is_some()
+                || self.code.built_in_reel().is_some_and(|(own, _)| *own == file);
             is_built_in || Path::new(name).is_absolute()
         };
         let mut edits = Vec::new();

@@ -12,6 +12,7 @@ mod simulator;
 mod stride;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -21,8 +22,9 @@ use glam::DVec3;
 use quarterstep_sdk::explain::Explanation;
 
 use crate::code::Debuggee;
+use crate::detectors::Origin;
 use crate::expect::Judge;
-use crate::export::{self, Engine};
+use crate::export::{self, Axes, Engine};
 use crate::history::Misread;
 use crate::level::MAX_EXTENT;
 use crate::outcome::Outcome;
@@ -30,7 +32,6 @@ use crate::system::{catch_panic, our_bug};
 use crate::{Channel, Column, Edit, Error, Finding, Level, Result, Scene, Verdict};
 pub use compare::Comparison;
 pub(crate) use conditions::Conditions;
-use playback::Playback;
 pub use recording::Recording;
 pub(crate) use replay::Replayer;
 use run::Run;
@@ -42,6 +43,8 @@ use stride::Stride;
 pub struct Take {
     conditions: Conditions,
     run: Run,
+    /// What a trace's reader noticed.
+    remark: Option<String>,
 }
 
 impl Take {
@@ -70,8 +73,9 @@ impl Take {
         let level = catch_panic(|| scene.level())
             .map_err(|cause| Error::new(our_bug("Loading the level", &cause)))??;
         let conditions = Conditions::new(scene, level);
-        let run = Run::begin(&conditions, conditions.begin()?, true)?;
-        let take = Self { conditions, run };
+        let origin = if scene.reel().is_some() { Origin::Recording } else { Origin::Simulated };
+        let run = Run::begin(&conditions, conditions.begin()?, origin)?;
+        let take = Self { conditions, run, remark: None };
 
         // Channels can depend on the setup, so the scene's use of them can be checked only now.
         if !take.outcome().channels_may_be_absent() {
@@ -114,6 +118,8 @@ impl Take {
             history: &self.run.history,
             ticks: self.ticks(),
             has_stopped: self.run.stop.is_some(),
+            origin: self.run.origin,
+            level: self.level(),
         }
     }
 
@@ -194,6 +200,30 @@ impl Take {
     /// What went wrong, in order of first tick.
     pub fn findings(&self) -> &[Finding] {
         &self.run.history.findings
+    }
+
+    /// What a reader of its findings must know, each in a sentence: what was not checked or was left
+    /// out. Only a recording or a trace has any.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut caveats = Vec::from_iter(self.remark.clone());
+        if let Some(reel) = self.scene().reel().filter(|_| self.run.origin == Origin::Recording) {
+            caveats.extend(reel.omissions());
+        }
+        caveats.extend(self.outcome().coverage().caveats());
+        caveats
+    }
+
+    /// The same take as one of `scene`, with up to `most` of the frames that have arrived since.
+    /// `None` unless `scene` plays the same recording, and differs only in its sliders.
+    #[doc(hidden)]
+    pub fn continued(&self, scene: &Arc<Scene>, most: usize) -> Option<Self> {
+        if !Arc::ptr_eq(self.scene(), scene) && !self.scene().is_same_recording(scene) {
+            return None;
+        }
+        let mut take = self.clone();
+        take.conditions.scene = scene.clone();
+        take.advance_to(scene.ticks().min(self.ticks() + most));
+        Some(take)
     }
 
     /// Where a finding began, in file coordinates.
@@ -337,8 +367,13 @@ impl Take {
     /// Writes its parameters as they are at the start, those of each stored variant, and a
     /// reference trace. Returns the files, which replace any of the same names.
     pub fn export(&self, engine: Engine, folder: &Path) -> Result<Vec<PathBuf>> {
+        self.export_in(engine, Axes::Actor, folder)
+    }
+
+    /// The same, in either of the engine's axes.
+    pub fn export_in(&self, engine: Engine, axes: Axes, folder: &Path) -> Result<Vec<PathBuf>> {
         let rotations = self.replayer().rotations().map_err(Error::new)?;
-        export::write(self.outcome(), &rotations, engine, folder)
+        export::write(self.outcome(), &rotations, engine, axes, folder)
     }
 
     /// Reads a CSV file that a game logged, as a take on this one's level and clock.
@@ -346,20 +381,12 @@ impl Take {
     /// It needs the columns `time`, `x`, `y` and `z`. It may have `qx`, `qy`, `qz` and `qw`, and any of
     /// this take's own. Its first row is tick 0.
     pub fn read_trace(&self, path: &Path, engine: Engine) -> Result<Self> {
-        let play = || {
-            let log = export::read_log(path, self.outcome(), engine)?;
-            let length = Edit::set("duration", log.times[log.times.len() - 1] - log.times[0]);
-            let scene = self.scene().with(Edit::all([
-                length,
-                Edit::remove("expect"),
-                Edit::remove("view.plots"),
-            ]))?;
-            let playback = Playback::new(log, scene.system().trail, self.level().origin());
-            let conditions = Conditions::new(&scene, self.level().clone());
-            let mut run = Run::begin(&conditions, Box::new(playback), false)?;
-            run.advance_to(&conditions, scene.ticks());
-            Ok(Self { conditions, run })
-        };
-        play().map_err(|error: Error| error.in_source(path.display()))
+        self.read_trace_in(path, engine, Axes::Actor)
+    }
+
+    /// The same, in either of the engine's axes. If the other fits far better, the trace's
+    /// [caveats](Self::caveats) say so.
+    pub fn read_trace_in(&self, path: &Path, engine: Engine, axes: Axes) -> Result<Self> {
+        trace::read(self, path, engine, axes).map_err(|error| error.in_source(path.display()))
     }
 }

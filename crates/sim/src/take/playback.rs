@@ -6,10 +6,11 @@ use glam::{DVec3, Vec3};
 use quarterstep_mechanics::math::turn_towards;
 use quarterstep_sdk::Tick;
 use quarterstep_sdk::explain::{Emphasis, Explanation, Shape, Subject, Tone};
-use quarterstep_sdk::host::{Entry, Held, Recorder, Runner, Sample};
+use quarterstep_sdk::host::{self, Entry, Held, Recorder, Runner, Sample};
 use serde_json::Value;
 
 use super::replay::MARKER_RADIUS;
+use crate::clock::Clock;
 use crate::export::{Log, Logged};
 use crate::{ChannelKind, Layer, Result};
 
@@ -19,18 +20,18 @@ pub(super) struct Playback {
     trail: &'static str,
     /// The level's.
     origin: DVec3,
-    ticks: usize,
+    clock: Clock,
 }
 
 impl Playback {
-    pub fn new(log: Log, trail: &'static str, origin: DVec3) -> Self {
-        Self { log: Arc::new(log), trail, origin, ticks: 0 }
+    pub fn new(log: Log, trail: &'static str, origin: DVec3, clock: Clock) -> Self {
+        Self { log: Arc::new(log), trail, origin, clock }
     }
 
     /// The rows on each side of now, and how far it is between them.
     fn between(&self, tick: &Tick) -> (usize, usize, f64) {
         let times = &self.log.times;
-        let now = times[0] + self.ticks as f64 / f64::from((1.0 / tick.dt).round());
+        let now = times[0] + self.clock.seconds_at(host::index_of(tick));
         let next = times.partition_point(|&time| time <= now);
         let before = next.saturating_sub(1);
         let after = next.min(times.len() - 1);
@@ -68,7 +69,6 @@ impl Runner for Playback {
         _: Option<&mut dyn Recorder>,
         _: Option<&mut Explanation>,
     ) -> Result<()> {
-        self.ticks += 1;
         Ok(())
     }
 

@@ -77,8 +77,10 @@ impl Replayer<'_> {
         if !place.is_finite() {
             return drawn;
         }
+        // A system may write its first position in its first step.
+        let is_start = tick == 0 && self.conditions.scene.reel().is_none();
         let has_figure = out.marks.iter().any(|mark| mark.layer == Layer::FIGURE.name);
-        if !has_figure && (trail.has_value(tick) || tick == 0) {
+        if !has_figure && (trail.has_value(tick) || is_start) {
             out.draw(
                 Layer::FIGURE.name,
                 Tone::White,

@@ -7,7 +7,7 @@ use quarterstep_sdk::host::Runner;
 
 use super::conditions::Conditions;
 use super::keyframes::Keyframes;
-use crate::detectors::Detectors;
+use crate::detectors::{Detectors, Origin};
 use crate::history::{Fault, History, Row};
 use crate::{Error, Finding, Result};
 
@@ -21,8 +21,7 @@ pub(crate) struct Run {
     head: Arc<dyn Runner>,
     pub ticks: usize,
     pub history: History,
-    /// Whether the detectors look at it.
-    is_watched: bool,
+    pub origin: Origin,
     detectors: Option<Arc<Detectors>>,
     pub stop: Option<Finding>,
 }
@@ -39,11 +38,7 @@ enum Halt {
 impl Run {
     /// Records tick 0. If channels can begin in a step it makes tick 1 too, since only then can the
     /// description be held against them.
-    pub fn begin(
-        conditions: &Conditions,
-        start: Box<dyn Runner>,
-        is_watched: bool,
-    ) -> Result<Self> {
+    pub fn begin(conditions: &Conditions, start: Box<dyn Runner>, origin: Origin) -> Result<Self> {
         let mut runner = conditions.fork(&*start).map_err(Error::new)?;
         let head: Arc<dyn Runner> = start.into();
         let mut run = Self {
@@ -51,7 +46,7 @@ impl Run {
             head,
             ticks: 0,
             history: History::default(),
-            is_watched,
+            origin,
             detectors: None,
             stop: None,
         };
@@ -125,14 +120,14 @@ impl Run {
     fn detect(&mut self, conditions: &Conditions, tick: usize) -> Result<()> {
         let scene = &conditions.scene;
         let has_its_channels = tick > 0 || scene.system().capabilities().channels_are_fixed;
-        if !self.is_watched || !has_its_channels {
+        if !has_its_channels {
             return Ok(());
         }
         let detectors = match self.detectors.take() {
             Some(detectors) if !detectors.is_outdated(&self.history) => detectors,
             _ => {
                 self.check_size(conditions)?;
-                Arc::new(Detectors::bind(scene, &conditions.level, &self.history)?)
+                Arc::new(Detectors::bind(scene, &conditions.level, &self.history, self.origin)?)
             }
         };
         let level_time = |tick| conditions.level_time(tick);

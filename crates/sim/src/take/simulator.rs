@@ -17,10 +17,17 @@ struct Job {
     playhead: usize,
 }
 
+struct Report {
+    scene: Arc<Scene>,
+    result: Result<Take>,
+    /// The take cannot tell, since a live recording may have grown in the meantime.
+    is_last: bool,
+}
+
 /// Simulates on a thread of its own. A newer request cancels an older one.
 pub struct Simulator {
     jobs: Sender<Job>,
-    results: Receiver<(Arc<Scene>, Result<Take>)>,
+    results: Receiver<Report>,
     awaited: Option<Arc<Scene>>,
 }
 
@@ -29,8 +36,8 @@ impl Simulator {
     pub fn new(wake: impl Fn() + Send + 'static) -> Self {
         let ((jobs, inbox), (outbox, results)) = (channel(), channel());
         std::thread::spawn(move || {
-            work(&inbox, &|scene, result| {
-                if outbox.send((scene.clone(), result)).is_ok() {
+            work(&inbox, &|scene, result, is_last| {
+                if outbox.send(Report { scene: scene.clone(), result, is_last }).is_ok() {
                     wake();
                 }
             });
@@ -57,8 +64,8 @@ impl Simulator {
         Some(self.accept(next))
     }
 
-    fn accept(&mut self, (scene, result): (Arc<Scene>, Result<Take>)) -> Result<Take> {
-        if result.as_ref().map_or(true, Take::is_finished) {
+    fn accept(&mut self, Report { scene, result, is_last }: Report) -> Result<Take> {
+        if is_last {
             self.awaited.take_if(|awaited| Arc::ptr_eq(awaited, &scene));
         }
         result
@@ -70,7 +77,7 @@ impl Simulator {
     }
 }
 
-type Publish<'a> = &'a dyn Fn(&Arc<Scene>, Result<Take>);
+type Publish<'a> = &'a dyn Fn(&Arc<Scene>, Result<Take>, bool);
 
 fn work(inbox: &Receiver<Job>, publish: Publish) {
     let mut next = None;
@@ -79,7 +86,7 @@ fn work(inbox: &Receiver<Job>, publish: Publish) {
         let result = catch_panic(|| run(&job, inbox, &mut next, publish));
         let crashed = |cause: String| Err(Error::new(our_bug("Simulating", &cause)));
         if let Err(error) = result.unwrap_or_else(crashed) {
-            publish(&job.scene, Err(error));
+            publish(&job.scene, Err(error), true);
         }
     }
 }
@@ -100,13 +107,13 @@ fn run(job: &Job, inbox: &Receiver<Job>, newer: &mut Option<Job>, publish: Publi
             return Ok(());
         }
         if !take.is_finished() && reached_playhead && shown.elapsed() > PROGRESS_INTERVAL {
+            publish(&job.scene, Ok(take.clone()), false);
             if newer.is_some() {
-                break;
+                return Ok(());
             }
-            publish(&job.scene, Ok(take.clone()));
             shown = Instant::now();
         }
     }
-    publish(&job.scene, Ok(take));
+    publish(&job.scene, Ok(take), true);
     Ok(())
 }
