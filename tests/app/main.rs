@@ -10,6 +10,7 @@ mod lab;
 mod materials;
 mod outputs;
 mod pictures;
+mod recordings;
 mod samples;
 
 use std::path::Path;

@@ -254,7 +254,9 @@ fn the_list_above_has_every_command_with_an_output() {
         .skip(1)
         .map_while(|line| line.split_whitespace().next());
     let mut flags = 0;
-    for command in commands.filter(|command| *command != "help") {
+    // These take no scene of a built-in system, and each has a test of its own.
+    let others = ["help", "client", "listen", "play"];
+    for command in commands.filter(|command| !others.contains(command)) {
         let help = succeeded(program(&[command, "--help"]).output().unwrap());
         for flag in ["--out", "--csv", "--save-test"]
             .into_iter()

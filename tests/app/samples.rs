@@ -19,7 +19,9 @@ fn every_sample_is_a_pure_function_and_makes_its_point() {
         let mut document =
             Document::open(&project().join(format!("sample_scenes/{name}.toml"))).unwrap();
         let (scene, take) = (document.scene().clone(), simulate(&document));
-        assert!(scene.about().contains("Try") && !scene.view().featured.is_empty(), "{name}");
+        let can_be_tuned = scene.system().why_not_rerun().is_none();
+        assert!(scene.about().contains("Try"), "{name}");
+        assert_eq!(scene.view().featured.is_empty(), !can_be_tuned, "{name}");
         assert!(scene.view().featured.iter().all(|key| scene.field(key).is_ok()), "{name}");
         assert!(project().join(format!("thumbnails/{name}.png")).is_file(), "{name}");
         let verdicts = take.check().unwrap();
@@ -49,6 +51,9 @@ fn every_sample_is_a_pure_function_and_makes_its_point() {
             );
         }
 
+        if !can_be_tuned {
+            continue;
+        }
         let mut edits_that_mattered = 0;
         for (key, field) in scene.system().params().leaves() {
             let Kind::Number(range) = field.kind else { continue };
@@ -144,6 +149,10 @@ fn every_sample_can_be_saved_from_its_middle_and_goes_on_the_same() {
         let mut document =
             Document::open(&project().join(format!("sample_scenes/{name}.toml"))).unwrap();
         let whole = simulate(&document);
+        if document.scene().reel().is_some() {
+            assert!(!whole.can_start_from(), "{name}");
+            continue;
+        }
         let middle = whole.ticks() / 2;
         document.apply(whole.start_from(middle)).unwrap();
         let rest = simulate(&document);

@@ -95,7 +95,7 @@ fn a_running_game_is_followed_scrubbed_and_tuned_and_its_next_run_gets_the_same_
     window.click("Go live");
     assert_eq!(window.session().tick(), 60);
 
-    window.click_at(window.on_slider("pace", 0.8));
+    window.click_at(window.on_slider("Pace", 0.8));
     let tuned = window.number("run.pace");
     game.take_up_slider();
     assert!(tuned > 7.0 && game.speed == tuned, "{tuned} against {}", game.speed);
@@ -154,7 +154,7 @@ fn a_recording_says_what_it_cannot_do_and_is_read_again_when_its_game_has_rewrit
     let file = folder.path().join("run.qrec");
     std::fs::write(&file, recording(20)).unwrap();
     let mut window = Window::open(&file, Some(5));
-    assert!(window.0.get_by_role_and_label(Role::Slider, "pace").accesskit_node().is_disabled());
+    assert!(window.0.get_by_role_and_label(Role::Slider, "Pace").accesskit_node().is_disabled());
     assert!(window.0.query_by_label("Code").is_none());
     window.click("Partly checked");
     window.0.get_by_label_contains("there is no level");

@@ -26,8 +26,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use quarterstep_assets::import::Model;
 use quarterstep_mechanics::collision::Capsule;
+use quarterstep_sdk::explain::Tone;
 use quarterstep_sdk::host::{self, Factory, Runner};
-use quarterstep_sdk::{Description, Result, Start};
+use quarterstep_sdk::{Description, Layer, Result, Start};
 use serde_json::Value;
 
 use crate::declaration::{Field, Kind, table_schema};
@@ -39,6 +40,13 @@ pub use sliders::Slider;
 
 /// The name of every recording's system, so that a preset of one run fits the next.
 const NAME: &str = "recording";
+
+pub const GRID: Layer = Layer::shown(
+    "grid",
+    "Grid: 1 m",
+    Tone::Grey,
+    "With no level, a grid at the height where the main actor starts. Nothing collides with it.",
+);
 
 pub struct Recorded(pub Arc<Reel>);
 
@@ -60,6 +68,7 @@ impl Factory for Recorded {
         let mut it = host::description(NAME, params, table_schema(&[]), table_schema(&[axes]));
         it.title = "Recording";
         Player::describe(&self.0.trail(), &mut it);
+        it.layers.push(GRID);
         it
     }
 

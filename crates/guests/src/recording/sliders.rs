@@ -151,8 +151,8 @@ impl Sliders {
     /// From a `TUNED` record. Returns the slider, if that is a change.
     pub fn tune(&mut self, text: Text, value: f64, frame: usize) -> Option<&Slider> {
         let slider = self.0.iter_mut().find(|slider| slider.text == text)?;
-        let value = as_typed(value);
-        if !value.is_finite() || value == slider.value_at(frame) {
+        let value = as_typed(value).clamp(-WIDEST, WIDEST);
+        if value.is_nan() || value == slider.value_at(frame) {
             return None;
         }
         slider.changes.push((frame, value));

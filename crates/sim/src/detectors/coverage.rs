@@ -46,10 +46,6 @@ pub(crate) struct Coverage<'a> {
 }
 
 impl Coverage<'_> {
-    fn has_level(self) -> bool {
-        !self.level.triangles().is_empty() || !self.level.bodies().is_empty()
-    }
-
     fn has_motion(self, channel: &Channel) -> bool {
         let mut from = 0;
         for gap in channel.columns[0].gaps() {
@@ -80,8 +76,8 @@ impl Coverage<'_> {
         match kind {
             CRASH | NON_FINITE => true,
             OSCILLATION | POP => moves(),
-            FELL_OUT => moves() && self.has_level(),
-            TUNNELLING => moves() && self.has_level() && is_solid(),
+            FELL_OUT => moves() && !self.level.is_empty(),
+            TUNNELLING => moves() && !self.level.is_empty() && is_solid(),
             PENETRATION => self.history.channel(PENETRATION).is_some(),
             _ => self.origin == Origin::Recording && self.scene.system().findings.contains(&kind),
         }
@@ -120,7 +116,7 @@ impl Coverage<'_> {
                 "Not checked, having no value on {FEWEST_TICKS} frames in a row: {names}."
             ));
         }
-        if self.includes(POP) && !self.has_level() {
+        if self.includes(POP) && self.level.is_empty() {
             caveats.push("Tunnelling and falls are not checked: there is no level.".to_owned());
         }
         caveats

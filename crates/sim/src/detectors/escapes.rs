@@ -61,7 +61,7 @@ pub(super) fn fell_out(seen: &Evidence, body: &Body) -> Option<Finding> {
         return None;
     }
     // A scene with no level has nothing to fall out of.
-    if seen.level.triangles().is_empty() && seen.level.bodies().is_empty() {
+    if seen.level.is_empty() {
         return None;
     }
     let down = -seen.up(body, seen.tick);

@@ -31,6 +31,8 @@ pub(crate) struct Detectors {
     penetration: Option<usize>,
     /// The kinds of finding that the system reports itself, and that no detector adds to.
     own_kinds: &'static [&'static str],
+    /// Whether it is a recording or a trace, of which the path is all that there is to go by.
+    is_logged: bool,
     limits: Thresholds,
     rate: f64,
     clock: Clock,
@@ -65,6 +67,7 @@ impl Detectors {
             bodies,
             penetration: history.index_of(PENETRATION),
             own_kinds: system.findings,
+            is_logged: origin != Origin::Simulated,
             limits: scene.common.detect.clone(),
             rate: scene.tick_rate().into(),
             clock: scene.clock.clone(),
@@ -110,7 +113,11 @@ impl Detectors {
                 continue;
             }
             let position = &seen.channels[body.position];
-            found.extend(shakes::oscillation(&seen, position, Measure::Distance));
+            let mut shake = shakes::oscillation(&seen, position, Measure::Distance);
+            if shake.is_none() && self.is_logged {
+                shake = shakes::sideways_oscillation(&seen, position);
+            }
+            found.extend(shake);
             found.extend(pops::pop(&seen, body, position, Measure::Distance));
 
             // One turn shows in all of a body's directions, and is one finding.

@@ -19,7 +19,27 @@ pub(super) fn oscillation(seen: &Evidence, channel: &Channel, measure: Measure) 
         Measure::Distance => seen.limits.shake_distance,
         Measure::Angle => chord(seen.limits.shake_angle),
     };
-    let mut turns = reversals(seen, channel, least);
+    shake(seen, channel, measure, least, None)
+}
+
+/// A body that shakes from side to side while it runs never turns back, so that is looked for by
+/// itself. Up and down is not, since stairs would count.
+pub(super) fn sideways_oscillation(seen: &Evidence, channel: &Channel) -> Option<Finding> {
+    let first = seen.ago(seen.limits.shake_window).unwrap_or(0);
+    let way = channel.vector_at(seen.tick) - channel.vector_at(first);
+    let side = way.cross(DVec3::Y).try_normalize()?;
+    shake(seen, channel, Measure::Distance, seen.limits.shake_distance, Some(side))
+}
+
+/// With an `axis`, only motion along it counts.
+fn shake(
+    seen: &Evidence,
+    channel: &Channel,
+    measure: Measure,
+    least: f64,
+    axis: Option<DVec3>,
+) -> Option<Finding> {
+    let mut turns = reversals(seen, channel, least, axis);
     if turns.len() < seen.limits.shake_reversals {
         return None;
     }
@@ -39,7 +59,7 @@ pub(super) fn oscillation(seen: &Evidence, channel: &Channel, measure: Measure) 
 
     // Each turn's furthest point is on the tick before it.
     let furthest: Vec<_> = turns.iter().map(|tick| tick - 1).collect();
-    let size = measure.in_words(usual_swing(channel, &furthest));
+    let size = measure.in_words(usual_swing(channel, &furthest, axis));
     let message = format!("`{}` shakes to and fro, by about {size}.", channel.name);
     Some(seen.finding(OSCILLATION, channel, *turns.last()?, message))
 }
@@ -52,15 +72,15 @@ fn was_shaking(seen: &Evidence, channel: &Channel, since: usize) -> bool {
 
 /// The ticks in the window on which a channel turned back, newest first. There are none unless
 /// the newest tick is one.
-fn reversals(seen: &Evidence, channel: &Channel, least: f64) -> Vec<usize> {
+fn reversals(seen: &Evidence, channel: &Channel, least: f64, axis: Option<DVec3>) -> Vec<usize> {
     let mut turns = Vec::new();
-    let mut later = stride(channel, seen.tick);
+    let mut later = along(axis, stride(channel, seen.tick));
     if later.length() <= least {
         return turns;
     }
     let mut later_tick = seen.tick;
     for tick in (seen.ago(seen.limits.shake_window).unwrap_or(0)..seen.tick).rev() {
-        let earlier = stride(channel, tick);
+        let earlier = along(axis, stride(channel, tick));
         if earlier.length() <= least {
             continue;
         }
@@ -75,6 +95,10 @@ fn reversals(seen: &Evidence, channel: &Channel, least: f64) -> Vec<usize> {
     turns
 }
 
+fn along(axis: Option<DVec3>, change: DVec3) -> DVec3 {
+    axis.map_or(change, |axis| change.project_onto_normalized(axis))
+}
+
 fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
@@ -82,8 +106,10 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// How far it usually is from one furthest point to the next.
-fn usual_swing(channel: &Channel, furthest: &[usize]) -> f64 {
-    let swing = |pair: &[usize]| channel.vector_at(pair[0]).distance(channel.vector_at(pair[1]));
+fn usual_swing(channel: &Channel, furthest: &[usize], axis: Option<DVec3>) -> f64 {
+    let swing = |pair: &[usize]| {
+        along(axis, channel.vector_at(pair[0]) - channel.vector_at(pair[1])).length()
+    };
     median(furthest.windows(2).map(swing))
 }
 
@@ -114,7 +140,7 @@ pub(super) fn wobble(seen: &Evidence, body: &Body) -> Option<Finding> {
         return None;
     }
 
-    let size = Measure::Angle.in_words(usual_swing(up, &furthest));
+    let size = Measure::Angle.in_words(usual_swing(up, &furthest, None));
     let cycles = 0.5 * (furthest.len() - 1) as f64;
     let frequency = cycles * seen.rate / (furthest[0] - first) as f64;
     let message = format!(

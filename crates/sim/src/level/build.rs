@@ -189,7 +189,8 @@ impl Level {
 fn assemble(placed: &[Placed], origin: Option<DVec3>) -> Result<Level> {
     let corners =
         placed.iter().flat_map(|p| p.soup.iter().flatten().map(|&corner| corner + p.center));
-    let (least, greatest) = import::bounds(corners).unwrap_or_default();
+    let nothing = origin.unwrap_or_default();
+    let (least, greatest) = import::bounds(corners).unwrap_or((nothing, nothing));
     let origin =
         origin.unwrap_or((least.midpoint(greatest) / ORIGIN_STEP).round() * ORIGIN_STEP + 0.0);
     let extent = (greatest - origin).max(origin - least).max_element();

@@ -71,6 +71,10 @@ impl Level {
         self.triangles().split_at(self.triangles().len() - self.rock)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.triangles().is_empty() && self.bodies.is_empty()
+    }
+
     /// The pieces that move.
     pub fn bodies(&self) -> &[Body] {
         &self.bodies

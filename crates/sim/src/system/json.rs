@@ -6,7 +6,8 @@ use crate::format::FORMAT;
 
 /// A JSON Schema (draft 7) for scene files of these systems.
 pub fn json_schema(systems: &[&SystemInfo]) -> Value {
-    let guest_file = json!({ "type": "string", "pattern": "\\.(luau|so|dll|dylib)$" });
+    let guest_file =
+        json!({ "type": "string", "pattern": "\\.(luau|so|dll|dylib|godot|qrec|csv)$" });
     let rule = |system: &&SystemInfo| {
         let is_guest = system.guest().is_some();
         let name = if is_guest { guest_file.clone() } else { json!({ "const": system.name }) };

@@ -2,6 +2,7 @@
 
 mod compare;
 mod conditions;
+mod grid;
 mod keyframes;
 mod playback;
 mod recording;

@@ -6,6 +6,7 @@ use quarterstep_sdk::findings::CRASH;
 use quarterstep_sdk::host::{Debuggee, Runner};
 
 use super::conditions::Conditions;
+use super::grid;
 use super::run::Run;
 use crate::code::line_named_in;
 use crate::history::{Snapshot, Written};
@@ -50,6 +51,7 @@ impl Replayer<'_> {
         // A crash in `record` is not met again here, since a replay records nothing.
         let stop = self.run.stop.as_ref().filter(|stop| stop.tick == tick && stop.kind == CRASH);
         crash = crash.or(drawn.err()).or(stop.map(|stop| stop.message.clone()));
+        self.draw_grid(&mut out);
         self.report_unknown_layer(&mut out);
         if let Some(message) = crash {
             let source = line_named_in(&message, &self.conditions.scene.code.files());
@@ -93,6 +95,16 @@ impl Replayer<'_> {
             out.subject = Subject::new(place, Quat::IDENTITY, 4.0 * MARKER_RADIUS, base);
         }
         drawn
+    }
+
+    /// It lies where the main actor starts, which is most likely on the ground.
+    fn draw_grid(self, out: &mut Explanation) {
+        let Conditions { scene, level, .. } = self.conditions;
+        let Some(trail) = self.run.history.channel(scene.system().trail) else { return };
+        let has_values = trail.columns[0].gaps().first() != Some(&(0..self.run.ticks + 1));
+        if scene.reel().is_some() && level.is_empty() && has_values {
+            grid::draw((trail.vector_at(0).y - level.origin().y) as f32, out);
+        }
     }
 
     /// The legend could neither name nor hide a layer that the description does not list.

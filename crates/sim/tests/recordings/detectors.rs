@@ -114,9 +114,42 @@ fn lost_frames_a_reset_clock_and_a_nan_each_leave_a_gap_and_the_take_goes_on() {
     let take = take_of(&writer);
     assert_eq!(found(&take), [("dropped", 10), ("bad_number", 32)]);
     assert!(take.findings()[0].message.contains("20 frames were lost"));
-    let rope = values(&take, "rope");
+    let rope = values(&take, "player.rope");
     assert_eq!(Vec::from_iter((0..rope.len()).filter(|tick| rope[*tick].is_none())), [10, 26, 32]);
     assert_eq!(take.ticks(), 41);
     assert_eq!(take.scene().time_of(11), 0.5);
     assert_eq!(take.scene().time_of(41), 1.0);
+}
+
+#[test]
+fn a_sideways_shake_is_found_at_any_speed_and_a_slalom_a_circle_and_stairs_are_not() {
+    for seed in 0..40 {
+        let mut rng = Pcg64::seed_from_u64(seed);
+        let rate = rng.random_range(30.0..240.0);
+        let speed = rng.random_range(0.5..12.0);
+        let size = rng.random_range(0.01..0.05);
+        let turn = glam::DQuat::from_rotation_y(rng.random_range(0.0..6.3));
+        let shakes = |path: &dyn Fn(u32, f64) -> [f64; 3]| {
+            let mut writer = Writer::new();
+            for frame in 0..400 {
+                let time = f64::from(frame) / rate;
+                writer.actor("player", (turn * glam::DVec3::from(path(frame, time))).to_array());
+                writer.end_frame(time);
+            }
+            take_of(&writer).measure("count(oscillation)").unwrap() > 0.0
+        };
+        assert!(
+            shakes(&|frame, time| [speed * time, 0.0, size * f64::from(frame % 2)]),
+            "seed {seed}"
+        );
+        assert!(!shakes(&|_, time| [speed * time, 0.0, libm::sin(9.0 * time)]), "seed {seed}");
+        assert!(
+            !shakes(&|_, time| [libm::cos(speed * time), 0.0, libm::sin(speed * time)]),
+            "seed {seed}"
+        );
+        assert!(
+            !shakes(&|_, time| [speed * time, 0.15 * (speed * time / 0.3).floor(), 0.0]),
+            "seed {seed}"
+        );
+    }
 }

@@ -80,7 +80,7 @@ fn a_take_that_grew_with_the_game_is_the_take_of_its_file_though_the_game_was_ki
     drop(socket);
     wait_until(|| listener.has_had_a_game());
     let saved = Take::simulate(Document::open(&run.file).unwrap().scene()).unwrap();
-    assert_eq!(values(&saved, "frame").last(), Some(&Some(98.0)));
+    assert_eq!(values(&saved, "player.frame").last(), Some(&Some(98.0)));
     assert_eq!((take.hash(), take.findings()), (saved.hash(), saved.findings()));
     assert_eq!(take.findings().len(), 1);
 
