@@ -1,0 +1,219 @@
+extends RefCounted
+## Follows the scene tree, and writes what its bodies do on each frame.
+
+## For nodes with a script that came with a scene, once they are ready and named.
+signal scripted_nodes_named(names: Dictionary[Node, String])
+## It is emitted before the player's first frame is written.
+signal player_found(player: Actor)
+
+const Actor = preload("actor.gd")
+const Catalog = preload("../stream/catalog.gd")
+const Exports = preload("exports.gd")
+const Figure = preload("figure.gd")
+const Level = preload("level.gd")
+const Meshes = preload("meshes.gd")
+const Names = preload("names.gd")
+const Parts = preload("parts.gd")
+const Player = preload("player.gd")
+const Section = preload("../stream/section.gd")
+const Variables = preload("variables.gd")
+
+## How many frames a scene has to build itself. CSG needs two, and so may a script that waits.
+const SETTLING: int = 10
+
+var names: Names
+var level: Level
+var actors: Array[Actor] = []
+var player: Actor
+## The player's name. If it is empty, the player is guessed.
+var player_name: String = ""
+## Whether it may still send a level.
+var sends_level: bool = true
+
+var _catalog: Catalog
+var _out: Section
+var _meshes: Meshes
+var _root: Node
+var _arrivals: Dictionary[int, bool] = {}
+## Frames since a scene was last added.
+var _age: int = 0
+var _gone: Array[Actor] = []
+var _areas: Array[Area] = []
+## The cast nodes that are under no actor.
+var _loose_casts: Array[Node3D] = []
+var _kinds: Dictionary[String, int] = {}
+var _words: Dictionary[String, Dictionary] = {}
+
+
+## A trigger, such as a goal or a coin. Most stand still, so their records are kept.
+class Area:
+	var node: Area3D
+	var pose: Transform3D
+	var records: PackedByteArray
+
+
+## `known_names` and `known_pieces` are from an earlier run of the same scene, or empty.
+func _init(catalog: Catalog, known_names: Dictionary, known_pieces: Dictionary) -> void:
+	_catalog = catalog
+	_out = Section.new(catalog)
+	_meshes = Meshes.new(catalog)
+	names = Names.new(known_names)
+	level = Level.new(known_pieces)
+	catalog.add_unit("velocity", "m/s")
+
+
+func follow(tree: SceneTree) -> void:
+	_root = tree.root
+	tree.node_added.connect(_on_node_added)
+	for node: Node in _root.find_children("*", "", true, false):
+		_on_node_added(node)
+
+
+## The records of one frame.
+func capture() -> PackedByteArray:
+	for actor: Actor in _gone:
+		names.release(actor.name, actor.instance)
+	_gone.clear()
+	if not _arrivals.is_empty():
+		_admit()
+	if _age >= SETTLING:
+		_update_level()
+	_age += 1
+
+	for index: int in range(actors.size() - 1, -1, -1):
+		if not actors[index].is_present():
+			_gone.append(actors.pop_at(index))
+	_write_areas()
+	Actor.write_casts(_out, _meshes, _loose_casts)
+	for actor: Actor in actors:
+		actor.write(_out, _meshes)
+	var records: PackedByteArray = _out.data_array
+	_out.clear()
+	return records
+
+
+func _on_node_added(node: Node) -> void:
+	if node is Node3D or node.get_script() != null:
+		_arrivals[node.get_instance_id()] = true
+	if node.get_parent() == _root and node == node.get_tree().current_scene:
+		_age = 0
+		level.forget_standing()
+
+
+## New nodes are looked at only now, when their `_ready` has run.
+func _admit() -> void:
+	var named: Array[Node] = []
+	var casts: Array[Node3D] = []
+	var is_spawned: bool = _age > SETTLING
+	for instance: int in _arrivals:
+		var node: Node = instance_from_id(instance)
+		if node == null or not node.is_inside_tree():
+			continue
+		if Parts.is_static(node):
+			level.add(node)
+		elif node is RayCast3D or node is ShapeCast3D:
+			casts.append(node)
+		elif node is Area3D and _body_above(node) == null:
+			_add_area(node)
+		if _is_mover(node) or (not is_spawned and Exports.has_any(node)):
+			named.append(node)
+	_arrivals.clear()
+
+	# A body that has only been given another parent is the same actor.
+	for actor: Actor in actors:
+		if actor.is_present():
+			named.erase(actor.node)
+	var assigned: Dictionary[Node, String] = names.assign(named, is_spawned)
+	var chosen: Node = null
+	if player == null or not player.is_present():
+		chosen = Player.choose(assigned, player_name)
+	for node: Node in named:
+		if _is_mover(node):
+			_add_actor(node, assigned[node], node == chosen)
+	for cast: Node3D in casts:
+		_add_cast(cast)
+	if not is_spawned:
+		scripted_nodes_named.emit(assigned)
+
+
+func _update_level() -> void:
+	var movers: Array[Node] = level.check(_out)
+	if level.has_waiting():
+		if sends_level and level.pieces.is_empty():
+			level.send(_catalog, _meshes)
+		movers.append_array(level.sort(_out))
+	if movers.is_empty():
+		return
+	var unnamed: Array[Node] = []
+	for node: Node in movers:
+		var known: String = names.by_path.get(str(node.get_path()), "")
+		if known.is_empty():
+			unnamed.append(node)
+		else:
+			_add_actor(node, known, false)
+	var assigned: Dictionary[Node, String] = names.assign(unnamed, true)
+	for node: Node in unnamed:
+		_add_actor(node, assigned[node], false)
+
+
+static func _is_mover(node: Node) -> bool:
+	return node is PhysicsBody3D and not Parts.is_static(node)
+
+
+static func _body_above(node: Node) -> Node:
+	var parent: Node = node.get_parent()
+	while parent != null and not _is_mover(parent):
+		parent = parent.get_parent()
+	return parent
+
+
+func _add_actor(node: Node3D, actor_name: String, is_player: bool) -> void:
+	var actor: Actor = Actor.new(node, actor_name, Variables.new(_kinds, _words))
+	actor.variables.add(node, actor_name, "", is_player)
+	if not is_player:
+		actors.append(actor)
+		return
+	# A player's logic is often spread over its children, as in a state machine.
+	for child: Node in node.get_children():
+		actor.variables.add(child, actor_name, Names.word(child.name, "Node") + ".", false)
+	actor.become_player()
+	actors.push_front(actor)
+	player = actor
+	player_name = actor_name
+	player_found.emit(actor)
+
+
+func _add_cast(cast: Node3D) -> void:
+	var body: Node = _body_above(cast)
+	var list: Array[Node3D] = _loose_casts
+	for actor: Actor in actors:
+		if actor.is_present() and actor.node == body:
+			list = actor.casts
+	if cast not in list:
+		list.append(cast)
+
+
+func _add_area(node: Area3D) -> void:
+	var area: Area = Area.new()
+	area.node = node
+	area.pose = Transform3D(Basis.IDENTITY, Vector3.INF)
+	_areas.append(area)
+
+
+func _write_areas() -> void:
+	_out.style(Section.Tone.PINK, false)
+	for index: int in range(_areas.size() - 1, -1, -1):
+		var area: Area = _areas[index]
+		if not is_instance_valid(area.node) or not area.node.is_inside_tree():
+			_areas.remove_at(index)
+			continue
+		var pose: Transform3D = area.node.global_transform
+		if pose == area.pose:
+			_out.put_data(area.records)
+			continue
+		var start: int = _out.get_size()
+		for part: Parts.Part in Parts.of(area.node):
+			if part.shape is not WorldBoundaryShape3D:
+				Figure.draw(_out, _meshes, part.shape, pose * part.node_from_shape)
+		area.pose = pose
+		area.records = _out.data_array.slice(start)
