@@ -17,6 +17,8 @@ use serde_json::Value;
 
 use crate::declaration::Declaration;
 use process::Process;
+pub(crate) use process::in_words;
+pub(crate) use watchdog::Leash;
 
 /// Where a library is.
 pub struct Place {

@@ -172,7 +172,7 @@ impl Drop for Process {
     }
 }
 
-fn in_words(status: ExitStatus) -> String {
+pub fn in_words(status: ExitStatus) -> String {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         let name = match signal {

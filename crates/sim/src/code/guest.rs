@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use quarterstep_assets::files::read_bytes;
-use quarterstep_guests::game::Game;
+use quarterstep_guests::game::{self, Game, Scratch};
 use quarterstep_guests::recording::{Recorded, Reel};
 use quarterstep_guests::{Kind, Library, Place, Script, Sources};
 use quarterstep_sdk::host::Factory;
@@ -27,6 +27,7 @@ pub(crate) struct Guest {
     pub fingerprint: u64,
     /// A recording's stream.
     pub reel: Option<Arc<Reel>>,
+    pub game: Option<Arc<Game>>,
     /// A library's sources, as they were before it was built.
     stamps: Stamps,
 }
@@ -55,6 +56,7 @@ impl Guest {
                 fingerprint: fingerprint(&texts),
                 texts,
                 reel: None,
+                game: None,
                 stamps: Stamps::default(),
             }))
         });
@@ -105,15 +107,31 @@ impl Guest {
             texts: Vec::new(),
             fingerprint,
             reel: None,
+            game: None,
             stamps,
         }))
     }
 
-    pub fn game(file: &Path) -> Attempt {
-        let (files, game) = Game::load(file);
-        let guest =
-            game.and_then(|game| Self::plain(file, Kind::Game, game.factory, game.fingerprint));
-        (files, guest.map(Arc::new))
+    /// `earlier` is the last version, which is used again if none of its files has changed.
+    pub fn game(wanted: &Wanted, earlier: Option<Arc<Self>>) -> Attempt {
+        let file = &wanted.file;
+        let (files, fingerprint) = game::files_of(file);
+        if let Some(earlier) = earlier.filter(|earlier| earlier.fingerprint == fingerprint) {
+            return (files, Ok(earlier));
+        }
+        let load = || {
+            let unmade = |error| Error::new(format!("it has no temporary folder: {error}"));
+            let folder = TemporaryFolder::new().map_err(unmade)?;
+            let scratch = Scratch { folder: folder.path().to_owned(), keeper: Box::new(folder) };
+            let game = Arc::new(Game::load(file, &files, &wanted.choice, scratch)?);
+            let guest = Self::plain(file, Kind::Game, game.clone(), fingerprint)?;
+            Ok(Arc::new(Self { game: Some(game), ..guest }))
+        };
+        let is_the_scenes =
+            |error: &Error| error.key.as_ref().is_some_and(|it| it.starts_with("setup."));
+        let named = |it: Error| if is_the_scenes(&it) { it } else { it.in_source(file.display()) };
+        let guest = load().map_err(named);
+        (files, guest)
     }
 
     /// `given` stands in for the file.
@@ -140,6 +158,7 @@ impl Guest {
             texts: Vec::new(),
             fingerprint,
             reel: None,
+            game: None,
             stamps: Stamps::default(),
         })
     }

@@ -15,6 +15,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quarterstep_assets::files::read_text;
 pub use quarterstep_guests::Kind;
+pub(crate) use quarterstep_guests::game::Choice;
 pub use quarterstep_guests::kit::Language;
 pub use quarterstep_guests::recording::{Event, EventKind, Reel};
 pub use quarterstep_sdk::host::Debuggee;
@@ -59,6 +60,8 @@ pub(crate) struct Wanted {
     pub kind: Kind,
     pub file: PathBuf,
     pub recipe: Option<Recipe>,
+    /// Which scene and player of a game.
+    pub choice: Choice,
 }
 
 /// The one spelling of a file that is named from a folder, whether or not it exists yet.
@@ -129,7 +132,7 @@ impl Code {
         let (files, result) = match wanted.kind {
             Kind::Script => Guest::script(&wanted.file, &self.in_memory),
             Kind::Library => Guest::library(wanted, scene_file, earlier),
-            Kind::Game => Guest::game(&wanted.file),
+            Kind::Game => Guest::game(wanted, earlier),
             Kind::Recording => {
                 let given = self.given_reel.clone().filter(|(file, _)| *file == wanted.file);
                 Guest::recording(&wanted.file, given.map(|(_, reel)| reel))

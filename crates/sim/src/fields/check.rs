@@ -18,6 +18,9 @@ impl Field {
                 *path = path.replace('\\', "/");
             }
             (Kind::Flag, Value::Bool(_)) | (Kind::Text, Value::String(_)) => {}
+            (Kind::Flag, Value::Number(_)) if self.role == Some(Role::Strength) => {
+                Range { min: 0.0, max: 1.0, whole: false }.check(value, "")?;
+            }
             (Kind::Number(range), _) => range.check(value, &self.unit)?,
             (Kind::Choice(choices), Value::String(text)) => {
                 let names = || choices.iter().map(|choice| choice.name.as_str());

@@ -167,6 +167,7 @@ fn role(written: &Value, kind: &Kind) -> Result<Role> {
         Role::HiddenParts => {
             (*one == Kind::Text && matches!(kind, Kind::List(_)), "a list of strings")
         }
+        Role::Strength => (*kind == Kind::Flag, "a bool"),
         Role::Joint | Role::Motion => (*one == Kind::Text, "a string"),
     };
     if !fits {

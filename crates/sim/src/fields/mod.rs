@@ -124,6 +124,8 @@ pub enum Role {
     Objects,
     /// The names of the character's parts that are hidden, as a list.
     HiddenParts,
+    /// A button that may also be given a strength, from 0 to 1.
+    Strength,
 }
 
 impl Field {

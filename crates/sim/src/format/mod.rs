@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smart_default::SmartDefault;
 
-use crate::fields::{Field, Kind, Range};
+use crate::fields::{Field, Kind, Range, Role};
 use crate::level::Pieces;
 use crate::{InputInfo, InputKind, Result};
 pub(crate) use build::Build;
@@ -80,7 +80,12 @@ pub(crate) struct Start {
 }
 
 /// The whole file's fields, for a system with this setup, these parameters and these inputs.
-pub(crate) fn scene_schema(setup: Field, params: Field, inputs: &[InputInfo]) -> Result<Field> {
+pub(crate) fn scene_schema(
+    setup: Field,
+    params: Field,
+    inputs: &[InputInfo],
+    button_role: Option<Role>,
+) -> Result<Field> {
     let input_fields = inputs.iter().map(|input| {
         let range = Range { min: -1.0, max: 1.0, whole: false };
         let kind = match input.kind {
@@ -88,7 +93,8 @@ pub(crate) fn scene_schema(setup: Field, params: Field, inputs: &[InputInfo]) ->
             InputKind::Button => Kind::Flag,
             _ => Kind::Number(range),
         };
-        Field::new(input.name, input.doc, kind)
+        let role = if input.kind == InputKind::Button { button_role } else { None };
+        Field { role, ..Field::new(input.name, input.doc, kind) }
     });
     let input =
         timed_list("input", "Each value holds until a later entry changes it.", input_fields);

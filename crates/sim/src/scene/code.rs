@@ -9,7 +9,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Edit, Scene, other_system};
-use crate::code::{Code, Guest, Kind, Recipe, Reel, Texts, TrustRequest, Wanted, whole_path};
+use crate::code::{
+    Choice, Code, Guest, Kind, Recipe, Reel, Texts, TrustRequest, Wanted, whole_path,
+};
 use crate::fields::Field;
 use crate::format::Build;
 use crate::text::Source;
@@ -99,13 +101,27 @@ pub(super) fn resolve(
     };
     let load = || {
         let recipe = if kind == Kind::Library { recipe(values, folder)? } else { None };
-        let wanted = Wanted { kind, file: whole_path(folder, name), recipe };
+        let choice =
+            Choice::in_setup(if kind == Kind::Game { &values["setup"] } else { &Value::Null });
+        let wanted = Wanted { kind, file: whole_path(folder, name), recipe, choice };
         code.load(&wanted, folder, Path::new(&source.name))
     };
     // An error in the code has its own place.
     let is_the_scenes = |error: &Error| error.source.is_none() && error.key.is_some();
     let guest = load().map_err(|it| if is_the_scenes(&it) { source.locate(it) } else { it })?;
     Ok((guest.system, Factory(guest.factory.clone()), Some(guest)))
+}
+
+/// A game has two defaults of its own: the rate of its physics, and a short fall, since most put a
+/// player back soon after one.
+pub(super) fn add_defaults(values: &mut Value, guest: Option<&Guest>) {
+    let Some(game) = guest.and_then(|guest| guest.game.as_ref()) else { return };
+    if values["tick_rate"].is_null() {
+        values["tick_rate"] = game.rate().into();
+    }
+    if values["detect"]["fall_distance"].is_null() {
+        values["detect"]["fall_distance"] = 1.0.into();
+    }
 }
 
 /// What a scene would run that its folder must be trusted for, unless it is already.

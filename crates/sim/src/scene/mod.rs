@@ -83,6 +83,7 @@ impl Scene {
         let name = validate::header(&source, &values)?;
         let (system, factory, guest) = code::resolve(&source, &values, name, folder, &code)?;
         system.schema.check(&mut values).map_err(|error| source.locate(error))?;
+        code::add_defaults(&mut values, guest.as_deref());
         let common =
             Common::deserialize(&values).map_err(|e| source.locate(Error::new(e.to_string())))?;
         let reel = guest.as_ref().and_then(|guest| guest.reel.clone());

@@ -90,7 +90,9 @@ impl SystemInfo {
         let setup = Field::table_from("setup", declared.setup)?;
         let inputs =
             inputs::of(&Field::table_from("input", declared.input)?, &description.controls)?;
-        let mut schema = scene_schema(setup, params, &inputs)?;
+        let is_game = matches!(origin, Origin::Guest(Kind::Game));
+        let button_role = if is_game { Some(fields::Role::Strength) } else { None };
+        let mut schema = scene_schema(setup, params, &inputs, button_role)?;
         if let (Origin::Guest(_), fields::Kind::Table(fields)) = (&origin, &mut schema.kind) {
             fields.push(Field::of::<Build>("build")?);
         }
