@@ -14,6 +14,8 @@ const SCRIPT_CAUSE: &str = "The script depends on where its tables are in memory
     whose keys are tables, or keep the `tostring` of one.";
 const LIBRARY_CAUSE: &str = "Something that changes is outside the state, such as a static, the clock or `rand`; \
     or the state holds a pointer, or `save` leaves something out.";
+const GAME_CAUSE: &str = "The game does not replay the same. It may read the clock, use a thread or a \
+    `RandomNumberGenerator` with no seed, or depend on the order of objects in memory.";
 
 /// Returns whether every tick of the scene was checked, and came out the same.
 pub fn verify(scene: &SceneArgs, format: Format, out: &mut impl Write) -> Result<bool> {
@@ -51,6 +53,7 @@ pub fn verify(scene: &SceneArgs, format: Format, out: &mut impl Write) -> Result
         let cause = match document.scene().system().guest() {
             Some(Kind::Script) => SCRIPT_CAUSE,
             Some(Kind::Library) => LIBRARY_CAUSE,
+            Some(Kind::Game) => GAME_CAUSE,
             _ => check.likely_cause(),
         };
         writeln!(out, "{cause}")?;

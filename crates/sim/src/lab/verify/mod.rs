@@ -110,8 +110,7 @@ pub fn verify(scene: &Arc<Scene>, progress: &Progress) -> Result<Verification> {
     for check in
         [Check::SteppedTwice, Check::Played, Check::Sought, Check::Explained, Check::Restored]
     {
-        let refusal = if check == Check::Restored { verifier.why_not_restored() } else { None };
-        match refusal {
+        match verifier.why_not(check) {
             Some(reason) => verification.skipped.push((check, reason)),
             None => verification.checks.push((check, verifier.make(check)?)),
         }
@@ -129,6 +128,20 @@ struct Verifier<'a> {
 }
 
 impl Verifier<'_> {
+    fn why_not(&self, check: Check) -> Option<String> {
+        // A game's ticks are kept as it sent them, so these checks could not fail.
+        let is_game = self.conditions.scene.system().guest() == Some(Kind::Game);
+        let reason = match check {
+            Check::SteppedTwice if is_game => "a game's state cannot be copied",
+            Check::Sought if is_game => "scrubbing a game shows the ticks that it sent",
+            Check::Explained if is_game => "a game sends its steps with every tick",
+            Check::Restored if is_game => "a game can only be run from its start",
+            Check::Restored => return self.why_not_restored(),
+            Check::SteppedTwice | Check::Played | Check::Sought | Check::Explained => return None,
+        };
+        Some(reason.to_owned())
+    }
+
     fn make(&self, check: Check) -> Result<Option<Mismatch>> {
         // A pointer in a library's state is good only in the process that made it.
         self.conditions.scene.factory().forget_processes();
