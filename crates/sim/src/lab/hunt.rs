@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::DVec3;
+use quarterstep_guests::Kind;
+use quarterstep_guests::game::interrupts_play;
 use quarterstep_sdk::findings::FELL_OUT;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -124,6 +126,10 @@ impl Hunt {
             let (mut entry, rests) =
                 (json!({ "at": (at * 100.0_f64).round() / 100.0 }), rng.random_bool(0.25));
             for (index, input) in inputs.iter().enumerate() {
+                if self.scene.system().guest() == Some(Kind::Game) {
+                    entry[input.name] = game_control(input, rests, &mut rng);
+                    continue;
+                }
                 let is_used = !rests
                     && rng.random_bool(if index == 0 {
                         0.95
@@ -149,6 +155,12 @@ impl Hunt {
         }
         Edit::all(edits)
     }
+}
+
+/// A game walks on buttons, so they are held more often. It is never told to quit or to restart.
+fn game_control(input: &InputInfo, rests: bool, rng: &mut Pcg64) -> Value {
+    let is_used = !rests && !interrupts_play(input.name) && rng.random_bool(0.35);
+    control(input, is_used, 0.05, rng)
 }
 
 fn control(input: &InputInfo, is_used: bool, most: f64, rng: &mut Pcg64) -> Value {
