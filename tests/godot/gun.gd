@@ -1,0 +1,3 @@
+extends Node3D
+
+@export var reach: float = 10.0

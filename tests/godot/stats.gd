@@ -1,0 +1,3 @@
+extends Resource
+
+@export var power: float = 2.0
