@@ -75,7 +75,8 @@ fn an_unchanged_game_shows_its_bodies_level_and_sliders_over_the_link() {
     assert_near(take.last("Lift.position.y"), -2.1, 1e-5);
     assert_has(&game.run("params live.qrec"), "jump_speed = 6");
     let recording = quarterstep_sim::Document::open(&game.file("live.qrec")).unwrap();
-    assert_eq!(recording.scene().level().unwrap().triangles().len(), 7 * 12);
+    let take = quarterstep_sim::Take::simulate(recording.scene()).unwrap();
+    assert_eq!(take.level().triangles().len(), 7 * 12);
 }
 
 #[test]

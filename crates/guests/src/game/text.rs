@@ -6,7 +6,6 @@ use std::ops::Range;
 pub struct Section<'a> {
     /// With its brackets. It is empty for the lines before the first heading.
     pub heading: &'a str,
-    pub start: usize,
     /// Where its heading ends, and where its last value does.
     pub heading_end: usize,
     pub end: usize,
@@ -53,7 +52,6 @@ fn statements(text: &str) -> Vec<Range<usize>> {
 pub fn sections(text: &str) -> Vec<Section<'_>> {
     let begun = |at: Range<usize>| Section {
         heading: &text[at.clone()],
-        start: at.start,
         heading_end: at.end,
         end: at.end,
         values: Vec::new(),

@@ -95,9 +95,12 @@ func capture() -> PackedByteArray:
 func _on_node_added(node: Node) -> void:
 	if node is Node3D or node.get_script() != null:
 		_arrivals[node.get_instance_id()] = true
-	if node.get_parent() == _root and node == node.get_tree().current_scene:
+	if node.get_parent() == _root and node == _root.get_tree().current_scene:
 		_age = 0
 		level.forget_standing()
+	# A game that starts with a menu may add its first level under the same scene.
+	if _age > SETTLING and sends_level and level.pieces.is_empty() and Parts.is_static(node):
+		_age = 0
 
 
 ## New nodes are looked at only now, when their `_ready` has run.
