@@ -66,12 +66,10 @@ func write(out: Section, meshes: Meshes) -> void:
 		middle = world_from_shape.origin
 		Figure.draw(out, meshes, part.shape, world_from_shape)
 
-	if character != null or not casts.is_empty():
-		out.push(name)
-		if character != null and character.can_process():
-			Casts.write_slides(out, character, middle)
+	if character != null and character.can_process():
+		Casts.write_slides(out, character, middle)
+	if not casts.is_empty():
 		write_casts(out, meshes, casts)
-		out.pop()
 
 
 ## It also drops those that have gone.
