@@ -91,7 +91,10 @@ int main(int count, char **arguments) {
     report("A line, never opened", nanoseconds_a_call(lines), "ns", 2);
 
     if (!reserve_port() || !qs_connect()) return 2;
-    for (qs_frame(0); qs_listening(); qs_frame(0)) poll(NULL, 0, 1);
+    do {
+        poll(NULL, 0, 1);
+        qs_frame(0);
+    } while (qs_listening());
     report("A line, waiting for the app", nanoseconds_a_call(lines), "ns", 2);
     report("qs_actor, waiting for the app", nanoseconds_a_call(actors), "ns", 0);
     report("qs_tune", nanoseconds_a_call(tunes), "ns", 0);

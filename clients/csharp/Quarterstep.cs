@@ -15,21 +15,16 @@
 #define QS_ON
 #endif
 
-using System.Diagnostics;
-#if QS_ON
-using System;
-using System.Collections.Generic;
-using System.Globalization;
-using System.IO;
-using System.Net;
-using System.Net.Sockets;
-using System.Runtime.InteropServices;
-using System.Text;
-using System.Threading;
-#endif
-
+// Each using is inside a namespace, where a game's own Client or Environment cannot hide ours.
 namespace Quarterstep
 {
+    using System.Diagnostics;
+#if QS_ON
+    using System;
+    using System.Threading;
+    using Quarterstep.Internal;
+#endif
+
     /// <summary>A place or a direction. Unity's Vector3 turns into one by itself.</summary>
     public struct QsVector
     {
@@ -569,8 +564,21 @@ namespace Quarterstep
 #endif
         }
     }
+}
 
 #if QS_ON
+namespace Quarterstep.Internal
+{
+    using System;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.IO;
+    using System.Net;
+    using System.Net.Sockets;
+    using System.Runtime.InteropServices;
+    using System.Text;
+    using System.Threading;
+
     // ==== The implementation ====
     //
     // Each thread's Pen writes its records to a lane of its own. Frame joins the lanes into one frame, and copies it to the
@@ -817,7 +825,7 @@ namespace Quarterstep
         internal Bytes Append(Bytes other)
         {
             Reserve(other.Count);
-            System.Buffer.BlockCopy(other.Data, 0, Data, Count, other.Count);
+            Buffer.BlockCopy(other.Data, 0, Data, Count, other.Count);
             Count += other.Count;
             return this;
         }
@@ -1423,16 +1431,16 @@ namespace Quarterstep
         {
             int end = (Start + Used) % Data.Length;
             int first = Math.Min(bytes.Count, Data.Length - end);
-            System.Buffer.BlockCopy(bytes.Data, 0, Data, end, first);
-            System.Buffer.BlockCopy(bytes.Data, first, Data, 0, bytes.Count - first);
+            Buffer.BlockCopy(bytes.Data, 0, Data, end, first);
+            Buffer.BlockCopy(bytes.Data, first, Data, 0, bytes.Count - first);
             Used += bytes.Count;
         }
 
         internal void Peek(byte[] to, int count)
         {
             int first = Math.Min(count, Data.Length - Start);
-            System.Buffer.BlockCopy(Data, Start, to, 0, first);
-            System.Buffer.BlockCopy(Data, 0, to, first, count - first);
+            Buffer.BlockCopy(Data, Start, to, 0, first);
+            Buffer.BlockCopy(Data, 0, to, first, count - first);
         }
 
         internal void Pop(int count)
@@ -1818,8 +1826,8 @@ namespace Quarterstep
                 inboxSkip = head + length;
             }
             inboxUsed -= at;
-            System.Buffer.BlockCopy(inbox, at, inbox, 0, inboxUsed);
+            Buffer.BlockCopy(inbox, at, inbox, 0, inboxUsed);
         }
     }
-#endif
 }
+#endif

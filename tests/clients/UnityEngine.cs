@@ -32,3 +32,8 @@ namespace UnityEngine
         public RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType loadType) { }
     }
 }
+
+namespace UnityEngine.UI
+{
+    public sealed class Slider { }
+}
