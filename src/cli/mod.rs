@@ -27,6 +27,9 @@ use crate::home::Home;
 use crate::samples;
 use crate::window::NativeWindow;
 
+#[cfg(test)]
+pub use game::install as install_add_on;
+
 const EXPECTATION_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 /// What shells report for a program that Ctrl+C ended.

@@ -34,6 +34,8 @@ pub enum Command {
     ToggleListen,
     /// Keeps the playhead on a running game's newest frame.
     GoLive,
+    /// Offers to write the tuned values into the Godot game.
+    WriteBack,
     /// Writes these channels as CSV.
     ExportPlots(Vec<String>),
     AskWhatToFilm,

@@ -228,6 +228,13 @@ impl Ghosts {
         self.add(Variant::new(name, Vec::new()), Origin::Trace, Some(Arc::new(trace)));
     }
 
+    /// A take that cannot be made again, or not at once. It takes the place of the last such.
+    pub fn keep_as_before(&mut self, take: Arc<Take>) {
+        const NAME: &str = "Before";
+        self.all.retain(|ghost| ghost.origin != Origin::Pinned || ghost.variant.name != NAME);
+        self.add(Variant::new(NAME, Vec::new()), Origin::Pinned, Some(take));
+    }
+
     /// The last time that a game ran. It takes the place of the time before.
     pub fn keep_last_run(&mut self, take: Arc<Take>) {
         const NAME: &str = "Last run";

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Ui};
 use quarterstep_sim::Error;
 use quarterstep_sim::code::{Kind, Language, TrustRequest};
+use quarterstep_sim::game::Change;
 
 use super::film::FilmForm;
 use super::scenes::{SceneBrowser, own_systems_first};
@@ -20,6 +21,8 @@ pub enum Dialog {
     Recover(String),
     /// Holds what a scene would run, and the scene.
     Trust(TrustRequest, PathBuf),
+    /// Holds the values that would be written into a game.
+    WriteBack(Vec<Change>),
     New,
     Gallery,
     Film(FilmForm),
@@ -76,6 +79,10 @@ pub fn dialog_ui(
                 trust_ui(ui, request);
                 vec![("Trust this folder", Answer::Yes), cancel]
             }
+            Dialog::WriteBack(changes) => {
+                write_back_ui(ui, changes);
+                vec![("Write", Answer::Yes), cancel]
+            }
             Dialog::New => {
                 ui.set_width(260.0);
                 ui.heading("A new mechanic in");
@@ -108,6 +115,23 @@ pub fn dialog_ui(
     });
     let dismissed = modal.should_close().then_some(Answer::Close);
     modal.inner.or(dismissed)
+}
+
+fn write_back_ui(ui: &mut Ui, changes: &[Change]) {
+    ui.heading("Write these values into the game?");
+    egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+        for Change { key, old, new, file } in changes {
+            ui.add_space(4.0);
+            ui.label(format!("{key}: from {old} to {new}"));
+            match file {
+                Ok(file) => {
+                    ui.weak(format!("in {}", file.file_name().unwrap_or_default().display()))
+                }
+                Err(cause) => ui
+                    .colored_label(ui.visuals().error_fg_color, format!("Left out, since {cause}")),
+            };
+        }
+    });
 }
 
 fn trust_ui(ui: &mut Ui, request: &TrustRequest) {

@@ -79,6 +79,13 @@ impl Inspector {
                 self.params.search_ui(ui);
             });
         }
+        // It is always there, or the first move of a slider would push that slider down.
+        if self.tab == Tab::Parameters && session.is_a_game() {
+            let doc = "Puts the changed values into the game's own scene files.";
+            if ui.button("Write to the game…").on_hover_text(doc).clicked() {
+                commands.push(Command::WriteBack);
+            }
+        }
         ui.separator();
         ui.spacing_mut().indent = 12.0;
         ui.visuals_mut().indent_has_left_vline = false;

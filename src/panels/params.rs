@@ -69,8 +69,10 @@ impl ParamsForm {
 
     pub fn ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let (scene, changes) = (session.scene(), timed_changes(session.scene()));
-        if scene.reel().is_some() && scene.system().params().fields().is_empty() {
-            ui.weak("The game declared no sliders. Each qs_tune in it would be one here.");
+        let is_of_a_game = session.is_a_game() || scene.reel().is_some();
+        if is_of_a_game && scene.system().params().fields().is_empty() {
+            let source = if session.is_a_game() { "@export variable" } else { "qs_tune" };
+            ui.weak(format!("The game has no sliders. Each {source} in it would be one here."));
             return;
         }
         if let Some(reason) = session.why_not_tune() {

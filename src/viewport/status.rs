@@ -44,6 +44,9 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
         let system = session.scene().system().title;
         let words = format!("Waiting for {system} to explain tick {}…", session.tick());
         (words, theme::color(Tone::Yellow))
+    } else if session.is_played_elsewhere {
+        let words = "Recording your input in Godot. Close its window to see the take.";
+        (words.to_owned(), theme::color(Tone::Orange))
     } else if session.is_driving() {
         (
             format!("Recording  ·  {}", keys::key_help(session.scene().system())),

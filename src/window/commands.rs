@@ -10,7 +10,7 @@ use super::filming::Filming;
 use super::importing::Importing;
 use super::opening::Opening;
 use super::saving::Saver;
-use super::{MainWindow, choose, drive, presets, sharing};
+use super::{MainWindow, choose, drive, playing, presets, sharing};
 use crate::film::has_ffmpeg;
 use crate::model::lab::Page;
 use crate::model::{Command, PresetAction, Side, Source};
@@ -44,9 +44,10 @@ impl MainWindow {
         {
             return Err(Error::new(reason));
         }
-        if matches!(command, Command::StartFromHere | Command::ToggleDrive | Command::Pin)
-            && !self.session.is_current()
-        {
+        // A game is played from its start, in a process of its own.
+        let is_drive = command == Command::ToggleDrive && !self.session.is_a_game();
+        let needs_the_take = is_drive || matches!(command, Command::StartFromHere | Command::Pin);
+        if needs_the_take && !self.session.is_current() {
             return Err(Error::new("The take has not caught up with the last edit."));
         }
         if matches!(command, Command::Save | Command::SaveAs) {
@@ -99,6 +100,8 @@ impl MainWindow {
 
             // Games.
             Command::ToggleListen => self.toggle_listening()?,
+            Command::ToggleDrive if session.is_a_game() => self.playing.toggle(session, wake),
+            Command::WriteBack => playing::ask_to_write_back(session, messages)?,
             Command::GoLive => session.go_live(),
 
             // Editing.
@@ -253,6 +256,10 @@ impl MainWindow {
             },
             (Some(Dialog::Trust(request, scene)), Answer::Yes) => {
                 self.trust_and_open(ctx, &request, scene)
+            }
+            (Some(Dialog::WriteBack(_)), Answer::Yes) => {
+                let written = playing::write_back(&self.session, &mut self.messages);
+                self.messages.report(written);
             }
             (Some(Dialog::Overwrite), Answer::Yes) => {
                 let path = self.session.document.path().map(PathBuf::from);

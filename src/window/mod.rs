@@ -18,6 +18,7 @@ mod materials;
 mod messages;
 mod native;
 mod opening;
+mod playing;
 mod postponed;
 mod preferences;
 mod presets;
@@ -49,6 +50,7 @@ use layout::{Layout, Shown};
 use messages::Messages;
 pub use native::NativeWindow;
 use opening::Opening;
+use playing::Playing;
 use postponed::Postponed;
 use preferences::Preferences;
 use recovery::Recovery;
@@ -75,6 +77,7 @@ struct MainWindow {
     disk: DiskWatch,
     debugging: Debugging,
     live: Option<Live>,
+    playing: Playing,
 
     wake: Wake,
     /// The key that the drag in progress is adjusting.
@@ -109,6 +112,7 @@ impl MainWindow {
             disk: DiskWatch::new(&wake),
             debugging: Debugging::default(),
             live: None,
+            playing: Playing::default(),
             dragging: None,
             title: String::new(),
             may_close: false,
@@ -157,6 +161,8 @@ impl MainWindow {
         }
         self.disk.follow(&mut self.session);
         self.follow_link(ctx);
+        let played = self.playing.poll(&mut self.session, &mut self.messages);
+        self.messages.report(played);
         let replayed = self.replays.poll(&mut self.session);
         self.messages.report(replayed);
         if self.session.is_driving() {
@@ -185,6 +191,7 @@ impl MainWindow {
         self.lab.leave_scene();
         self.debugging.stop();
         self.replays = Replays::default();
+        self.playing = Playing::default();
         self.postponed = Postponed::default();
         self.messages.notice = None;
         self.disk.news = None;

@@ -33,6 +33,8 @@ pub struct Session {
     pub selected: Selection,
     /// Whether the live link is open.
     pub is_listening: bool,
+    /// Whether its game is open in a window of its own, to record input.
+    pub is_played_elsewhere: bool,
     simulation: Simulation,
     review: Review,
     inspection: Inspection,
@@ -59,6 +61,7 @@ impl Session {
             ghosts: Ghosts::new(wake.clone()),
             selected: Selection::default(),
             is_listening: false,
+            is_played_elsewhere: false,
             review: Review::of(&simulation.take),
             inspection: Inspection::new(simulation.take.clone(), transport.tick, wake),
             transport,
@@ -91,6 +94,7 @@ impl Session {
 
     /// Sends any edit and the playhead to the other threads, and collects their results.
     pub fn refresh(&mut self) {
+        self.keep_take_before_slider();
         if self.simulation.follow(self.document.scene(), self.transport.tick) {
             self.review_new_take();
         }
@@ -141,6 +145,10 @@ impl Session {
     /// Whether its system is a script or a library.
     pub fn has_code(&self) -> bool {
         self.scene().system().guest().is_some_and(Kind::is_code)
+    }
+
+    pub fn is_a_game(&self) -> bool {
+        self.scene().system().guest() == Some(Kind::Game)
     }
 
     // The take.

@@ -28,7 +28,24 @@ impl Session {
             None
         };
         if self.coding.take_up(&mut self.document, code) && is_new && is_good && leaves_a_ghost {
-            self.ghosts.keep_last_version(outgoing, take, self.document.scene());
+            // A game's files or a recording have been written over, so only the take is left of them.
+            if self.has_code() {
+                self.ghosts.keep_last_version(outgoing, take, self.document.scene());
+            } else if let Some(take) = take {
+                self.ghosts.keep_as_before(take);
+            }
+        }
+    }
+
+    /// A game takes a moment to run again, too long for the eye to hold the last take, so that stays as a ghost.
+    pub(super) fn keep_take_before_slider(&mut self) {
+        let take = &self.simulation.take;
+        let is_about_to_go = self.is_a_game() && !self.is_current() && !self.is_simulating();
+        if is_about_to_go
+            && self.failure().is_none()
+            && take.scene().written("params") != self.scene().written("params")
+        {
+            self.ghosts.keep_as_before(take.clone());
         }
     }
 

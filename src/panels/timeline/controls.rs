@@ -30,11 +30,30 @@ pub fn controls_ui(
             let doc = "Stores the present state as the scene's start and trims the input, so that tuning \
                        cannot steer the take away from this moment.";
             refusable_button(ui, Command::StartFromHere, false, doc, session.why_not_start_here(), commands);
-            let doc = "Control the actor yourself. What you do replaces the input from the playhead on.";
-            refusable_button(ui, Command::ToggleDrive, session.is_driving(), doc, session.why_no_input(), commands);
+            drive_ui(ui, session, commands);
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| clock_ui(ui, session));
         });
     });
+}
+
+fn drive_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    if session.is_a_game() && session.why_no_input().is_none() {
+        let button = egui::Button::new("Play in Godot").selected(session.is_played_elsewhere);
+        let doc = "Opens the game in its own window. When you close that, what you pressed replaces the input.";
+        if ui.add(button).on_hover_text(doc).clicked() {
+            commands.push(Command::ToggleDrive);
+        }
+        return;
+    }
+    let doc = "Control the actor yourself. What you do replaces the input from the playhead on.";
+    refusable_button(
+        ui,
+        Command::ToggleDrive,
+        session.is_driving(),
+        doc,
+        session.why_no_input(),
+        commands,
+    );
 }
 
 fn clock_ui(ui: &mut Ui, session: &Session) {

@@ -60,7 +60,7 @@ impl Game {
 }
 
 impl Window {
-    fn settle_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+    pub(super) fn settle_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_so(self) {
             assert!(start.elapsed() < PATIENCE, "it never happened");

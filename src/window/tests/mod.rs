@@ -2,6 +2,7 @@
 
 mod author;
 mod code;
+mod game;
 mod keeping;
 mod lab;
 mod live;

@@ -10,6 +10,9 @@ const MOST_NUMBERS: usize = 300_000_000;
 const MOST_CHANNELS: usize = 20_000;
 /// A take's channel holds one more, which stands for all the rest.
 const MOST_STATES: usize = 255;
+/// Past this many in all, a channel gets no more than [`FEW_STATES`].
+const MOST_STATES_IN_ALL: usize = 20_000;
+const FEW_STATES: usize = 16;
 /// What an actor's own place is called.
 pub const OWN_POSITION: &str = "position";
 
@@ -36,6 +39,7 @@ pub struct Roster {
     /// The actors that have a position, each with the index of that channel. The main one is first.
     pub placed: Vec<(Text, usize)>,
     columns: usize,
+    states: usize,
     /// How many of the first channels a take holds.
     charted: usize,
     /// Whether there were more.
@@ -54,8 +58,10 @@ impl Roster {
             return;
         };
         let states = &mut self.channels[index].states;
-        if key.2 == STATE && states.len() < MOST_STATES && !states.contains(&state) {
+        let most = if self.states < MOST_STATES_IN_ALL { MOST_STATES } else { FEW_STATES };
+        if key.2 == STATE && states.len() < most && !states.contains(&state) {
             states.push(state);
+            self.states += 1;
         }
     }
 

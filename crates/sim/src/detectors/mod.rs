@@ -113,6 +113,10 @@ impl Detectors {
                 continue;
             }
             let position = &seen.channels[body.position];
+            // Most of a recording's actors are absent at any one time.
+            if self.is_logged && !position.has_value(tick) {
+                continue;
+            }
             let mut shake = shakes::oscillation(&seen, position, Measure::Distance);
             if shake.is_none() && self.is_logged {
                 shake = shakes::sideways_oscillation(&seen, position);

@@ -96,6 +96,9 @@ impl fmt::Display for Check {
 
 /// Simulates a scene, and then makes every [`Check`] of it.
 pub fn verify(scene: &Arc<Scene>, progress: &Progress) -> Result<Verification> {
+    if let Some(cause) = scene.system().why_not_rerun() {
+        return Err(Error::new(cause));
+    }
     progress.expect(6);
     let take = Take::simulate_unless(scene, || progress.is_cancelled())?;
     progress.advance();
