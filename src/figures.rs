@@ -24,3 +24,11 @@ pub fn plain(value: &Value) -> String {
 pub fn sentence(message: &str) -> String {
     message.replace('`', "\"")
 }
+
+/// How low and how high a tuned value was seen to pass.
+pub fn room_in_words([least, greatest]: [f64; 2]) -> String {
+    if least == greatest {
+        return "has no room either way".to_owned();
+    }
+    format!("passes from {} to {}", figure(least), figure(greatest))
+}

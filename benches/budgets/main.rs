@@ -5,6 +5,7 @@
 mod guests;
 mod level;
 mod memory;
+mod pulls;
 mod recording;
 #[path = "../../crates/sim/tests/guests/runner.rs"]
 mod runner;
@@ -84,6 +85,7 @@ fn main() -> Result<()> {
         ("seek", takes::seeks),
         ("history", takes::history),
         ("recording", recording::an_hour),
+        ("pull", pulls::drags),
         ("frame", frame),
         ("level", level::million_triangles),
         ("scaling", takes::scaling),

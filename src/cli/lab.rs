@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::progress::while_counting;
 use super::simulate::verdict_line;
 use super::{Format, Overrides, SceneArgs, print_json};
-use crate::figures::{figure, plain};
+use crate::figures::{figure, plain, room_in_words};
 use crate::table::csv_error;
 
 #[derive(Args, Clone, Copy)]
@@ -150,14 +150,17 @@ pub struct TuneArgs {
     scenes: Vec<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
-    /// A parameter that may change (repeatable) [default: the scenes' [[tune]] entries]
+    /// A number that may change, by its key (repeatable) [default: the scenes' [[tune]] entries]
     #[arg(long, value_name = "KEY=LO:HI")]
     vary: Vec<String>,
     /// Also make this metric small
     #[arg(long, visible_alias = "minimize", value_name = "METRIC")]
     minimise: Option<String>,
-    /// Write the values to this preset, if they pass
-    #[arg(long, value_name = "PRESET")]
+    /// Prefer values that still pass when one is nudged by this many percent; 0 for the nearest
+    #[arg(long, value_name = "PERCENT", default_value_t = 3, value_parser = clap::value_parser!(u8).range(0..=100))]
+    margin: u8,
+    /// Write the values if they pass: a preset or, if one is no parameter, a copy of the scene
+    #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// About how many sets of values to try
     #[arg(long, value_name = "N", default_value_t = 360, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -173,10 +176,6 @@ pub struct TuneArgs {
 pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
     let scenes = args.scenes.iter().map(|path| Ok(args.overrides.open(path)?.scene().clone()));
     let mut tune = Tune::new(scenes.collect::<Result<_>>()?);
-    if let Some(path) = &args.out {
-        let inputs = tune.scenes.iter().flat_map(|scene| args.overrides.inputs(scene));
-        Destination::new(path, Content::Preset, &inputs.collect::<Vec<_>>())?;
-    }
     let freedom = |text: &String| {
         Freedom::parse(&tune.scenes[0], text)
             .map_err(|it| it.in_source(format_args!("--vary {text}")))
@@ -184,10 +183,26 @@ pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
     if !args.vary.is_empty() {
         tune.freedoms = args.vary.iter().map(freedom).collect::<Result<_, _>>()?;
     }
-    (tune.minimise, tune.seed, tune.budget) =
-        (args.minimise.clone(), args.seed, args.budget as usize);
+    tune.minimise.clone_from(&args.minimise);
+    tune.seed = args.seed;
+    tune.budget = args.budget as usize;
+    tune.margin = f64::from(args.margin) / 100.0;
+    let other_key = tune.first_that_is_no_parameter();
+    if let Some(path) = &args.out {
+        if let Some(key) = other_key.filter(|_| tune.scenes.len() > 1) {
+            anyhow::bail!(
+                "--out: `{key}` is no parameter, so the answer is a copy of a scene, and there are several"
+            );
+        }
+        let inputs = tune.scenes.iter().flat_map(|scene| args.overrides.inputs(scene));
+        let content = if other_key.is_some() { Content::Scene } else { Content::Preset };
+        Destination::new(path, content, &inputs.collect::<Vec<_>>())?;
+    }
     let tuned = args.cores.run(|progress| tune.run(progress))?;
-    if let Some(path) = args.out.as_deref().filter(|_| tuned.passed) {
+    let file = args.out.as_deref().filter(|_| tuned.passed);
+    if let Some(path) = file.filter(|_| other_key.is_some()) {
+        quarterstep_sim::Document::of(&tune.scenes[0].with(tuned.edit())?).save_as(path)?;
+    } else if let Some(path) = file {
         // The values passed along with the overrides, so the preset must hold those too.
         let mut whole = tuned.clone();
         for (key, value) in overridden(&args.scenes, &tune.scenes)? {
@@ -204,8 +219,12 @@ pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
     } else {
         writeln!(out, "These values pass:")?;
     }
-    for (key, value) in &tuned.values {
-        writeln!(out, "  {key} = {value}  (was {})", tune.scenes[0].value(key))?;
+    for (index, (key, value)) in tuned.values.iter().enumerate() {
+        let room = tuned
+            .room
+            .get(index)
+            .map_or(String::new(), |room| format!("  {}", room_in_words(*room)));
+        writeln!(out, "  {key} = {value}  (was {}){room}", tune.scenes[0].value(key))?;
     }
     for (path, verdicts) in args.scenes.iter().zip(&tuned.verdicts) {
         verdicts.iter().try_for_each(|verdict| writeln!(out, "{}", verdict_line(path, verdict)))?;

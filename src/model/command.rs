@@ -12,6 +12,7 @@ use super::ghosts::GhostAction;
 use super::lab::{LabAction, Page};
 use super::order::Order;
 use super::presets::PresetAction;
+use super::pulling::PullAction;
 use crate::theme::Theme;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +46,8 @@ pub enum Command {
     Edit(Edit),
     /// An edit to this key that shares an undo step with the others of the same drag.
     Adjust(String, Edit),
+    /// Drags a point of the trail.
+    Pull(PullAction),
     /// Asks for a file, and sets this key to it.
     PickFileFor(String),
     Undo,

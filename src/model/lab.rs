@@ -141,6 +141,7 @@ impl Lab {
                     let mut tune = Tune::new(scenes);
                     tune.minimise = minimise;
                     tune.seed = seed;
+                    tune.margin = Tune::USUAL_MARGIN;
                     tune.run(progress)
                 });
             }

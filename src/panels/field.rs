@@ -8,7 +8,7 @@ use crate::theme;
 use crate::widgets::{Icon, icon_button, in_words};
 
 const LABEL_WIDTH: f32 = 114.0;
-const VALUE_WIDTH: f32 = 72.0;
+const VALUE_WIDTH: f32 = 80.0;
 const RESET_WIDTH: f32 = 18.0;
 /// A range wider than this gets a logarithmic slider or, if it reaches zero, none.
 const WIDEST_SLIDER: f64 = 2000.0;
@@ -82,7 +82,12 @@ impl FieldRow<'_> {
             let reset = self.reset.is_some_and(|(icon, tip)| icon_button(ui, icon, tip).clicked());
             value.map(Change::Set).or(reset.then_some(Change::Reset))
         };
-        ui.push_id(self.key, |ui| ui.horizontal(row).inner).inner
+        // A number that is too long for its box must not widen the panel, which would then grow on every frame.
+        let room = ui.available_rect_before_wrap();
+        let mut own = ui.new_child(egui::UiBuilder::new().id_salt(self.key).max_rect(room));
+        let change = own.horizontal(row).inner;
+        ui.advance_cursor_after_rect(own.min_rect().with_max_x(room.right()));
+        change
     }
 
     fn label_ui(&self, ui: &mut Ui) -> Response {

@@ -15,6 +15,7 @@ mod framing;
 mod ghosts;
 mod gizmo;
 mod gpu;
+mod grab;
 mod handles;
 mod legend;
 mod map;
@@ -43,6 +44,7 @@ use camera::{Camera, Lens, Viewpoint};
 pub use caption::caption_ui;
 pub use excerpt::Excerpt;
 pub use gpu::release as release_gpu;
+pub use grab::NEAR_ENOUGH;
 use marks::Visible;
 use materials::MaterialFiles;
 use overlay::Labels;
@@ -74,6 +76,7 @@ pub struct Viewport {
     pub materials: bool,
     material_files: MaterialFiles,
     pub handles: handles::Handles,
+    grab: grab::Grab,
     camera: Camera,
     /// The camera that it is easing away from, and how far it has got.
     glide: Option<(Camera, f32)>,
@@ -101,6 +104,7 @@ impl Viewport {
             origin: session.shown().take.level().origin(),
             legend: legend::Legend::new(session.scene().system(), &view),
             handles: handles::Handles::default(),
+            grab: grab::Grab::default(),
             lens: None,
             ray: None,
             purpose: Purpose::Inspecting(None),
@@ -113,6 +117,7 @@ impl Viewport {
         Self {
             legend,
             handles,
+            grab: grab::Grab::default(),
             material_files: self.material_files.clone(),
             glide: None,
             ray: None,
@@ -173,8 +178,9 @@ impl Viewport {
         let response = ui.interact(rect, ui.scope_id().with("view"), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         ui.set_clip_rect(rect);
-        // While a handle is being placed, the level must hold still under the pointer.
-        self.track(session, !(show_handles && response.dragged()));
+        // While a handle or the trail is being placed, the level must hold still under the pointer.
+        let is_placing = show_handles && response.dragged() || self.grab.is_pulling();
+        self.track(session, !is_placing);
         self.find_material_files(session);
 
         let lens = self.lens(session, rect);
@@ -194,7 +200,15 @@ impl Viewport {
                 &mut labels,
                 commands,
             );
-        if !handle_has_pointer && !session.is_driving() {
+        let shows_trail = !self.legend.hidden.contains(Layer::TRAIL.name);
+        let is_inspecting = matches!(self.purpose, Purpose::Inspecting(_)) && !session.is_driving();
+        let mut trail_has_pointer = false;
+        if shows_trail && is_inspecting && (!handle_has_pointer || self.grab.is_pulling()) {
+            trail_has_pointer = self.grab.ui(ui, &response, &lens, session, &mut labels, commands);
+        } else {
+            self.grab.let_go(commands);
+        }
+        if !handle_has_pointer && !trail_has_pointer && !session.is_driving() {
             if self.shot(session).is_none() {
                 self.follows &= !navigation::navigate(&mut self.camera, &response, &lens);
             } else if response.dragged() {
@@ -382,6 +396,9 @@ fn pick_ui(
     }
     let text = match picked.filter(|_| !session.transport.playing) {
         Some(Pick::Step(step)) => step_title(session, step),
+        Some(Pick::Tick(tick)) if session.can_pull() => {
+            format!("Tick {tick}. Drag it to where it should be.")
+        }
         Some(Pick::Tick(tick)) => format!("Tick {tick}"),
         Some(Pick::Actor(actor)) => format!("Explain {}", session.explanation().actors[actor].name),
         None => return,

@@ -7,7 +7,7 @@ use quarterstep_sim::explain::Tone;
 
 use super::gpu;
 use super::overlay::banner;
-use crate::figures::sentence;
+use crate::figures::{plain, sentence};
 use crate::model::{Session, keys};
 use crate::theme;
 
@@ -44,6 +44,16 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
         let system = session.scene().system().title;
         let words = format!("Waiting for {system} to explain tick {}…", session.tick());
         (words, theme::color(Tone::Yellow))
+    } else if let Some(pulling) = &session.pulling {
+        let values = pulling.latest.iter().flat_map(|pulled| &pulled.values);
+        let change = |(key, value): &(String, _)| {
+            format!("{key}: {} to {}", plain(pulling.base.value(key)), plain(value))
+        };
+        let words = values.map(change).collect::<Vec<_>>().join("\n");
+        (
+            if words.is_empty() { "Finding what moves this point…".to_owned() } else { words },
+            theme::TEXT,
+        )
     } else if session.is_played_elsewhere {
         let words = "Recording your input in Godot. Close its window to see the take.";
         (words.to_owned(), theme::color(Tone::Orange))

@@ -49,7 +49,7 @@ impl<'a> Trail<'a> {
     }
 
     /// Each two neighbouring points with no gap between them.
-    fn segments(&self) -> impl Iterator<Item = [(usize, Vec3); 2]> {
+    pub fn segments(&self) -> impl Iterator<Item = [(usize, Vec3); 2]> {
         let pairs = self.points.windows(2).map(|pair| [pair[0], pair[1]]);
         pairs.filter(|[from, to]| !self.has_gap_between(from.0, to.0))
     }

@@ -112,6 +112,7 @@ impl MainWindow {
                 }
                 session.document.apply_in_gesture(edit)?;
             }
+            Command::Pull(action) => session.pull(action, wake),
             Command::PickFileFor(key) => {
                 if let Some(path) = choose::file(choose::MODELS, None) {
                     session.document.apply(Edit::set(&key, session.scene().name_for(&path)))?;

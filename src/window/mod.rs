@@ -37,7 +37,7 @@ use eframe::glow;
 
 use crate::home::Home;
 use crate::model::lab::Lab;
-use crate::model::{Command, Live, PresetShelf, Session, Source, Wake};
+use crate::model::{Command, Live, PresetShelf, PullAction, Session, Source, Wake};
 use crate::panels::dialogs::Dialog;
 use crate::{theme, viewport};
 use debugging::Debugging;
@@ -161,6 +161,7 @@ impl MainWindow {
         }
         self.disk.follow(&mut self.session);
         self.follow_link(ctx);
+        self.follow_pull();
         let played = self.playing.poll(&mut self.session, &mut self.messages);
         self.messages.report(played);
         let replayed = self.replays.poll(&mut self.session);
@@ -174,6 +175,17 @@ impl MainWindow {
             Ok(due) => self.run(ctx, Vec::from_iter(due)),
             Err(error) => self.messages.report(Err(error)),
         }
+    }
+
+    fn follow_pull(&mut self) {
+        match self.session.follow_pull() {
+            Ok(Some(pulled)) if pulled.miss > viewport::NEAR_ENOUGH => {
+                let words = format!("The nearest that it can get is {:.2} m away.", pulled.miss);
+                self.messages.notice = Some(Err(words));
+            }
+            result => self.messages.report(result.map(drop)),
+        }
+        self.session.refresh();
     }
 
     /// What is open stays as it is until its replacement has loaded.
@@ -246,7 +258,12 @@ impl MainWindow {
             // The pointer is captured and unseen, so a click on whatever is under it is not meant.
             commands.clear();
         } else if self.is_occupied() {
-            commands.retain(|command| !matches!(command, Command::Edit(_) | Command::Adjust(..)));
+            commands.retain(|command| {
+                !matches!(
+                    command,
+                    Command::Edit(_) | Command::Adjust(..) | Command::Pull(PullAction::Grab(_))
+                )
+            });
         }
         self.run(ui.ctx(), commands);
         if !ui.input(|input| input.pointer.any_down()) {

@@ -88,7 +88,7 @@ fn bad_requests_name_their_cause() {
             "did you mean `speed`",
         ),
         (&["tune", "modes"], "nothing may vary"),
-        (&["tune", "modes", "--vary", "tick_rate=30:60"], "only parameters"),
+        (&["tune", "modes", "--vary", "setup.mode"], "not a number"),
         (&["tune", "modes", "magnet_gap"], "not a `locomotion` scene"),
         (&["compare", "modes", "magnet_gap"], "cannot be compared"),
         (&["hunt", "modes", "--runs", "0"], "from 1 to"),

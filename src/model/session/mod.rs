@@ -1,5 +1,6 @@
 //! One open scene: its document, its latest take, the playhead and what is explained there.
 
+mod pulls;
 mod recorded;
 mod versions;
 
@@ -15,6 +16,7 @@ use super::coding::Coding;
 use super::explainer::Moment;
 use super::ghosts::Ghosts;
 use super::inspection::{Inspection, Move};
+use super::pulling::Pulling;
 use super::review::{Review, Search};
 use super::selection::Selection;
 use super::simulation::Simulation;
@@ -35,6 +37,7 @@ pub struct Session {
     pub is_listening: bool,
     /// Whether its game is open in a window of its own, to record input.
     pub is_played_elsewhere: bool,
+    pub pulling: Option<Pulling>,
     simulation: Simulation,
     review: Review,
     inspection: Inspection,
@@ -61,6 +64,7 @@ impl Session {
             ghosts: Ghosts::new(wake.clone()),
             selected: Selection::default(),
             is_listening: false,
+            pulling: None,
             is_played_elsewhere: false,
             review: Review::of(&simulation.take),
             inspection: Inspection::new(simulation.take.clone(), transport.tick, wake),

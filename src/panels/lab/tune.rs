@@ -7,7 +7,7 @@ use super::checks::verdict_ui;
 use super::hint_ui;
 use super::pickers::{key_ui, metric_ui, range_of, span_round, variable_keys};
 use super::progress::task_ui;
-use crate::figures::{figure, plain};
+use crate::figures::{figure, plain, room_in_words};
 use crate::model::lab::{Lab, LabAction, Page};
 use crate::model::{Command, Session};
 use crate::theme;
@@ -37,7 +37,7 @@ impl TunePage {
             Some(tuned) => answer_ui(ui, tuned, scene, commands),
             None => hint_ui(
                 ui,
-                "It looks for the values nearest to the present ones that pass every check.",
+                "It looks for values near the present ones that pass every check, and still do when nudged. A drag of the trail changes these too.",
             ),
         }
     }
@@ -88,11 +88,10 @@ fn freedoms_ui(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
         });
     }
     let is_free = |key: &String| {
-        range_of(scene, &format!("params.{key}")).is_some()
-            && scene.freedoms().iter().all(|it| it.key != *key)
+        range_of(scene, key).is_some() && scene.freedoms().iter().all(|it| it.key != *key)
     };
     let keys = || variable_keys(scene).into_iter().filter(is_free).collect();
-    if let Some(key) = key_ui(ui, "Add a parameter", "Add a parameter…", 180.0, keys) {
+    if let Some(key) = key_ui(ui, "Add a value", "Add a value…", 180.0, keys) {
         let ends = range_of(scene, &key).map(|range| span_round(scene, &key, range));
         let entry = ends.map(|[min, max]| json!({ "key": key, "min": min, "max": max }));
         commands.push(Command::Edit(Edit::append("tune", entry)));
@@ -109,13 +108,16 @@ fn answer_ui(ui: &mut Ui, tuned: &Tuned, scene: &Scene, commands: &mut Vec<Comma
         ui.colored_label(color, "These values pass. They play as a ghost.");
     }
     let mut is_new = false;
-    for (key, value) in &tuned.values {
+    for (index, (key, value)) in tuned.values.iter().enumerate() {
         let now = scene.value(key).as_f64();
         is_new |= now != value.as_f64();
         let was = now
             .filter(|_| now != value.as_f64())
             .map_or("as it is".to_owned(), |now| format!("now {}", figure(now)));
         ui.label(format!("{key} = {}  ({was})", plain(value)));
+        if let Some(room) = tuned.room.get(index) {
+            ui.indent(key, |ui| hint_ui(ui, &format!("It {}.", room_in_words(*room))));
+        }
     }
     for verdict in tuned.verdicts.iter().flatten() {
         ui.horizontal(|ui| verdict_ui(ui, verdict));

@@ -9,6 +9,7 @@ mod live;
 mod materials;
 mod own_system;
 mod present;
+mod pull;
 mod waiting;
 
 use std::path::{Path, PathBuf};

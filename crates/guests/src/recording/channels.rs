@@ -55,7 +55,7 @@ pub fn record(
                 let count = fields.u32();
                 if count > 0 {
                     let message = format!(
-                        "The game's buffer was full, and {count} of this frame's records were lost."
+                        "The game's client lost {count} of this frame's records. Its buffer may have been full."
                     );
                     out.finding(DROPPED, "", &message);
                 }

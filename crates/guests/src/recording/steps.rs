@@ -51,6 +51,13 @@ pub fn explain(
         }
         None => {}
     }
+    // A client may repeat a slider's value on every frame, so it is the index that knows the changes.
+    for slider in &index.sliders.0 {
+        if slider.changes.binary_search_by_key(&frame, |(from, _)| *from).is_ok() {
+            let summary = format!("{} = {}", slider.key, slider.value_at(frame));
+            out.step("Slider").summary(Tone::Blue, summary);
+        }
+    }
     let mut explainer = Explainer {
         index,
         space,
@@ -133,13 +140,8 @@ impl Explainer<'_> {
                 shapes::add_cast(self.index, fields, self.space, self.out);
             }
             wire::LOG if self.has_room() => self.add_log(fields),
-            wire::TUNED if self.has_room() => {
-                let key = texts.of(fields.u32());
-                let summary = format!("{key} = {}", fields.f64() as f32);
-                self.out.step("Slider").summary(Tone::Blue, summary);
-            }
             // There is no room, and a note says so.
-            wire::CAST | wire::LOG | wire::TUNED => self.note(Note::Close),
+            wire::CAST | wire::LOG => self.note(Note::Close),
             wire::STYLE => {
                 self.tone = shapes::tone(fields.u8());
                 self.is_solid = fields.u8() != 0;

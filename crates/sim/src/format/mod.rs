@@ -63,7 +63,7 @@ pub(crate) struct Common {
     pub bookmark: Vec<Bookmark>,
     /// The same scene with some values changed, which play beside it as ghosts.
     pub variant: Vec<Variant>,
-    /// The parameters that auto-tune may change.
+    /// What auto-tune and a drag of the trail may change.
     pub tune: Vec<Freedom>,
 }
 

@@ -2,6 +2,8 @@
 //! many there are.
 
 mod hunt;
+mod margin;
+mod pull;
 mod sensitivity;
 mod sweep;
 mod tune;
@@ -18,6 +20,7 @@ pub use crate::scene::Difference;
 pub use crate::take::Comparison;
 use crate::{Edit, Error, Level, Result, Scene, Take};
 pub use hunt::{Catch, Hunt};
+pub use pull::{Goal, Pull, Pulled, Spot};
 pub use sensitivity::{Influence, sensitivity};
 pub use sweep::{Axis, Cell, Sweep};
 pub use tune::{Tune, Tuned};

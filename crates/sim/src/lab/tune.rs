@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cmaes::{CMAESOptions, DVector};
 use serde_json::Value;
 
+use super::margin::{Dial, Margin};
 use super::{Bench, Progress, tidy};
 use crate::fields::Range;
 use crate::scene::{assignment_lines, write_preset};
@@ -36,13 +37,17 @@ pub struct Tune {
     pub seed: u64,
     /// About how many sets of values to try.
     pub budget: usize,
+    /// It prefers values that still pass when any one is nudged by this share: of itself for a
+    /// parameter, and otherwise of its range. With 0, as at first, or with a metric to
+    /// minimise, they may only just pass.
+    pub margin: f64,
 }
 
 /// The best that a search found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tuned {
-    /// Each free parameter and its value.
+    /// Each free key and its value.
     pub values: Vec<(String, Value)>,
     /// Whether every expectation holds with them. If not, they are the closest.
     pub passed: bool,
@@ -50,7 +55,11 @@ pub struct Tuned {
     pub verdicts: Vec<Vec<Verdict>>,
     /// The metric that was minimised, or zero.
     pub minimised: f64,
+    /// If they pass a check: for each value, how low and how high it was seen to pass, with the others as they are.
+    pub room: Vec<[f64; 2]>,
     system: &'static str,
+    /// The first key that is no parameter.
+    unfit_for_preset: Option<String>,
     cost: f64,
 }
 
@@ -65,8 +74,11 @@ impl Tuned {
         self.values.iter().map(|(key, value)| format!("{key}={}", inline(value))).collect()
     }
 
-    /// Writes them as a preset, whole or not at all.
+    /// Writes them as a preset, whole or not at all. It is refused unless they are all parameters.
     pub fn save_preset(&self, path: &std::path::Path) -> Result<()> {
+        if let Some(key) = &self.unfit_for_preset {
+            return Err(Error::new("a preset holds only parameters; save the scene").at_key(key));
+        }
         let values = self.values.iter().map(|(key, value)| (key.as_str(), value));
         write_preset(path, self.system, &assignment_lines(values), &[])
     }
@@ -93,13 +105,52 @@ impl Search<'_> {
             values.push((key.trim_start_matches("params.").to_owned(), value));
             distance += (at - present) * (at - present);
         }
+        self.judge(values, distance)
+    }
+
+    fn judge_numbers(&self, numbers: &[f64]) -> Result<Tuned> {
+        let keys =
+            self.tune.freedoms.iter().map(|it| it.key.trim_start_matches("params.").to_owned());
+        let values =
+            numbers.iter().zip(&self.ranges).map(|(number, range)| tidy(*number, *range, 10));
+        self.judge(keys.zip(values).collect(), 0.0)
+    }
+
+    /// Moves an answer that passes away from the edge, and measures its room.
+    fn with_margin(&self, answer: Tuned) -> Result<Tuned> {
+        let tune = self.tune;
+        if !answer.passed || answer.verdicts.iter().all(Vec::is_empty) {
+            return Ok(answer);
+        }
+        let dial = |(freedom, range): (&Freedom, &Range)| Dial {
+            freedom: [freedom.min, freedom.max],
+            range: *range,
+            is_parameter: freedom.is_parameter_of(&tune.scenes[0]),
+        };
+        let dials: Vec<_> = tune.freedoms.iter().zip(&self.ranges).map(dial).collect();
+        let passes = |numbers: &[f64]| Ok(self.judge_numbers(numbers)?.passed);
+        let share = if tune.margin > 0.0 { tune.margin } else { Tune::USUAL_MARGIN };
+        let margin = Margin { dials: &dials, share, passes: &passes };
+
+        let mut numbers: Vec<_> = answer.values.iter().filter_map(|(_, it)| it.as_f64()).collect();
+        if tune.margin > 0.0 && tune.minimise.is_none() {
+            numbers = margin.widen(&numbers)?;
+        }
+        Ok(Tuned { room: margin.room(&numbers)?, ..self.judge_numbers(&numbers)? })
+    }
+
+    /// `distance` is how far the values are from the present ones, squared.
+    fn judge(&self, values: Vec<(String, Value)>, distance: f64) -> Result<Tuned> {
+        let tune = self.tune;
         let system = tune.scenes[0].system().name;
         let mut tuned = Tuned {
             values,
             passed: false,
             verdicts: Vec::new(),
             minimised: 0.0,
+            room: Vec::new(),
             system,
+            unfit_for_preset: tune.first_that_is_no_parameter().map(str::to_owned),
             cost: 0.0,
         };
         for bench in &self.benches {
@@ -169,6 +220,9 @@ impl Search<'_> {
 }
 
 impl Tune {
+    /// The margin that the window and the command line ask for.
+    pub const USUAL_MARGIN: f64 = 0.03;
+
     /// Takes its freedoms from the scenes. The first to name a key has its way.
     pub fn new(scenes: Vec<Arc<Scene>>) -> Self {
         let mut freedoms = Vec::<Freedom>::new();
@@ -176,7 +230,13 @@ impl Tune {
             freedoms
                 .extend(freedoms.iter().all(|it| it.key != freedom.key).then(|| freedom.clone()));
         }
-        Self { scenes, freedoms, minimise: None, seed: 1, budget: 360 }
+        Self { scenes, freedoms, minimise: None, seed: 1, budget: 360, margin: 0.0 }
+    }
+
+    /// The first key that may change and is no parameter. With one, a preset cannot hold the answer.
+    pub fn first_that_is_no_parameter(&self) -> Option<&str> {
+        let scene = self.scenes.first()?;
+        self.freedoms.iter().find(|it| !it.is_parameter_of(scene)).map(|it| it.key.as_str())
     }
 
     fn ranges(&self) -> Result<Vec<Range>> {
@@ -187,7 +247,7 @@ impl Tune {
         }
         if self.freedoms.is_empty() {
             return Err(Error::new(
-                "nothing may vary: name parameters and their ranges, or store them as [[tune]] entries",
+                "nothing may vary: name keys and their ranges, or store them as [[tune]] entries",
             ));
         }
         if self.minimise.is_none() && self.scenes.iter().all(|scene| scene.common.expect.is_empty())
@@ -196,13 +256,17 @@ impl Tune {
                 "there is nothing to aim for: add [[expect]] entries, or a metric to minimise",
             ));
         }
+        if !(0.0..=1.0).contains(&self.margin) {
+            return Err(Error::new("the margin must be from 0 to 1"));
+        }
         self.freedoms.iter().map(|freedom| freedom.range(first)).collect()
     }
 
-    /// Searches. The present values are the answer if they pass and nothing is to be minimised.
+    /// Searches. The present values are the answer if they pass with the margin, and nothing is to be minimised.
     pub fn run(&self, progress: &Progress) -> Result<Tuned> {
         let (ranges, generations) = (self.ranges()?, self.budget.div_ceil(POPULATION));
-        progress.expect((1 + generations * POPULATION + ranges.len()) * self.scenes.len());
+        let tries = 2 + generations * POPULATION + ranges.len() + Margin::most_tries(ranges.len());
+        progress.expect(tries * self.scenes.len());
         let benches =
             self.scenes.iter().map(|scene| Bench::new(scene, progress)).collect::<Result<_>>()?;
         let share = |it: &Freedom| {
@@ -219,7 +283,7 @@ impl Tune {
         };
         let mut now = search.try_out(&search.present)?;
         if now.passed && self.minimise.is_none() {
-            return Ok(now);
+            return search.with_margin(now);
         }
         if let Some(metric) = &self.minimise
             && now.minimised.is_nan()
@@ -252,6 +316,6 @@ impl Tune {
                 best = (point, tuned);
             }
         }
-        Ok(best.1)
+        search.with_margin(best.1)
     }
 }

@@ -20,21 +20,17 @@ impl Freedom {
         freedom.range(scene).map(|_| freedom)
     }
 
+    pub(crate) fn is_parameter_of(&self, scene: &Scene) -> bool {
+        scene.field(&format!("params.{}", self.key.trim_start_matches("params."))).is_ok()
+    }
+
     pub(crate) fn range(&self, scene: &Scene) -> Result<Range> {
         let range = scene.range_of(&self.key)?;
-        let fault = if scene
-            .field(&format!("params.{}", self.key.trim_start_matches("params.")))
-            .is_err()
-        {
-            "only parameters can be tuned, since the answer is a preset".to_owned()
-        } else if range.min <= self.min && self.min < self.max && self.max <= range.max {
+        let Self { min, max, .. } = *self;
+        if range.min <= min && min < max && max <= range.max {
             return Ok(range);
-        } else {
-            format!(
-                "{} to {} is not a range within {} to {}",
-                self.min, self.max, range.min, range.max
-            )
-        };
+        }
+        let fault = format!("{min} to {max} is not a range within {} to {}", range.min, range.max);
         Err(Error::new(fault).at_key(&self.key))
     }
 }

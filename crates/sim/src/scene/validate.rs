@@ -48,12 +48,14 @@ pub(super) fn references(scene: &Scene) -> Result<()> {
     layers(scene, "view.show", &scene.view().show)?;
     layers(scene, "view.hide", &scene.view().hide)?;
     for key in &scene.view().featured {
-        // A key into a list may outlive its item, which must not stop the item from being removed.
-        if !["level.", "setup.", "input."].iter().any(|list| key.starts_with(list)) {
+        if !may_outlive_its_item(key) {
             scene.field(key).map_err(|error| scene.error_at("view.featured", error))?;
         }
     }
     for (index, freedom) in scene.freedoms().iter().enumerate() {
+        if may_outlive_its_item(&freedom.key) && scene.field(&freedom.key).is_err() {
+            continue;
+        }
         if let Err(mut error) = freedom.range(scene) {
             error.message = format!("`{}`: {}", freedom.key, error.message);
             return Err(scene.error_at(&format!("tune.{index}"), error));
@@ -64,6 +66,11 @@ pub(super) fn references(scene: &Scene) -> Result<()> {
         return Err(scene.error_at("variant", Error::new(message)));
     }
     Ok(())
+}
+
+/// A key into a list must not stop its item from being removed.
+fn may_outlive_its_item(key: &str) -> bool {
+    ["level.", "setup.", "input."].iter().any(|list| key.starts_with(list))
 }
 
 fn layers(scene: &Scene, key: &str, names: &[String]) -> Result<()> {

@@ -69,6 +69,19 @@ impl Take {
         Err(Error::new("it was cancelled"))
     }
 
+    /// Simulates only until the take so far is enough.
+    pub(crate) fn simulate_until(
+        scene: &Arc<Scene>,
+        is_enough: impl Fn(&Self) -> bool,
+    ) -> Result<Self> {
+        let mut take = Self::begin(scene)?;
+        while !take.is_finished() && !is_enough(&take) {
+            let stride = (take.ticks() / 4).max(24);
+            take.advance_to(scene.ticks().min(take.ticks() + stride));
+        }
+        Ok(take)
+    }
+
     /// A take that has only just started.
     fn begin(scene: &Arc<Scene>) -> Result<Self> {
         let level = catch_panic(|| scene.level())

@@ -6,6 +6,7 @@ mod documents;
 mod libraries;
 #[cfg(unix)]
 mod library_faults;
+mod pulls;
 mod runner;
 mod script_context;
 mod script_faults;
