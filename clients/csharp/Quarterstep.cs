@@ -1587,7 +1587,7 @@ namespace Quarterstep.Internal
         internal volatile bool Stopping;
         internal volatile bool Failed;
         protected readonly Session Session;
-        Thread thread;
+        protected Thread Worker;
 
         protected StreamSink(Session session, Ring ring) : base(ring)
         {
@@ -1603,14 +1603,14 @@ namespace Quarterstep.Internal
 
         internal override void Start()
         {
-            thread = new Thread(Run) { IsBackground = true, Name = "Quarterstep" };
-            thread.Start();
+            Worker = new Thread(Run) { IsBackground = true, Name = "Quarterstep" };
+            Worker.Start();
         }
 
         internal override bool Stop()
         {
             Stopping = true;
-            thread.Join();
+            Worker.Join();
             return !Failed;
         }
 
@@ -1701,6 +1701,7 @@ namespace Quarterstep.Internal
     sealed class LinkSink : StreamSink
     {
         const int WaitMs = 20;
+        const int PieceBytes = 16 << 10;
 
         readonly int port;
         readonly byte[] inbox = new byte[512];
@@ -1708,11 +1709,19 @@ namespace Quarterstep.Internal
         long inboxSkip;
         /// <summary>How long closing waits, in all, for an app that is behind.</summary>
         int patienceMs = 2000;
-        Socket peer;
+        volatile Socket peer;
 
         internal LinkSink(Session session, Ring ring, int port) : base(session, ring)
         {
             this.port = port;
+        }
+
+        internal override bool Stop()
+        {
+            // In case a system calls a socket writable with less room than a piece.
+            Stopping = true;
+            if (!Worker.Join(10000)) peer?.Close();
+            return base.Stop();
         }
 
         internal override void Run()
@@ -1744,6 +1753,7 @@ namespace Quarterstep.Internal
             inboxUsed = 0;
             inboxSkip = 0;
             peer.NoDelay = true;
+            peer.SendBufferSize = 16 * PieceBytes;
             peer.Blocking = false;
             try
             {
@@ -1775,16 +1785,16 @@ namespace Quarterstep.Internal
         {
             while (count > 0)
             {
-                int sent = peer.Send(bytes, start, count, SocketFlags.None, out SocketError error);
-                if (error != SocketError.Success && error != SocketError.WouldBlock) throw new IOException();
-                if (sent > 0)
+                // Mono's Send spins until all of it has gone, so it gets only what is sure to fit.
+                if (peer.Poll(WaitMs * 1000, SelectMode.SelectWrite))
                 {
-                    start += sent;
-                    count -= sent;
+                    int sent = peer.Send(bytes, start, Math.Min(count, PieceBytes), SocketFlags.None, out SocketError error);
+                    if (error != SocketError.Success && error != SocketError.WouldBlock) throw new IOException();
+                    start += Math.Max(sent, 0);
+                    count -= Math.Max(sent, 0);
                     continue;
                 }
                 Hear();
-                if (peer.Poll(WaitMs * 1000, SelectMode.SelectWrite)) continue;
                 if (Stopping) patienceMs -= WaitMs;
                 if (patienceMs <= 0) throw new IOException();
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::game::{Game, Language, build};
+use super::game::{Game, Language, build, development_build};
 use super::stream::{ACTOR, Frame, LINE, LOG, POINT, POP, PUSH, SECTION, STYLE, Stream, VALUE};
 use super::table;
 use crate::{program, succeeded};
@@ -206,7 +206,6 @@ fn points_by_stage(stream: &Stream, frame: &Frame) -> Vec<usize> {
                 STYLE => colour = record.body[0],
                 PUSH => points = 0,
                 POP => stages.push(points),
-                POINT if actor.is_empty() => {} // Its thread named it before the client was opened.
                 POINT => {
                     assert_eq!(actor, format!("worker{}", record.f32(0)));
                     assert_eq!(f32::from(colour), record.f32(0) + 1.0);
@@ -281,8 +280,8 @@ pub fn a_shipping_build_has_nothing(language: Language) {
     assert_eq!(game.ask("sliders"), "5 2 true");
     assert_eq!(game.ask("listening"), "false");
     assert_eq!(fs::read_dir(game.file("")).unwrap().count(), 0);
-    assert!(mentions(&built, "sliders"), "the game's own text can be found");
     for text in ["QUARTERSTEP_PORT", "Find anchor", "Look down"] {
-        assert!(!mentions(&built, text), "{text}");
+        assert!(mentions(development_build(language), text), "{text} cannot be found");
+        assert!(!mentions(&built, text), "{text} is shipped");
     }
 }

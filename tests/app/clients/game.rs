@@ -68,6 +68,11 @@ pub fn build(language: Language, shipping: bool) -> PathBuf {
     folder.join(built)
 }
 
+pub fn development_build(language: Language) -> &'static Path {
+    static BUILT: [OnceLock<PathBuf>; 3] = [const { OnceLock::new() }; 3];
+    BUILT[language as usize].get_or_init(|| build(language, false))
+}
+
 /// A running game, which is killed when this is dropped.
 pub struct Game {
     process: Child,
@@ -82,8 +87,7 @@ impl Game {
     }
 
     pub fn start_on(language: Language, port: impl ToString) -> Self {
-        static BUILT: [OnceLock<PathBuf>; 3] = [const { OnceLock::new() }; 3];
-        Self::run(BUILT[language as usize].get_or_init(|| build(language, false)), port)
+        Self::run(development_build(language), port)
     }
 
     pub fn run(built: &Path, port: impl ToString) -> Self {
