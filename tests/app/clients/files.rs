@@ -33,7 +33,7 @@ pub fn the_script_opens_as_its_closed_form(language: Language) {
     let file = game.file("a.qrec");
     let take = table(&file);
     assert_eq!(take["tick"].len(), 120);
-    for tick in 0..120 {
+    for (tick, mode) in take["player.mode"].iter().enumerate() {
         let i = tick as f64;
         let number = |name: &str| take[name][tick].parse::<f64>().ok();
         let vector = |name: &str| ["x", "y", "z"].map(|axis| number(&format!("{name}.{axis}")));
@@ -42,7 +42,7 @@ pub fn the_script_opens_as_its_closed_form(language: Language) {
         assert_eq!(vector("player.velocity"), [15.0, 0.0, -7.5].map(Some));
         assert_eq!(number("player.rope"), Some(0.5 * i));
         assert_eq!(number("player.speed"), Some(5.0));
-        assert_eq!(take["player.mode"][tick], if tick < 60 { "ground" } else { "swing" });
+        assert_eq!(mode, if tick < 60 { "ground" } else { "swing" });
         let drone =
             if (40..80).contains(&tick) { [0.0, 3.0, 0.5 * i].map(Some) } else { [None; 3] };
         assert_eq!(vector("drone.position"), drone, "{tick}");
