@@ -13,6 +13,7 @@ use super::lab::{LabAction, Page};
 use super::order::Order;
 use super::presets::PresetAction;
 use super::pulling::PullAction;
+use super::steps::StepAction;
 use crate::theme::Theme;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +80,9 @@ pub enum Command {
     Seek(usize),
     Skip(isize),
     SelectStep(Option<usize>),
+    Step(StepAction),
+    /// Stops following a step's value, whose plot has this name.
+    ForgetPlot(String),
     NextStep,
     PreviousStep,
     /// Explains the actor with this index.
@@ -95,6 +99,8 @@ pub enum Command {
     /// Plays a ghost for each choice of this key.
     CompareChoices(String),
     TryOut(Vec<Variant>),
+    /// Plays a ghost without the selected object.
+    TryWithout,
     Ghost(usize, GhostAction),
     NextFinding,
     PreviousFinding,
@@ -106,6 +112,8 @@ pub enum Command {
     FrameActor,
     FrameLevel,
     ResetView,
+    /// Looks along this axis, from 0 to 2, or the other way if it does already.
+    LookAlong(usize),
     ToggleFollow,
     ToggleCutaway,
     ToggleMaterials,
@@ -114,6 +122,7 @@ pub enum Command {
     StoreView(Option<usize>),
     SetTheme(Theme),
     ShowHelp,
+    ShowPalette,
 
     TogglePresent,
     GoToStop(Option<usize>),

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use quarterstep_sim::explain::{Explanation, Tone};
 use quarterstep_sim::{Scene, Take};
 
+use super::steps::Changes;
 use super::task::{Wake, contain};
 
 /// One tick of one take.
@@ -36,12 +37,15 @@ pub struct Question {
     pub place: Place,
     /// The actor to explain.
     pub focus: usize,
+    /// What to set its steps against.
+    pub against: Option<Place>,
     /// The ghosts to draw, each with its id.
     pub ghosts: Vec<(u64, Place)>,
 }
 
 pub struct Answer {
     pub moment: Moment,
+    pub changes: Option<Changes>,
     pub figures: Vec<(u64, Moment)>,
     /// Whether the system saves its state. Finding out runs its code too.
     pub can_start_from: bool,
@@ -125,10 +129,13 @@ fn work(inbox: &Receiver<Question>, outbox: &Sender<(Question, Answer)>, wake: &
             can_start_from = contain(|| Ok(take.can_start_from())).unwrap_or(false);
             tried = Some(take.scene().clone());
         }
-        let moment = replay(&question.place, |take, tick| take.explain_actor(tick, question.focus));
+        let explain = |place| replay(place, |take, tick| take.explain_actor(tick, question.focus));
+        let moment = explain(&question.place);
+        let before = question.against.as_ref().map(|place| explain(place).explanation);
+        let changes = before.map(|before| Changes::between(before, &moment.explanation));
         let figures =
             question.ghosts.iter().map(|(id, place)| (*id, replay(place, Take::figure))).collect();
-        if outbox.send((question, Answer { moment, figures, can_start_from })).is_err() {
+        if outbox.send((question, Answer { moment, changes, figures, can_start_from })).is_err() {
             return;
         }
         wake();

@@ -30,6 +30,8 @@ pub enum Origin {
     Trace,
     /// The scene as the last version of its script or library plays it.
     LastVersion,
+    /// The scene less one of its objects.
+    Without,
 }
 
 /// What can be done to one ghost.
@@ -55,7 +57,9 @@ pub struct Ghost {
     /// Its actor, at the time of the explanation on screen.
     pub figure: Option<Moment>,
     /// What the explainer knows it by, as ghosts come and go.
-    id: u64,
+    pub id: u64,
+    /// The key of the object that it lacks, and how long that object's list was.
+    lacks: Option<(String, usize)>,
     simulator: Option<Simulator>,
     /// The scene that it was last set against.
     base: Option<Arc<Scene>>,
@@ -108,7 +112,7 @@ impl Ghost {
             .map(|it| it.is_settable.then(|| format!("{}={}", it.key, it.theirs)));
         match self.origin {
             Origin::Pinned => Some(Variant::new(&self.variant.name, set.collect::<Option<_>>()?)),
-            Origin::Trace | Origin::LastVersion => None,
+            Origin::Trace | Origin::LastVersion | Origin::Without => None,
             _ => Some(self.variant.clone()),
         }
     }
@@ -127,7 +131,11 @@ impl Ghost {
         }
         let own = match (&mut self.simulator, &self.take) {
             (Some(simulator), _) => {
-                scene.varied(&self.variant).inspect(|it| simulator.request(it, playhead))
+                let own = match &self.lacks {
+                    Some((key, _)) => scene.with(Edit::remove(key)),
+                    None => scene.varied(&self.variant),
+                };
+                own.inspect(|it| simulator.request(it, playhead))
             }
             (None, pinned) => Ok(pinned.as_deref().map_or(scene, Take::scene).clone()),
         };
@@ -144,6 +152,12 @@ impl Ghost {
         self.coincides = None;
         self.take = result.ok().map(Arc::new);
     }
+}
+
+/// Of the list that an item with this key is in.
+fn length_of_list(scene: &Scene, item: &str) -> usize {
+    let list = item.rsplit_once('.').map_or(item, |(list, _)| list);
+    scene.written(list).as_array().map_or(0, Vec::len)
 }
 
 pub struct Ghosts {
@@ -179,6 +193,7 @@ impl Ghosts {
             differences: Vec::new(),
             figure: None,
             id: self.added,
+            lacks: None,
             simulator,
             base: None,
             report: OnceCell::new(),
@@ -252,6 +267,17 @@ impl Ghosts {
         }
     }
 
+    /// It takes the place of the last such.
+    pub fn try_without(&mut self, scene: &Scene, key: &str) {
+        let object = scene.objects().into_iter().find(|object| object.key == key);
+        let name = format!("Without {}", object.map_or(key.replace('.', " key "), |it| it.label));
+        self.all.retain(|ghost| ghost.origin != Origin::Without);
+        self.add(Variant::new(&name, Vec::new()), Origin::Without, None);
+        if let Some(ghost) = self.all.last_mut() {
+            ghost.lacks = Some((key.to_owned(), length_of_list(scene, key)));
+        }
+    }
+
     /// Tries one for each choice of a key.
     pub fn try_each_choice(&mut self, scene: &Scene, key: &str) -> Result<()> {
         let choices = Axis::choices(scene, key)?.values;
@@ -318,6 +344,10 @@ impl Ghosts {
         self.all.retain(|ghost| {
             ghost.origin != Origin::Stored || scene.variants().contains(&ghost.variant)
         });
+        // Once its list has changed, an item's key may be another item's.
+        let is_still_meant =
+            |(key, length): &(String, usize)| length_of_list(scene, key) == *length;
+        self.all.retain(|ghost| ghost.lacks.as_ref().is_none_or(is_still_meant));
         for variant in scene.variants() {
             if !self
                 .all

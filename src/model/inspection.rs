@@ -9,6 +9,7 @@ use quarterstep_sim::{Finding, Take};
 
 use super::explainer::{Explainer, Moment, Place, Question};
 use super::ghosts::Ghosts;
+use super::steps::{Changes, StepPath, StepView};
 use super::task::Wake;
 use super::transport::Transport;
 
@@ -30,6 +31,11 @@ pub struct Inspection {
     pub focus: usize,
     /// An index into the steps that are shown.
     pub step: Option<usize>,
+    /// The step that is selected on every tick that has it.
+    pub pinned: Option<StepPath>,
+    pub view: StepView,
+    /// Those of the steps that are shown, while they are asked for.
+    pub changes: Option<Changes>,
     /// In the order that they were asked for, so that no key press is lost.
     pub moves: VecDeque<Move>,
     pub explainer: Explainer,
@@ -47,6 +53,9 @@ impl Inspection {
             },
             can_start_from: true,
             step: None,
+            pinned: None,
+            view: StepView::Tree,
+            changes: None,
             moves: VecDeque::new(),
             explainer: Explainer::new(wake),
         }
@@ -56,10 +65,13 @@ impl Inspection {
     pub fn follow(&mut self, take: &Arc<Take>, transport: &mut Transport, ghosts: &mut Ghosts) {
         loop {
             let tick = transport.tick.min(take.ticks());
+            let beside = ghosts.places_beside(take, tick);
+            let against = self.against(take, tick, &beside);
             self.explainer.ask(Question {
                 place: Place { take: take.clone(), tick },
                 focus: self.focus,
-                ghosts: ghosts.places_beside(take, tick),
+                against,
+                ghosts: beside,
             });
             self.receive(Duration::ZERO, ghosts);
             if !self.explainer.has_the_steps() {
@@ -70,14 +82,30 @@ impl Inspection {
         }
     }
 
+    fn against(&mut self, take: &Arc<Take>, tick: usize, ghosts: &[(u64, Place)]) -> Option<Place> {
+        let StepView::Changes(ghost) = self.view else { return None };
+        if let Some((_, place)) = ghosts.iter().find(|(id, _)| Some(*id) == ghost) {
+            return Some(place.clone());
+        }
+        self.view = StepView::Changes(None);
+        Some(Place { take: take.clone(), tick: tick.checked_sub(1)? })
+    }
+
+    /// A pin moves to the new step.
+    pub fn select(&mut self, step: Option<usize>) {
+        self.step = step;
+        if self.pinned.is_some() {
+            self.pinned = step.map(|step| StepPath::of(&self.shown.explanation, step));
+        }
+    }
+
     pub fn receive(&mut self, patience: Duration, ghosts: &mut Ghosts) {
         let Some(answer) = self.explainer.receive(patience) else { return };
-        // The selection follows a step from tick to tick for as long as it is the same step.
-        if let Some(step) = self.step
-            && label(&answer.moment, step) != label(&self.shown, step)
-        {
-            self.step = None;
-        }
+        // The selection follows a step from tick to tick until one lacks it. A pin outlasts that.
+        let selected = || Some(StepPath::of(&self.shown.explanation, self.step?));
+        let path = self.pinned.clone().or_else(selected);
+        self.step = path.and_then(|path| path.find(&answer.moment.explanation));
+        self.changes = answer.changes;
         self.shown = answer.moment;
         self.can_start_from = answer.can_start_from;
         ghosts.show_figures(answer.figures);
@@ -94,8 +122,7 @@ impl Inspection {
                     self.step.unwrap_or(count).checked_sub(1)
                 };
                 if neighbour.is_some_and(|step| step < count) {
-                    self.step = neighbour;
-                    return;
+                    return self.select(neighbour);
                 }
                 let tick = self.shown.tick;
                 transport.tick =
@@ -105,19 +132,15 @@ impl Inspection {
                 }
             }
             Move::Enter { .. } if count == 0 => self.step = None,
-            Move::Enter { forwards } => self.step = Some(if forwards { 0 } else { count - 1 }),
+            Move::Enter { forwards } => self.select(Some(if forwards { 0 } else { count - 1 })),
             Move::Blame(finding) => match finding.actor(explanation) {
                 // The guilty step is among that actor's, which have to be asked for.
                 Some(actor) if actor != self.focus => {
                     self.focus = actor;
                     self.moves.push_front(Move::Blame(finding));
                 }
-                _ => self.step = finding.guilty_step(take.scene().system(), explanation),
+                _ => self.select(finding.guilty_step(take.scene().system(), explanation)),
             },
         }
     }
-}
-
-fn label(moment: &Moment, step: usize) -> Option<&str> {
-    moment.explanation.steps.get(step).map(|step| step.label.as_str())
 }

@@ -4,6 +4,7 @@ use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 use quarterstep_sim::{Control, Mouse, SystemInfo};
 
 use super::command::{Command, Tool};
+use super::steps::StepAction;
 
 const fn plain(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::NONE, key)
@@ -60,6 +61,7 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::PreviousStep, "Previous step", plain(Key::ArrowUp)),
             (Command::NextStep, "Next step", plain(Key::ArrowDown)),
             (Command::SelectStep(None), "Show the whole tick", plain(Key::Escape)),
+            (Command::Step(StepAction::TogglePin), "Pin the step", shift(Key::P)),
             (Command::NextActor, "Explain the next actor", plain(Key::N)),
             (Command::PreviousActor, "Explain the previous actor", shift(Key::N)),
             (Command::NextFinding, "Next finding", plain(Key::J)),
@@ -80,6 +82,10 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::ToggleMaterials, "Materials", plain(Key::T)),
             (Command::ToggleGameCamera, "Game camera", plain(Key::B)),
             (Command::ResetView, "The scene's own view", plain(Key::V)),
+            (Command::LookAlong(2), "Front or back", control(Key::Num1)),
+            (Command::LookAlong(0), "Right or left", control(Key::Num3)),
+            (Command::LookAlong(1), "Top or bottom", control(Key::Num7)),
+            (Command::ShowPalette, "Find anything…", control(Key::P)),
             (Command::ShowHelp, "Shortcuts", plain(Key::F1)),
         ],
     ),
@@ -108,7 +114,7 @@ pub const GROUPS: &[(&str, &[Named])] = &[
     ),
 ];
 
-fn named() -> impl Iterator<Item = &'static Named> {
+pub fn named() -> impl Iterator<Item = &'static Named> {
     GROUPS.iter().flat_map(|(_, group)| *group)
 }
 

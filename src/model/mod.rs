@@ -17,6 +17,7 @@ mod review;
 mod selection;
 mod session;
 mod simulation;
+pub mod steps;
 mod task;
 mod tour;
 pub mod transport;

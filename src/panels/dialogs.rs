@@ -6,6 +6,7 @@ use quarterstep_sim::code::{Kind, Language, TrustRequest};
 use quarterstep_sim::game::Change;
 
 use super::film::FilmForm;
+use super::palette::Palette;
 use super::scenes::{SceneBrowser, own_systems_first};
 use super::shortcuts::shortcuts_ui;
 use crate::model::{Command, Session, Source};
@@ -27,6 +28,7 @@ pub enum Dialog {
     Gallery,
     Film(FilmForm),
     Help,
+    Palette(Palette),
 }
 
 #[derive(Clone, PartialEq)]
@@ -101,6 +103,10 @@ pub fn dialog_ui(
                 ui.heading("Render");
                 form.ui(ui, session);
                 vec![("Render…", Answer::Do(Command::Film(form.order.clone()))), cancel]
+            }
+            Dialog::Palette(palette) => {
+                chosen = palette.ui(ui, session, browser);
+                Vec::new()
             }
             Dialog::Help => {
                 ui.heading("Shortcuts");

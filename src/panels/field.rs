@@ -3,6 +3,7 @@
 use eframe::egui::{self, Response, Ui, vec2};
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::schema::{Choice, Field, Kind, Range, Role, Value};
+use quarterstep_sim::{Edit, Scene};
 
 use crate::theme;
 use crate::widgets::{Icon, icon_button, in_words};
@@ -20,6 +21,8 @@ pub enum Change {
     Reset,
     /// Play every choice at once.
     Compare,
+    /// Add it to the few that are offered first, or take it out of them.
+    ToggleFeatured,
 }
 
 pub struct FieldRow<'a> {
@@ -56,6 +59,9 @@ impl FieldRow<'_> {
         let row = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             let label = self.label_ui(ui);
+            if self.menu_ui(&label) {
+                return Some(Change::ToggleFeatured);
+            }
             let buttons = if self.field.is_path() { 2.4 } else { 1.0 + f32::from(compares) };
             let width = ui.available_width() - (RESET_WIDTH + 4.0) * buttons;
             let editor = |ui: &mut Ui| {
@@ -90,14 +96,27 @@ impl FieldRow<'_> {
         change
     }
 
+    /// A right click on its name. Returns whether it is to be featured, or no longer.
+    fn menu_ui(&self, label: &Response) -> bool {
+        let mut toggles = false;
+        label.context_menu(|ui| {
+            toggles = ui.button("Show or hide under Try these").clicked();
+            if ui.button("Copy its key and value").clicked() {
+                ui.ctx().copy_text(format!("{}={}", self.key, self.value));
+            }
+        });
+        toggles
+    }
+
     fn label_ui(&self, ui: &mut Ui) -> Response {
         let color = if matches!(self.reset, Some((Icon::Reset, _))) {
             theme::ink(Tone::Blue)
         } else {
             theme::text()
         };
-        let label =
-            egui::Label::new(egui::RichText::new(in_words(self.name)).color(color)).truncate();
+        let label = egui::Label::new(egui::RichText::new(in_words(self.name)).color(color))
+            .truncate()
+            .sense(egui::Sense::CLICK);
         let width = if let Kind::Vector { .. } = self.field.kind {
             0.62 * LABEL_WIDTH
         } else {
@@ -271,4 +290,14 @@ fn number_box(number: &mut f64, range: Range, speed: f64) -> egui::DragValue<'_>
 fn tidy(number: f64, range: Range) -> Value {
     let number = ((number * 1e6).round() / 1e6).clamp(range.min, range.max) + 0.0;
     if range.whole { (number.round() as i64).into() } else { number.into() }
+}
+
+/// The edit that adds a key to the scene's featured ones, or takes it out.
+pub fn toggle_featured(scene: &Scene, key: &str) -> Edit {
+    let mut featured = scene.view().featured.clone();
+    match featured.iter().position(|own| own == key) {
+        Some(index) => _ = featured.remove(index),
+        None => featured.push(key.to_owned()),
+    }
+    Edit::set("view.featured", featured)
 }

@@ -159,7 +159,10 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
             item_ui(ui, command, true, commands);
         }
     });
-    ui.menu_button("Help", |ui| item_ui(ui, Command::ShowHelp, true, commands));
+    ui.menu_button("Help", |ui| {
+        item_ui(ui, Command::ShowPalette, true, commands);
+        item_ui(ui, Command::ShowHelp, true, commands);
+    });
 }
 
 fn engines_ui(ui: &mut Ui, command: fn(Engine, Axes) -> Command, commands: &mut Vec<Command>) {

@@ -15,6 +15,7 @@ mod link;
 pub mod menu;
 mod mesh_objects;
 mod outliner;
+pub mod palette;
 mod params;
 pub mod present;
 mod presets;

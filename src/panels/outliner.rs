@@ -44,6 +44,13 @@ impl Outliner {
             ui.add_enabled_ui(is_item, |ui| {
                 command_button(ui, Command::Duplicate, false, "", commands);
                 command_button(ui, Command::Delete, false, "", commands);
+                if ui
+                    .button("Try without")
+                    .on_hover_text("Plays a ghost in a scene that lacks this")
+                    .clicked()
+                {
+                    commands.push(Command::TryWithout);
+                }
             });
         });
         egui::Frame::NONE.fill(crate::theme::well()).corner_radius(3.0).inner_margin(3.0).show(

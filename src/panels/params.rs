@@ -6,7 +6,7 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind, Value};
 use quarterstep_sim::{Edit, Scene};
 
-use super::field::{Change, FieldRow};
+use super::field::{Change, FieldRow, toggle_featured};
 use crate::model::{Command, Session};
 use crate::widgets::{Icon, heading, icon_button, in_words, matches, search_box};
 
@@ -195,6 +195,9 @@ impl ParamsForm {
             }
             Some(Change::Reset) => commands
                 .push(change_here.map_or(Command::Edit(Edit::remove(key)), |c| c.removal(changes))),
+            Some(Change::ToggleFeatured) => {
+                commands.push(Command::Edit(toggle_featured(scene, key)))
+            }
             Some(Change::PickFile) => commands.push(Command::PickFileFor(key.into())),
             None => {}
         }

@@ -100,7 +100,17 @@ fn changes_ui(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
     }
     if changed.is_empty() {
         ui.weak("Nothing.");
-    } else if ui.button("Reset them all").clicked() {
-        commands.push(Command::Edit(Edit::all(changed.iter().map(|(key, _)| reset(key)))));
+        return;
     }
+    ui.horizontal(|ui| {
+        if ui.button("Reset them all").clicked() {
+            commands.push(Command::Edit(Edit::all(changed.iter().map(|(key, _)| reset(key)))));
+        }
+        if ui.button("Copy").on_hover_text("As lines for a scene's [params]").clicked() {
+            let line = |(key, _): &(String, _)| {
+                format!("{key} = {}\n", scene.value(&format!("params.{key}")))
+            };
+            ui.ctx().copy_text(changed.iter().map(line).collect());
+        }
+    });
 }

@@ -4,7 +4,7 @@ use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind, Role};
 use quarterstep_sim::{Edit, Outline, Scene};
 
-use super::field::{Change, FieldRow};
+use super::field::{Change, FieldRow, toggle_featured};
 use crate::model::Command;
 use crate::widgets::{Icon, in_words};
 
@@ -94,6 +94,7 @@ impl Form<'_> {
         let options = self.rig.as_ref().map_or_else(Vec::new, |rig| options(rig, row, self.scene));
         self.commands.extend(row.ui_among(ui, &options).map(|change| match change {
             Change::Set(value) => Command::Adjust(row.key.into(), Edit::set(row.key, value)),
+            Change::ToggleFeatured => Command::Edit(toggle_featured(self.scene, row.key)),
             Change::PickFile => Command::PickFileFor(row.key.into()),
             Change::Reset => Command::Edit(Edit::remove(row.key)),
             Change::Compare => Command::CompareChoices(row.key.into()),

@@ -171,6 +171,11 @@ impl SceneBrowser {
         Self { entries, query: String::new(), revealed: String::new() }
     }
 
+    /// Each, with the command that opens it.
+    pub fn samples(&self) -> impl Iterator<Item = (&Scene, Command)> {
+        self.entries.iter().map(|entry| (&*entry.scene, entry.opening()))
+    }
+
     /// Those that the search finds, under the title of each system that has any.
     fn found(&self) -> Vec<(&'static str, Vec<&Entry>)> {
         let under = |title: &'static str, belongs: &dyn Fn(&SystemInfo) -> bool| {

@@ -4,7 +4,7 @@ use glam::DVec3;
 use quarterstep_sim::Edit;
 use serde_json::{Value, json};
 
-use super::camera::Camera;
+use super::camera::{Camera, MAX_PITCH};
 use super::legend::Legend;
 use super::{Viewport, gizmo};
 use crate::model::Session;
@@ -28,6 +28,20 @@ impl Viewport {
         self.glide = Some((self.shown_camera(), 0.0));
         self.legend = Legend::new(session.scene().system(), &session.view());
         self.reset_camera(session);
+    }
+
+    /// Eases round to look from the positive end of an axis or, if it does already, from the other.
+    pub fn look_along(&mut self, axis: usize) {
+        let ends = [
+            [(90.0, 0.0), (-90.0, 0.0)],
+            [(0.0, MAX_PITCH), (0.0, -MAX_PITCH)],
+            [(0.0, 0.0), (180.0, 0.0)],
+        ];
+        let [near, far] = ends[axis];
+        let (yaw, pitch) = if (self.camera.yaw, self.camera.pitch) == near { far } else { near };
+        self.glide = Some((self.shown_camera(), 0.0));
+        self.camera = Camera { yaw, pitch, ..self.camera };
+        self.game_camera = false;
     }
 
     pub fn frame_actor(&mut self, session: &Session) {

@@ -1,12 +1,16 @@
 //! The ghosts of other takes, and the zones that this one should reach.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use quarterstep_sim::explain::{Shape, Tone};
 
+use super::marks::{flags, is_plain_picture};
 use super::overlay::Labels;
 use super::sketch::{Pen, Sketch};
 use super::trail::Trail;
 use crate::model::Session;
+use crate::model::steps::Changes;
 use crate::theme;
 
 pub fn draw(session: &Session, with_trails: bool, sketch: &mut Sketch, labels: &mut Labels) {
@@ -42,5 +46,18 @@ pub fn draw(session: &Session, with_trails: bool, sketch: &mut Sketch, labels: &
             &format!("{name}: {word}"),
             theme::color(tone),
         );
+    }
+}
+
+/// The steps that have changed, as they were in the explanation that they are set against.
+pub fn draw_steps_before(changes: &Changes, hidden: &BTreeSet<&'static str>, sketch: &mut Sketch) {
+    let changed =
+        flags(&changes.before, changes.salient().iter().filter_map(|change| change.before));
+    let pen = Pen::new(theme::color(Tone::Pink), 0.8, 1.4);
+    for mark in &changes.before.marks {
+        let has_changed = mark.step.is_some_and(|step| changed[step]);
+        if has_changed && is_plain_picture(mark) && !hidden.contains(mark.layer) {
+            sketch.shape(&mark.shape, pen);
+        }
     }
 }

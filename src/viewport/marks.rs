@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use quarterstep_sim::explain::{Emphasis, Explanation, Mark};
+use quarterstep_sim::explain::{Emphasis, Explanation, Mark, Shape};
 
 use super::sketch::Pen;
 use crate::theme;
@@ -20,8 +20,24 @@ pub struct Visible<'a> {
     hidden: &'a BTreeSet<&'static str>,
     /// A layer that not even the selected step shows.
     banned: Option<&'static str>,
+    /// While changes are shown, whether each step is one of those.
+    changed: Option<Vec<bool>>,
     /// The layers that the selected step has stand-ins for.
     replaced: BTreeSet<&'static str>,
+}
+
+/// For each step, whether it is one of these.
+pub fn flags(explanation: &Explanation, steps: impl Iterator<Item = usize>) -> Vec<bool> {
+    let mut flags = vec![false; explanation.steps.len()];
+    steps.for_each(|step| flags[step] = true);
+    flags
+}
+
+/// Whether a mark shows where its step is, with no words or outlines that would crowd several steps.
+pub fn is_plain_picture(mark: &Mark) -> bool {
+    let is_thin = matches!(mark.shape, Shape::Line(..) | Shape::Arrow(..) | Shape::Point(_));
+    !mark.stands_in
+        && (is_thin || !mark.only_when_selected && !matches!(mark.shape, Shape::Label(..)))
 }
 
 impl<'a> Visible<'a> {
@@ -35,7 +51,16 @@ impl<'a> Visible<'a> {
         let marks = &explanation.marks[..];
         let own = selected.iter().flat_map(|_| marks).filter(|mark| mark.step == selected);
         let replaced = own.filter(|mark| mark.stands_in).map(|mark| mark.layer).collect();
-        Self { marks, span, hidden, banned, replaced }
+        Self { marks, span, hidden, banned, changed: None, replaced }
+    }
+
+    /// Makes the shapes of these steps stand out, and dims the other steps'.
+    pub fn picking_out(
+        self,
+        explanation: &Explanation,
+        steps: impl Iterator<Item = usize>,
+    ) -> Self {
+        Self { changed: Some(flags(explanation, steps)), ..self }
     }
 
     /// In the order of drawing, which has the selected step's last.
@@ -67,8 +92,13 @@ impl<'a> Visible<'a> {
         {
             return None;
         }
-        if !is_selected && (mark.only_when_selected || is_hidden) {
+        let has_changed = self.changed.as_ref().zip(mark.step).map(|(changed, step)| changed[step]);
+        let stands_out = has_changed == Some(true) && is_plain_picture(mark);
+        if !is_selected && (mark.only_when_selected && !stands_out || is_hidden) {
             return None;
+        }
+        if !is_selected && stands_out {
+            return Some(Pen { on_top: true, ..Pen::new(theme::color(mark.tone), 1.0, 2.6) });
         }
         let (alpha, width) = match mark.emphasis {
             Emphasis::Trace => (0.17, 1.0),
@@ -85,6 +115,7 @@ impl<'a> Visible<'a> {
             }
             _ => (alpha, width),
         };
+        let alpha = if has_changed == Some(false) && !is_selected { 0.4 * alpha } else { alpha };
         let on_top = is_selected || mark.emphasis == Emphasis::Strong;
         Some(Pen { on_top, ..Pen::new(theme::color(mark.tone), alpha, width) })
     }

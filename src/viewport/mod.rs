@@ -191,6 +191,7 @@ impl Viewport {
         let picked =
             self.picture_ui(ui, session, lens, &mut labels, response.hover_pos().filter(|_| picks));
         overlay::compass(ui, &lens);
+        commands.extend(overlay::clicked_axis(ui, &lens).map(Command::LookAlong));
         let handle_has_pointer = !session.is_driving()
             && self.handles.ui(
                 ui,
@@ -288,22 +289,28 @@ impl Viewport {
         let shot = self.shot(session);
         let own_body = shot.and_then(|shot| shot.layer);
         let mut pickable = Vec::new();
-        Visible::new(explanation, session.step(), &self.legend.hidden, own_body).for_each(
-            |mark, pen| {
-                if let Shape::Label(at, text) = &mark.shape {
-                    labels.add(*at, text, theme::color(mark.tone));
-                } else if let Shape::Skin(skin) = &mark.shape
+        let mut visible = Visible::new(explanation, session.step(), &self.legend.hidden, own_body);
+        if let Some(changes) =
+            session.step_changes().filter(|_| self.purpose != Purpose::Presenting)
+        {
+            visible =
+                visible.picking_out(explanation, changes.salient().iter().filter_map(|it| it.step));
+            ghosts::draw_steps_before(changes, &self.legend.hidden, &mut sketch);
+        }
+        visible.for_each(|mark, pen| {
+            if let Shape::Label(at, text) = &mark.shape {
+                labels.add(*at, text, theme::color(mark.tone));
+            } else if let Shape::Skin(skin) = &mark.shape
                     && self.materials
                     // Any other tone was chosen by the system, and means something.
                     && matches!(mark.tone, Tone::Paint(_))
-                {
-                    sketch.coated_skin(skin, pen);
-                } else {
-                    sketch.shape(&mark.shape, pen);
-                }
-                pickable.extend(pointer.map(|_| mark));
-            },
-        );
+            {
+                sketch.coated_skin(skin, pen);
+            } else {
+                sketch.shape(&mark.shape, pen);
+            }
+            pickable.extend(pointer.map(|_| mark));
+        });
         if let Some((from, to)) = self.ray {
             let pen = Pen { on_top: true, ..Pen::new(egui::Color32::WHITE, 1.0, 2.4) };
             [Shape::Line(from, to), Shape::Point(to)].iter().for_each(|it| sketch.shape(it, pen));

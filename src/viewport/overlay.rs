@@ -54,9 +54,30 @@ pub fn banner(ui: &Ui, area: Rect, align: Align2, text: &str, color: Color32) ->
     rect
 }
 
+fn compass_center(lens: &Lens) -> egui::Pos2 {
+    lens.rect.left_bottom() + vec2(34.0, -32.0)
+}
+
+/// The axis whose letter on the compass has been clicked.
+pub fn clicked_axis(ui: &Ui, lens: &Lens) -> Option<usize> {
+    let mut clicked = None;
+    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
+        let seen = lens.rotation.conjugate() * Vec3::AXES[axis];
+        let letter = compass_center(lens) + vec2(seen.x, -seen.y) * 24.0;
+        let rect = Rect::from_center_size(letter, vec2(16.0, 16.0));
+        let response = ui.interact(rect, ui.scope_id().with(("axis", axis)), egui::Sense::click());
+        let words = format!("Look along {name}");
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &words));
+        if response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(words).clicked() {
+            clicked = Some(axis);
+        }
+    }
+    clicked
+}
+
 /// Which way the world's axes point.
 pub fn compass(ui: &Ui, lens: &Lens) {
-    let center = lens.rect.left_bottom() + vec2(34.0, -32.0);
+    let center = compass_center(lens);
     let mut axes = [0, 1, 2].map(|axis| (axis, lens.rotation.conjugate() * Vec3::AXES[axis]));
     axes.sort_by(|a, b| a.1.z.total_cmp(&b.1.z));
     for (axis, seen) in axes {

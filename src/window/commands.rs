@@ -16,6 +16,7 @@ use crate::model::lab::Page;
 use crate::model::{Command, PresetAction, Side, Source};
 use crate::panels::dialogs::{Answer, Dialog};
 use crate::panels::film::FilmForm;
+use crate::panels::palette::Palette;
 
 impl MainWindow {
     pub(super) fn run(&mut self, ctx: &egui::Context, commands: Vec<Command>) {
@@ -170,6 +171,8 @@ impl MainWindow {
             Command::Seek(tick) => session.seek(tick),
             Command::Skip(ticks) => session.seek(tick.saturating_add_signed(ticks)),
             Command::SelectStep(step) => session.select_step(step),
+            Command::Step(action) => session.act_on_step(action)?,
+            Command::ForgetPlot(name) => session.tracing.forget(&name),
             Command::NextStep => session.step_inside(true),
             Command::PreviousStep => session.step_inside(false),
             Command::Focus(actor) => session.set_focus(actor),
@@ -194,6 +197,11 @@ impl MainWindow {
                 layout.lab.show(Page::Compare);
             }
             Command::TryOut(variants) => session.ghosts.try_out(variants),
+            Command::TryWithout => {
+                let key = session.selected_item().ok_or(Error::new("Select an object first."))?;
+                let key = key.to_owned();
+                session.ghosts.try_without(session.document.scene(), &key);
+            }
             Command::Ghost(index, action) => {
                 session.ghosts.act(index, action, &mut session.document)?
             }
@@ -219,6 +227,7 @@ impl MainWindow {
             }
             Command::FrameLevel => viewport.frame_level(session),
             Command::ResetView => viewport.reset_camera(session),
+            Command::LookAlong(axis) => viewport.look_along(axis),
             Command::ToggleFollow => viewport.follows ^= true,
             Command::ToggleCutaway => viewport.cutaway ^= true,
             Command::ToggleMaterials => viewport.materials ^= true,
@@ -230,6 +239,7 @@ impl MainWindow {
                 session.document.apply(Edit::all([Edit::remove(&key), Edit::set(&key, view)]))?;
             }
             Command::SetTheme(theme) => self.preferences.settings.theme = theme,
+            Command::ShowPalette => messages.dialog = Some(Dialog::Palette(Palette::default())),
             Command::ShowHelp => messages.dialog = Some(Dialog::Help),
 
             // Presenting.
@@ -237,7 +247,7 @@ impl MainWindow {
                 layout.is_presenting ^= true;
                 session.select_step(None);
                 if session.stop().is_some() {
-                    self.carry_out(ctx, Command::GoToStop(None))?;
+                    session.leave_tour();
                 }
             }
             Command::GoToStop(stop) => {

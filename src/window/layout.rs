@@ -13,7 +13,7 @@ use crate::panels::disk::{self, DiskNews};
 use crate::panels::inspector::Inspector;
 use crate::panels::lab::LabPanel;
 use crate::panels::scenes::{self, SceneBrowser};
-use crate::panels::steps::StepTree;
+use crate::panels::steps::StepsPanel;
 use crate::panels::timeline::Timeline;
 use crate::panels::{menu, present};
 use crate::theme;
@@ -28,7 +28,7 @@ pub struct Layout {
     pub code: CodePane,
     pub is_presenting: bool,
     timeline: Timeline,
-    steps: StepTree,
+    steps: StepsPanel,
     browser: SceneBrowser,
 }
 
@@ -71,7 +71,7 @@ impl Layout {
             lab,
             is_presenting: false,
             timeline: Timeline::new(session),
-            steps: StepTree::default(),
+            steps: StepsPanel::default(),
             browser: SceneBrowser::new(),
             code: CodePane::default(),
         };

@@ -152,6 +152,7 @@ impl MainWindow {
         self.session.refresh();
         self.finish_opening();
         self.lab.poll(&mut self.session);
+        self.messages.report(self.session.follow_step_search());
         self.exporter.poll(&mut self.messages);
         self.debugging.poll(&self.wake);
 

@@ -2,6 +2,7 @@
 
 mod pulls;
 mod recorded;
+mod steps;
 mod versions;
 
 use std::cell::OnceCell;
@@ -20,6 +21,7 @@ use super::pulling::Pulling;
 use super::review::{Review, Search};
 use super::selection::Selection;
 use super::simulation::Simulation;
+use super::steps::{StepView, Tracing};
 use super::task::Wake;
 use super::tour::{self, Tour};
 use super::transport::Transport;
@@ -38,6 +40,7 @@ pub struct Session {
     /// Whether its game is open in a window of its own, to record input.
     pub is_played_elsewhere: bool,
     pub pulling: Option<Pulling>,
+    pub tracing: Tracing,
     simulation: Simulation,
     review: Review,
     inspection: Inspection,
@@ -65,6 +68,7 @@ impl Session {
             selected: Selection::default(),
             is_listening: false,
             pulling: None,
+            tracing: Tracing::new(wake.clone()),
             is_played_elsewhere: false,
             review: Review::of(&simulation.take),
             inspection: Inspection::new(simulation.take.clone(), transport.tick, wake),
@@ -105,6 +109,8 @@ impl Session {
         self.ghosts.follow(self.document.scene(), self.tick());
         let take = self.shared_take();
         self.ghosts.set_against(&take);
+        let is_settled = !self.is_simulating() && !self.is_driving() && !self.is_arriving();
+        self.tracing.follow(&take, is_settled);
         self.inspection.follow(&take, &mut self.transport, &mut self.ghosts);
         if std::mem::replace(&mut self.followed_step, self.inspection.step) != self.inspection.step
             && let Some(source) = self.step_source().cloned()
@@ -258,7 +264,9 @@ impl Session {
     pub fn toggle_play(&mut self) {
         self.transport.playing ^= true;
         if self.transport.playing {
-            self.select_step(None);
+            if !self.is_pinned() {
+                self.select_step(None);
+            }
             if !self.is_arriving() {
                 self.transport.tick %= self.last_tick().max(1);
             }
@@ -300,7 +308,7 @@ impl Session {
     /// The step is one of those on screen, so the playhead comes back to their tick.
     pub fn select_step(&mut self, step: Option<usize>) {
         self.inspection.moves.clear();
-        self.inspection.step = step.filter(|&step| step < self.explanation().steps.len());
+        self.inspection.select(step.filter(|&step| step < self.explanation().steps.len()));
         if self.step().is_some() {
             self.seek(self.shown().tick);
         }
@@ -345,6 +353,12 @@ impl Session {
     pub fn go_to_finding(&mut self, index: usize) {
         let Some(finding) = self.take().findings().get(index).cloned() else { return };
         self.seek(finding.tick);
+        // What stops a take has one step to blame, and is not explained by how the others changed.
+        if self.take().stopped_by() == Some(&finding) {
+            self.inspection.view = StepView::Tree;
+        } else if self.inspection.view == StepView::Tree && finding.tick > 1 {
+            self.inspection.view = StepView::Changes(None);
+        }
         self.inspection.moves.push_back(Move::Blame(finding));
         self.visited_finding = Some(index);
     }
@@ -402,6 +416,13 @@ impl Session {
         self.tour.go_to(stop, self.document.scene(), last, &mut self.transport);
         self.select_step(None);
         self.set_focus(self.view().focus);
+    }
+
+    /// The playhead stays as it is.
+    pub fn leave_tour(&mut self) {
+        let is_playing = self.transport.playing;
+        self.tour.go_to(None, self.document.scene(), 0, &mut self.transport);
+        self.transport.playing = is_playing;
     }
 
     // Starting over, and driving.

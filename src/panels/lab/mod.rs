@@ -18,7 +18,7 @@ use crate::model::lab::{Lab, Page};
 use crate::model::{Command, Session};
 use crate::theme;
 
-const PAGES: [(Page, &str, &str); 7] = [
+pub const PAGES: [(Page, &str, &str); 7] = [
     (Page::Findings, "Findings", "What went wrong, a search, and bookmarks"),
     (Page::Checks, "Checks", "What the scene expects of its take"),
     (Page::Compare, "Compare", "Other takes, played beside this one"),

@@ -63,7 +63,8 @@ impl Timeline {
     /// Keeps the plots up with the actor in focus, and with channels that begin late.
     pub fn follow(&mut self, session: &Session) {
         self.follow_focus(session);
-        for name in session.take().plots() {
+        let of_steps = session.tracing.names().map(str::to_owned);
+        for name in session.take().plots().into_iter().chain(of_steps) {
             if self.offered.contains(&name) {
                 continue;
             }
@@ -108,7 +109,14 @@ impl Timeline {
 
         let room = whole.bottom() - next_lane(-GAP).top();
         let height = (room / self.plotted.len().max(1) as f32 - GAP).max(8.0);
-        self.plotted.retain(|name| !plots::plot_ui(ui, next_lane(height), &axis, name, session));
+        let is_closed =
+            |name: &mut String| plots::plot_ui(ui, next_lane(height), &axis, name, session);
+        for name in self.plotted.extract_if(.., is_closed) {
+            if session.tracing.names().any(|own| own == name) {
+                self.offered.retain(|own| *own != name);
+                commands.push(Command::ForgetPlot(name));
+            }
+        }
 
         let response = ui.interact(track, ui.scope_id().with("scrub"), Sense::click_and_drag());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Timeline"));

@@ -59,7 +59,7 @@ impl Trace {
 /// In the order of drawing: the limit, the ghosts, and the take's own.
 fn traces(name: &str, axis: &Axis, buckets: usize, session: &Session) -> Vec<Trace> {
     let own = session.take();
-    let channel = own.channel(name);
+    let channel = session.channel(name);
     let own_curve = |column| curve(column, axis.ticks(own.ticks()), buckets, (identity, identity));
     let mut traces = Vec::new();
 
@@ -156,7 +156,7 @@ pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, name: &str, session: &Sessi
             ui.painter().galley(rect.min, galley, theme::dim_text());
         }
     }
-    let channel = session.take().channel(name);
+    let channel = session.channel(name);
     if channel.is_none() {
         absence_ui(ui, track, name, session);
     }
@@ -164,7 +164,9 @@ pub fn plot_ui(ui: &mut Ui, lane: Rect, axis: &Axis, name: &str, session: &Sessi
 }
 
 fn absence_ui(ui: &Ui, track: Rect, name: &str, session: &Session) {
-    let words = if session.is_driving() || !session.take().is_finished() {
+    let words = if session.tracing.names().any(|own| own == name) {
+        "Following the step through the take…".to_owned()
+    } else if session.is_driving() || !session.take().is_finished() {
         format!("This take has not written \"{name}\" yet.")
     } else {
         format!("This take never wrote \"{name}\".")
@@ -227,7 +229,16 @@ fn readings(channel: Option<&Channel>, tick: usize) -> Vec<(String, Color32)> {
     let mut readings = Vec::new();
     for (index, column) in channel.columns.iter().enumerate() {
         let axis = column.name().strip_prefix(&channel.name).unwrap_or_default();
-        let text = format!("{} {}", axis.trim_start_matches('.'), short(column.at(tick)));
+        // Three share the gutter, which has no room for a fourth decimal.
+        let value = column.at(tick);
+        let is_tight = channel.columns.len() > 1 && (5e-4..0.1).contains(&value.abs());
+        let is_nothing = channel.columns.len() > 1 && value.abs() < 5e-4;
+        let number = if is_tight {
+            format!("{value:.3}")
+        } else {
+            short(if is_nothing { 0.0 } else { value })
+        };
+        let text = format!("{} {number}", axis.trim_start_matches('.'));
         readings.push((text.trim().to_owned(), column_color(channel, index)));
     }
     readings

@@ -10,6 +10,7 @@ mod materials;
 mod own_system;
 mod present;
 mod pull;
+mod steps;
 mod waiting;
 
 use std::path::{Path, PathBuf};

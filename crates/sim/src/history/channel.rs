@@ -39,6 +39,25 @@ pub enum ChannelKind {
 }
 
 impl Channel {
+    /// One that no system wrote. It has a number or a gap for each tick, and at least one tick.
+    #[doc(hidden)]
+    pub fn of_numbers(name: &str, numbers: &[Option<f64>]) -> Self {
+        let mut column = Column::new(name, 0.0, 0);
+        for number in numbers {
+            column.push(number.map(|it| it as f32).filter(|it| it.is_finite()));
+        }
+        Self {
+            name: name.to_owned(),
+            unit: "",
+            doc: "",
+            kind: ChannelKind::Number,
+            columns: vec![column],
+            limit: None,
+            first_tick: 0,
+            states_since: None,
+        }
+    }
+
     /// The value of a vector or a position at a tick. Any other channel gives its number as x.
     pub fn vector_at(&self, tick: usize) -> DVec3 {
         let along = |axis: usize| self.columns.get(axis).map_or(0.0, |it| it.at(tick));

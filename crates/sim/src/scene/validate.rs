@@ -70,7 +70,7 @@ pub(super) fn references(scene: &Scene) -> Result<()> {
 
 /// A key into a list must not stop its item from being removed.
 fn may_outlive_its_item(key: &str) -> bool {
-    ["level.", "setup.", "input."].iter().any(|list| key.starts_with(list))
+    ["level.", "setup.", "input.", "expect.", "bookmark."].iter().any(|list| key.starts_with(list))
 }
 
 fn layers(scene: &Scene, key: &str, names: &[String]) -> Result<()> {

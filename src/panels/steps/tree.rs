@@ -1,15 +1,15 @@
-//! The tree of steps of the tick in view, and the values of the selected one.
+//! The steps of the tick in view, as the tree that they ran in.
 
 use std::collections::HashMap;
 
 use eframe::egui::{self, Align2, Rect, Sense, Ui, pos2, vec2};
 use quarterstep_sim::explain::{Explanation, Step};
 
-use crate::model::{Command, Session, Side};
+use super::ROW_HEIGHT;
+use crate::model::{Command, Session};
 use crate::theme;
-use crate::widgets::{Icon, clipped_text, command_icon, heading};
+use crate::widgets::clipped_text;
 
-const ROW_HEIGHT: f32 = 18.0;
 const INDENT: f32 = 13.0;
 /// A stage with more steps than this starts folded, so that the shape of the tick stays in view.
 const MANY: usize = 14;
@@ -24,38 +24,6 @@ pub struct StepTree {
 }
 
 impl StepTree {
-    pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        let (explanation, selected) = (session.explanation(), session.step());
-        ui.add_space(5.0);
-        ui.horizontal(|ui| {
-            heading(ui, &format!("Steps of tick {}", session.shown().tick));
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                command_icon(ui, Icon::Down, Command::NextStep, commands);
-                command_icon(ui, Icon::Up, Command::PreviousStep, commands);
-                let count = explanation.steps.len();
-                ui.label(selected.map_or(
-                    format!("{count} step{}", if count == 1 { "" } else { "s" }),
-                    |step| format!("step {} / {count}", step + 1),
-                ));
-            });
-        });
-        if explanation.steps.is_empty() {
-            ui.weak(if session.scene().reel().is_some() {
-                "The game recorded nothing on this frame."
-            } else if session.shown().tick == 0 {
-                "This is the start state. Go on one tick to see the first steps."
-            } else {
-                "This tick has no steps. Each query and each cx.step of a system makes one."
-            });
-        }
-        let values_height =
-            if selected.is_some() { (0.5 * ui.available_height()).min(176.0) } else { 0.0 };
-        self.tree_ui(ui, session, ui.available_height() - values_height, commands);
-        if let Some(step) = selected.and_then(|step| explanation.steps.get(step)) {
-            values_ui(ui, step, commands);
-        }
-    }
-
     fn is_unfolded(&self, step: &Step) -> bool {
         self.unfolded.get(&step.label).copied().unwrap_or(step.span.len() <= MANY)
     }
@@ -69,13 +37,7 @@ impl StepTree {
         std::iter::successors((!explanation.steps.is_empty()).then_some(0), next).collect()
     }
 
-    fn tree_ui(
-        &mut self,
-        ui: &mut Ui,
-        session: &Session,
-        height: f32,
-        commands: &mut Vec<Command>,
-    ) {
+    pub fn ui(&mut self, ui: &mut Ui, session: &Session, height: f32, commands: &mut Vec<Command>) {
         let (explanation, selected) = (session.explanation(), session.step());
         let newly_selected = selected.filter(|_| self.revealed != selected);
         self.revealed = selected;
@@ -179,39 +141,4 @@ impl StepTree {
             commands.push(Command::SelectStep((!is_selected).then_some(index)));
         }
     }
-}
-
-fn values_ui(ui: &mut Ui, step: &Step, commands: &mut Vec<Command>) {
-    egui::Frame::new().fill(theme::well()).corner_radius(4.0).inner_margin(6.0).show(ui, |ui| {
-        egui::ScrollArea::vertical()
-            .id_salt("values")
-            .auto_shrink(false)
-            .min_scrolled_height(0.0)
-            .show(ui, |ui| {
-                ui.style_mut().interaction.selectable_labels = true;
-                ui.style_mut().override_font_id = Some(theme::small());
-                let widest = ui.available_width() - 100.0;
-                let grid = egui::Grid::new("values")
-                    .spacing([8.0, 1.0])
-                    .min_row_height(13.0)
-                    .min_col_width(84.0);
-                grid.max_col_width(widest).show(ui, |ui| {
-                    if let Some(source) = &step.source {
-                        ui.weak("line");
-                        if ui.link(source.to_string()).clicked() {
-                            commands.push(Command::ShowSide(Side::Code));
-                        }
-                        ui.end_row();
-                    }
-                    for (name, reading) in &step.values {
-                        ui.weak(*name);
-                        ui.label(reading.to_string());
-                        ui.end_row();
-                    }
-                });
-                if step.values.is_empty() {
-                    ui.weak("This stage has no values of its own.");
-                }
-            });
-    });
 }
