@@ -14,6 +14,7 @@ pub(super) struct LocalTriangle {
 }
 
 impl LocalTriangle {
+    #[inline]
     pub fn new(corners: [Vec3; 3], origin: Vec3) -> Self {
         let local = |corner: usize| corners[corner].as_dvec3() - origin.as_dvec3();
         let corners @ [a, b, c] = [local(0), local(1), local(2)];
@@ -43,17 +44,36 @@ impl LocalTriangle {
         is_inside(a, b) & is_inside(b, c) & is_inside(c, a)
     }
 
-    /// Whether the segment from the origin to `axis` is wholly over `range` outside one edge. It is a
-    /// cheap way to rule out the long, thin triangles whose boxes reach far.
-    pub fn is_beside(&self, axis: DVec3, range: f64) -> bool {
+    /// The triangle, unless it is plain that all of the segment from `origin` along `axis` is over `range`
+    /// from it. This cheaply rules out most, such as those of a floor but for the one that is stood on.
+    #[inline]
+    pub fn if_in_range(corners: [Vec3; 3], origin: Vec3, axis: DVec3, range: f64) -> Option<Self> {
+        let a = corners[0].as_dvec3() - origin.as_dvec3();
+        let b = corners[1].as_dvec3() - origin.as_dvec3();
+        let c = corners[2].as_dvec3() - origin.as_dvec3();
+
+        // To spare a square root, this is not a unit vector, and each distance is scaled by its length.
+        let normal = (b - a).cross(c - a);
+        let start = -normal.dot(a);
+        let end = start + normal.dot(axis);
+        let off_plane = if start * end > 0.0 { start.abs().min(end.abs()) } else { 0.0 };
+
+        // What the height leaves of the range is how far outside an edge the segment may be.
         // Rounding must never rule out a triangle that the exact test would keep.
-        let range = 1.000_001 * range + 1e-6;
-        self.edges().into_iter().any(|(from, to)| {
-            let outwards = (to - from).cross(self.normal);
+        let padded = 1.000_001 * range + 1e-6;
+        let aside_squared = padded * padded * normal.length_squared() - off_plane * off_plane;
+        let is_outside = |from: DVec3, to: DVec3| {
+            let edge = to - from;
+            let outwards = edge.cross(normal);
             let start = -outwards.dot(from);
-            let least = start.min(start + outwards.dot(axis));
-            least > 0.0 && least * least > range * range * outwards.length_squared()
-        })
+            let end = start + outwards.dot(axis);
+            let most = aside_squared * edge.length_squared();
+            (start > 0.0) & (end > 0.0) & (start * start > most) & (end * end > most)
+        };
+        if aside_squared < 0.0 || is_outside(a, b) || is_outside(b, c) || is_outside(c, a) {
+            return None;
+        }
+        Some(Self::new(corners, origin))
     }
 
     /// The normal on the side that `direction` points to.
@@ -92,12 +112,20 @@ impl LocalTriangle {
         let mut point = self.nearest();
         let mut apart = -point;
         if axis != DVec3::ZERO {
-            let from_end = self.seen_from(axis).nearest();
-            let from_edges = self.edges().map(|(from, to)| between_segments(axis, from, to));
-            for (on_axis, on_triangle) in [(axis, axis + from_end)].into_iter().chain(from_edges) {
+            let from_start = apart.length_squared();
+            let mut offer = |on_axis: DVec3, on_triangle: DVec3| {
                 if on_axis.distance_squared(on_triangle) < apart.length_squared() {
-                    (point, apart) = (on_triangle, on_axis - on_triangle);
+                    point = on_triangle;
+                    apart = on_axis - on_triangle;
                 }
+            };
+            // An end that is further even from the plane, as a head is from a floor, cannot be nearer.
+            if end * end <= 1.000_001 * from_start + 1e-12 {
+                offer(axis, axis + self.seen_from(axis).nearest());
+            }
+            for (from, to) in self.edges() {
+                let (on_axis, on_edge) = between_segments(axis, from, to);
+                offer(on_axis, on_edge);
             }
         }
         let distance = apart.length();
@@ -121,12 +149,14 @@ pub(crate) fn nearest_on_triangle(corners: [Vec3; 3], origin: Vec3) -> DVec3 {
 }
 
 /// The point of a segment nearest to the origin.
+#[inline]
 pub(crate) fn nearest_on_segment(from: DVec3, to: DVec3) -> DVec3 {
     let along = to - from;
     from + along * fraction(-from.dot(along), along.length_squared())
 }
 
 /// The nearest points of the segment from the origin to `axis` and the one from `from` to `to`.
+#[inline]
 fn between_segments(axis: DVec3, from: DVec3, to: DVec3) -> (DVec3, DVec3) {
     let edge = to - from;
     let common = axis.cross(edge);

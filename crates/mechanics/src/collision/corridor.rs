@@ -29,6 +29,7 @@ impl SweptBox {
     }
 
     /// How far it goes before it meets each box, rounded down. Infinity is never.
+    #[inline]
     pub fn distances(&self, boxes: &Boxes) -> f32x4 {
         let (mut first, mut last) = (f32x4::ZERO, f32x4::splat(f32::MAX));
         for axis in 0..3 {

@@ -10,6 +10,7 @@ mod frustum;
 mod mesh;
 mod raster;
 mod solids;
+mod split;
 mod sweep;
 mod tree;
 mod types;

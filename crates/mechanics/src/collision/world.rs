@@ -1,7 +1,7 @@
 use std::cell::Cell;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use glam::{DVec3, Vec3};
-use wide::f32x4;
 
 use super::closest::LocalTriangle;
 use super::corridor::{Corridor, SweptBox};
@@ -53,33 +53,21 @@ impl<'a> World<'a> {
         [level].into_iter().chain(bodies).filter(move |placed| filter.sees(placed.body))
     }
 
-    /// Visits the triangles that could reach into `capsule`.
-    fn visit_near(&self, capsule: Capsule, filter: Filter, mut visitor: impl FnMut(Triangle)) {
-        for placed in self.seen(filter) {
-            let Capsule { a, b, radius } = placed.padded_in_body(capsule);
-            let (least, greatest) = (a.min(b), a.max(b));
-            let is_near = |boxes: &Boxes| boxes.within(least, greatest, radius);
-            placed.mesh.tree.visit(is_near, |index| visitor(placed.triangle(index)));
-        }
-    }
-
-    /// The same triangles, unless there are over `most`. It then gives up without finding the rest.
-    fn few_near(&self, capsule: Capsule, filter: Filter, most: usize) -> Option<Vec<Triangle>> {
-        let mut near = Vec::with_capacity(most.min(128));
-        let has_room = Cell::new(true);
+    /// Visits the triangles that could reach into `capsule`, until the visitor breaks off.
+    fn visit_near(
+        &self,
+        capsule: Capsule,
+        filter: Filter,
+        mut visitor: impl FnMut(Triangle) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         for placed in self.seen(filter) {
             let Capsule { a, b, radius } = placed.padded_in_body(capsule);
             let least = a.min(b);
             let greatest = a.max(b);
-            let is_near = |boxes: &Boxes| {
-                if has_room.get() { boxes.within(least, greatest, radius) } else { f32x4::ZERO }
-            };
-            placed.mesh.tree.visit(is_near, |index| {
-                near.push(placed.triangle(index));
-                has_room.set(near.len() <= most);
-            });
+            let is_near = |boxes: &Boxes| boxes.within(least, greatest, radius);
+            placed.mesh.tree.try_visit(is_near, |index| visitor(placed.triangle(index)))?;
         }
-        if has_room.get() { Some(near) } else { None }
+        Continue(())
     }
 
     fn first_hit(
@@ -123,9 +111,12 @@ struct Placed<'a> {
 }
 
 impl Placed<'_> {
+    #[inline]
     fn triangle(&self, index: u32) -> Triangle {
-        let own = self.mesh.triangles()[index as usize];
-        let corners = self.pose.map_or(own, |pose| own.map(|corner| pose.world_from_body(corner)));
+        let mut corners = self.mesh.triangles()[index as usize];
+        if let Some(pose) = &self.pose {
+            corners = moved(corners, pose);
+        }
         Triangle { corners, surface: Surface { body: self.body, triangle: index } }
     }
 
@@ -160,12 +151,9 @@ impl Collision for World<'_> {
         let (axis, radius) = (axis_of(capsule), f64::from(capsule.radius));
         let range = radius + f64::from(margin);
         let mut contacts = Vec::new();
-        self.visit_near(capsule.grown(margin), filter, |triangle| {
-            let local = LocalTriangle::new(triangle.corners, capsule.a);
-            let (start, end) = (local.height(DVec3::ZERO), local.height(axis));
-            if start.min(end) > range || start.max(end) < -range || local.is_beside(axis, range) {
-                return;
-            }
+        _ = self.visit_near(capsule.grown(margin), filter, |triangle| {
+            let local = LocalTriangle::if_in_range(triangle.corners, capsule.a, axis, range);
+            let Some(local) = local else { return Continue(()) };
             let approach = local.approach(axis);
             if approach.distance <= range {
                 contacts.push(Contact {
@@ -176,6 +164,7 @@ impl Collision for World<'_> {
                     surface: triangle.surface,
                 });
             }
+            Continue(())
         });
         let skew = |contact: &Contact| contact.normal.distance_squared(contact.face_normal);
         contacts.sort_unstable_by(|a, b| {
@@ -188,10 +177,11 @@ impl Collision for World<'_> {
 
     fn triangles_in_sphere(&self, center: Vec3, radius: f32, filter: Filter) -> Vec<Triangle> {
         let mut found = Vec::new();
-        self.visit_near(Capsule::sphere(center, radius), filter, |triangle| {
+        _ = self.visit_near(Capsule::sphere(center, radius), filter, |triangle| {
             if LocalTriangle::new(triangle.corners, center).nearest().length() <= radius.into() {
                 found.push(triangle);
             }
+            Continue(())
         });
         found.sort_unstable_by_key(|triangle| triangle.surface);
         found
@@ -209,10 +199,15 @@ impl Collision for World<'_> {
         // stops at the first surface, so among very many triangles the loop is quicker. Both give the same.
         let range = length + radius;
         let most = TRIANGLES_FOR_A_CAST * directions.len();
-        let Some(near) = self.few_near(Capsule::sphere(origin, range), filter, most) else {
+        let mut near = Vec::with_capacity(most.min(128));
+        let gathering = self.visit_near(Capsule::sphere(origin, range), filter, |triangle| {
+            near.push(triangle);
+            if near.len() > most { Break(()) } else { Continue(()) }
+        });
+        if gathering.is_break() {
             let sphere = Capsule::sphere(origin, radius);
             return directions.iter().map(|&it| self.sweep(sphere, it, length, filter)).collect();
-        };
+        }
         let mut candidates = Vec::with_capacity(near.len());
         for triangle in near {
             candidates.extend(fan::Candidate::within(triangle, origin, range));
@@ -257,6 +252,12 @@ impl Collision for World<'_> {
     fn moving_bodies(&self) -> &[BodyMotion] {
         &self.motions
     }
+}
+
+/// It is kept out of line, so that the level's own triangles do not pay for it.
+#[inline(never)]
+fn moved(corners: [Vec3; 3], pose: &Pose) -> [Vec3; 3] {
+    corners.map(|corner| pose.world_from_body(corner))
 }
 
 fn axis_of(capsule: Capsule) -> DVec3 {
