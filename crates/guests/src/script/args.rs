@@ -1,11 +1,14 @@
 //! Reads what a script passes. An error names the argument or the key, and what it should be.
 
+use std::borrow::Cow;
+use std::ffi::c_int;
+
 use glam::{Quat, Vec3};
-use mlua::{MultiValue, Table, Value, Vector};
+use mlua::{Table, Value, Vector};
 use quarterstep_sdk::explain::Tone;
 use quarterstep_sdk::{Error, Result};
 
-use super::quaternion::Rotation;
+use super::stack::{Datum, Stack};
 use crate::toolkit;
 
 const MOST_ITEMS: usize = 100_000;
@@ -39,7 +42,7 @@ pub trait Read: Sized {
     fn read(value: &Value) -> Result<Self>;
 }
 
-pub fn mismatch(wanted: &str, value: &Value) -> Error {
+fn mismatch(wanted: &str, value: &Value) -> Error {
     Error::new(format!("must be {wanted}, and is {}", in_words(value)))
 }
 
@@ -97,12 +100,6 @@ impl Read for Vec3 {
     }
 }
 
-impl Read for Quat {
-    fn read(value: &Value) -> Result<Self> {
-        value.as_userdata().and_then(Rotation::of).ok_or_else(|| mismatch("a quat", value))
-    }
-}
-
 /// A colour's name, or a place from 0 to 1 on the scale.
 impl Read for Tone {
     fn read(value: &Value) -> Result<Self> {
@@ -157,11 +154,84 @@ impl<T: Read> Read for Vec<T> {
 }
 
 /// The arguments of one call, in order.
-pub struct Args(pub MultiValue);
+pub struct Args<'a> {
+    stack: Stack<'a>,
+    /// How many have been read.
+    taken: c_int,
+}
 
-impl Args {
+impl<'a> Args<'a> {
+    pub fn new(stack: Stack<'a>) -> Self {
+        Self { stack, taken: 0 }
+    }
+
+    /// The next, whatever it is.
+    #[inline]
+    pub fn datum(&mut self) -> Datum<'a> {
+        self.taken += 1;
+        self.stack.get(self.taken)
+    }
+
     pub fn next<T: Read>(&mut self, name: &str) -> Result<T> {
-        named(name, &self.0.pop_front().unwrap_or(Value::Nil))
+        let datum = self.datum();
+        named(name, &self.value(datum, self.taken)?)
+    }
+
+    pub fn rotation(&mut self, name: &str) -> Result<Quat> {
+        match self.datum() {
+            Datum::Rotation(quat) => Ok(quat),
+            other => Err(self.mismatch(name, "a quat", other)),
+        }
+    }
+
+    /// A string, without a copy.
+    pub fn text(&mut self, name: &str) -> Result<Cow<'a, str>> {
+        match self.datum() {
+            Datum::Text(bytes) => Ok(String::from_utf8_lossy(bytes)),
+            other => Err(self.mismatch(name, "a string", other)),
+        }
+    }
+
+    /// Passes over the next if it is nil, and says whether it was.
+    pub fn skip_nil(&mut self) -> bool {
+        let is_nil = matches!(self.stack.get(self.taken + 1), Datum::Nil);
+        self.taken += c_int::from(is_nil);
+        is_nil
+    }
+
+    /// The last argument, as a table with some of a few keys.
+    pub fn options(&mut self, name: &str, known: &[&str]) -> Result<Options> {
+        let table = match self.datum() {
+            Datum::Table(table) => table,
+            other => return Err(self.mismatch(name, "a table", other)),
+        };
+        let mut entries = Vec::with_capacity(known.len());
+        for (key, value) in self.stack.pairs(table) {
+            let is_key = |own: &&&str| matches!(key, Datum::Text(key) if key == own.as_bytes());
+            let Some(key) = known.iter().find(is_key) else {
+                // The slower way words the error.
+                let table = self.stack.value(self.taken).map_err(internal)?;
+                return Options::new(table.as_table(), known);
+            };
+            entries.push(((*key).to_owned(), self.value(value, self.stack.count())?));
+        }
+        Ok(Options(entries))
+    }
+
+    pub fn mismatch(&self, name: &str, wanted: &str, datum: Datum) -> Error {
+        Error::new(format!("`{name}` must be {wanted}, and is {}", self.stack.in_words(datum)))
+    }
+
+    /// `datum` is what the slot `index` holds.
+    #[inline]
+    fn value(&self, datum: Datum, index: c_int) -> Result<Value> {
+        match datum {
+            Datum::Nil => Ok(Value::Nil),
+            Datum::Switch(is_on) => Ok(Value::Boolean(is_on)),
+            Datum::Number(number) => Ok(Value::Number(number)),
+            Datum::Vector(it) => Ok(Value::Vector(vector(it))),
+            _ => self.stack.value(index).map_err(internal),
+        }
     }
 }
 

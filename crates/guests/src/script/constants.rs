@@ -14,8 +14,8 @@ use super::faults;
 use super::sources::Sources;
 
 pub struct Constants {
-    /// The tables and functions that a state may refer to. Every machine numbers them alike.
-    values: Vec<Value>,
+    /// The tables and functions that a state may refer to, from 1. Every machine numbers them alike.
+    pub values: Table,
     /// Such as `Modes.run`, for a saved state.
     pub names: Vec<String>,
     numbers: HashMap<*const c_void, u32>,
@@ -28,6 +28,8 @@ struct Upvalue {
     function: Function,
     index: c_int,
     name: String,
+    /// That of its first value, if that is a table or a function. Otherwise it is null.
+    address: *const c_void,
 }
 
 /// The name and the value of a function's upvalue, counted from 1.
@@ -49,7 +51,7 @@ impl Constants {
     /// Freezes all that can be reached from `roots`.
     pub fn freeze(lua: &Lua, roots: Vec<(String, Value)>) -> mlua::Result<Self> {
         let mut constants = Self {
-            values: Vec::new(),
+            values: lua.create_table()?,
             names: Vec::new(),
             numbers: HashMap::new(),
             upvalues: Vec::new(),
@@ -79,8 +81,8 @@ impl Constants {
                 }
             }
             if let Some(name) = name {
-                constants.numbers.insert(value.to_pointer(), constants.values.len() as u32);
-                constants.values.push(value);
+                constants.numbers.insert(value.to_pointer(), constants.names.len() as u32);
+                constants.values.raw_push(value)?;
                 constants.names.push(name);
             }
         }
@@ -123,6 +125,7 @@ impl Constants {
                     function: function.clone(),
                     index,
                     name: name.clone(),
+                    address: if is_object(&value) { value.to_pointer() } else { std::ptr::null() },
                 });
                 if is_object(&value) {
                     children.push((Some(name), value));
@@ -133,12 +136,9 @@ impl Constants {
         Ok(children)
     }
 
-    pub fn number_of(&self, value: &Value) -> Option<u32> {
-        self.numbers.get(&value.to_pointer()).copied()
-    }
-
-    pub fn value(&self, number: u32) -> Value {
-        self.values.get(number as usize).cloned().unwrap_or(Value::Nil)
+    /// Counted from 0, as the names are.
+    pub fn number_of(&self, address: *const c_void) -> Option<u32> {
+        self.numbers.get(&address).copied()
     }
 
     /// Refuses an upvalue that has been given another value.
@@ -152,17 +152,24 @@ impl Constants {
 
     fn first_changed(&self, lua: &Lua) -> mlua::Result<Option<&Upvalue>> {
         let mut changed = None;
-        // SAFETY: the list is the one argument, and has a function and a value for each upvalue. Each
-        // turn pushes three values, which a C function always has room for, and pops them.
+        // SAFETY: the list is the one argument, and has a function and a value for each upvalue. Luau
+        // makes room for each push. A function stays in the second slot while its upvalues are read.
         unsafe {
             lua.exec_raw::<()>(&self.watch_list, |state| {
                 for (place, upvalue) in (0..).step_by(2).zip(&self.upvalues) {
-                    ffi::lua_rawgeti_(state, 1, place + 1);
+                    if upvalue.index == 1 {
+                        ffi::lua_settop(state, 1);
+                        ffi::lua_rawgeti_(state, 1, place + 1);
+                    }
                     ffi::lua_getupvalue(state, 2, upvalue.index);
-                    ffi::lua_rawgeti_(state, 1, place + 2);
-                    let is_nan = |index| ffi::lua_rawequal(state, index, index) == 0;
-                    let is_same = ffi::lua_rawequal(state, 3, 4) != 0 || is_nan(3) && is_nan(4);
-                    ffi::lua_settop(state, 1);
+                    let is_same = if upvalue.address.is_null() {
+                        ffi::lua_rawgeti_(state, 1, place + 2);
+                        let is_nan = |index| ffi::lua_rawequal(state, index, index) == 0;
+                        ffi::lua_rawequal(state, -1, -2) != 0 || is_nan(-1) && is_nan(-2)
+                    } else {
+                        // The list keeps the first value alive, so no other can have its address.
+                        ffi::lua_topointer(state, -1) == upvalue.address
+                    };
                     if !is_same {
                         changed = Some(upvalue);
                         return;

@@ -5,12 +5,14 @@ use std::ptr::NonNull;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table, Value};
+use mlua::{Function, Lua, MultiValue, Table, Value};
 use quarterstep_sdk::explain::SourceLine;
 use quarterstep_sdk::host::{self, Sample, intern};
 use quarterstep_sdk::{Context, Error, Result};
 
-use super::args::{Args, mismatch, vec3};
+use super::args::Args;
+use super::native::{self, Returned};
+use super::stack::Datum;
 use super::{Program, faults};
 use crate::toolkit::Note;
 
@@ -25,10 +27,9 @@ pub struct Link {
 
 /// One call of one of `cx`'s methods.
 pub struct Call<'a, 'tick> {
-    pub lua: &'a Lua,
     pub cx: &'a mut Context<'tick>,
     pub program: &'a Program,
-    pub args: Args,
+    pub args: Args<'a>,
 }
 
 impl Call<'_, '_> {
@@ -77,7 +78,7 @@ pub struct Methods<'a> {
 }
 
 impl Methods<'_> {
-    pub fn add<R: IntoLuaMulti>(
+    pub fn add<R: Returned>(
         &self,
         name: &'static str,
         method: impl Fn(&mut Call) -> Result<R> + 'static,
@@ -85,25 +86,26 @@ impl Methods<'_> {
         self.table.raw_set(name, self.function(name, method)?)
     }
 
-    pub fn function<R: IntoLuaMulti>(
+    pub fn function<R: Returned>(
         &self,
         name: &'static str,
         method: impl Fn(&mut Call) -> Result<R> + 'static,
     ) -> mlua::Result<Function> {
         let link = self.link.clone();
         let own_address = self.table.to_pointer();
-        self.lua.create_function(move |lua, mut args: MultiValue| {
-            if args.pop_front().is_none_or(|first| first.to_pointer() != own_address) {
-                let cause = format!("write `cx:{name}(…)`, with a colon");
-                return Err(mlua::Error::runtime(cause));
+        native::function(self.lua, move |stack| {
+            let mut args = Args::new(stack);
+            if !matches!(args.datum(), Datum::Table(it) if stack.address(it.slot()) == own_address)
+            {
+                return Err(format!("write `cx:{name}(…)`, with a colon"));
             }
-            let result = link.with(lua, |cx| {
+            let result = link.with(stack.lua, |cx| {
                 let program = link.program.get().ok_or_else(|| Error::new("it has not loaded"))?;
-                method(&mut Call { lua, cx, program, args: Args(args) })
+                method(&mut Call { cx, program, args })
             });
             result.map_err(|mut error| {
                 error.key = None;
-                mlua::Error::runtime(format!("cx:{name}: {error}"))
+                format!("cx:{name}: {error}")
             })
         })
     }
@@ -117,18 +119,23 @@ impl Methods<'_> {
 }
 
 fn channel(call: &mut Call) -> Result<()> {
-    let name: String = call.args.next("name")?;
-    let value: Value = call.args.next("value")?;
-    let unit: Option<String> = call.args.next("unit")?;
-    let word = value.as_string().map(|word| word.to_string_lossy());
+    let name = call.args.text("name")?;
+    let value = call.args.datum();
+    let unit = if call.args.skip_nil() { None } else { Some(call.args.text("unit")?) };
+    let word;
     let sample = match value {
-        Value::Nil => return Ok(()),
-        Value::Boolean(is_on) => Sample::Number(Some(f32::from(is_on))),
-        Value::Integer(number) => Sample::Number(Some(number as f32)),
-        Value::Number(number) => Sample::Number(Some(number as f32)),
-        Value::Vector(vector) => Sample::Vector(Some(vec3(vector))),
-        Value::String(_) => Sample::Word(word.as_deref()),
-        _ => return Err(mismatch("a number, a boolean, a vector, a string or nil", &value)),
+        Datum::Nil => return Ok(()),
+        Datum::Switch(is_on) => Sample::Number(Some(f32::from(is_on))),
+        Datum::Number(number) => Sample::Number(Some(number as f32)),
+        Datum::Vector(vector) => Sample::Vector(Some(vector)),
+        Datum::Text(bytes) => {
+            word = String::from_utf8_lossy(bytes);
+            Sample::Word(Some(&word))
+        }
+        _ => {
+            let wanted = "a number, a boolean, a vector, a string or nil";
+            return Err(call.args.mismatch("value", wanted, value));
+        }
     };
     let entry = call.program.channels.entry(&name, unit.as_deref().unwrap_or_default(), sample);
     host::write(call.cx, &entry);

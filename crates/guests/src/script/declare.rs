@@ -290,7 +290,12 @@ fn watch(table: Option<Table>) -> Result<Watch> {
 /// What the table leaves out is as in `usual`.
 pub fn body(table: Option<Table>, usual: Body) -> Result<Body> {
     let Some(table) = table else { return Ok(usual) };
-    let options = Options::new(Some(&table), &["radius", "height", "up", "max_slope"])?;
+    body_of(&Options::new(Some(&table), &BODY_KEYS)?, usual)
+}
+
+pub const BODY_KEYS: [&str; 4] = ["radius", "height", "up", "max_slope"];
+
+pub fn body_of(options: &Options, usual: Body) -> Result<Body> {
     let body = Body {
         radius: options.get_or("radius", usual.radius)?,
         height: options.get_or("height", usual.height)?,

@@ -122,8 +122,8 @@ fn tile(args: &mut Args) -> Result<Shape> {
 fn placed_box(args: &mut Args) -> Result<(Vec3, Quat, Vec3)> {
     let center = args.next("center")?;
     let size: Vec3 = args.next("size")?;
-    let rotation: Option<Quat> = args.next("rotation")?;
-    Ok((center, rotation.unwrap_or_default(), 0.5 * size))
+    let rotation = if args.skip_nil() { Quat::IDENTITY } else { args.rotation("rotation")? };
+    Ok((center, rotation, 0.5 * size))
 }
 
 fn membrane(args: &mut Args) -> Result<Shape> {

@@ -5,6 +5,7 @@
 //! a `for` loop, and any thread's machine can make it.
 
 mod args;
+mod capture;
 mod channels;
 mod constants;
 mod context;
@@ -15,11 +16,13 @@ mod given;
 mod limits;
 mod machine;
 mod mathematics;
+mod native;
 mod quaternion;
 mod queries;
 mod running;
 mod saved;
 mod sources;
+mod stack;
 mod state;
 
 use std::sync::Arc;

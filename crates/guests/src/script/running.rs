@@ -10,6 +10,7 @@ use quarterstep_sdk::{Context, Error, Result, Start, Tick};
 use serde_json::Value as Json;
 
 use super::args::{in_words, internal, vector};
+use super::capture::capture;
 use super::machine::Machine;
 use super::state::State;
 use super::{Program, given, saved};
@@ -54,7 +55,7 @@ impl Scene {
             let state =
                 with_context(tick, recorder, explanation, |cx| machine.call("init", &args, cx))?;
             let captured = match state {
-                Value::Table(state) => State::capture(state, &machine.constants),
+                Value::Table(state) => capture(&machine.lua, &state, &machine.constants),
                 other => Err(Error::new(format!(
                     "`init` must return the state as a table, and returns {}",
                     in_words(&other)
@@ -164,7 +165,7 @@ impl Running {
         // Going through a table puts it in order.
         self.state = Arc::new(Machine::with(&self.program, |machine| {
             let table = rough.rebuild(&machine.lua, &machine.constants).map_err(internal)?;
-            State::capture(table, &machine.constants)
+            capture(&machine.lua, &table, &machine.constants)
         })?);
         Ok(())
     }
@@ -194,7 +195,8 @@ impl Runner for Running {
                 let cause = "`step` returns a table; it must change `state` in place";
                 return Err(machine.blame("step", Error::new(cause)));
             }
-            State::capture(state, &machine.constants).map_err(|error| machine.blame("step", error))
+            capture(&machine.lua, &state, &machine.constants)
+                .map_err(|error| machine.blame("step", error))
         })?);
         Ok(())
     }
