@@ -7,8 +7,6 @@ use glam::Vec3A;
 
 /// Along each axis, a cut is tried between each two of so many slices.
 const BINS: usize = 8;
-/// About so many leaves of a large group choose its cut. All of them would choose little better.
-const SAMPLE: usize = 48;
 
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
@@ -78,9 +76,8 @@ pub(super) fn split(leaves: &mut [Leaf]) -> usize {
 
 /// An axis and a place along it. There is none if the leaves all have one centre.
 fn choose_cut(leaves: &[Leaf]) -> Option<(usize, f32)> {
-    let sample = leaves.iter().step_by(1 + leaves.len() / SAMPLE);
     let mut centers = Bounds::EMPTY;
-    for leaf in sample.clone() {
+    for leaf in leaves {
         let center = leaf.bounds.center();
         centers = centers.with(Bounds { least: center, greatest: center });
     }
@@ -88,7 +85,7 @@ fn choose_cut(leaves: &[Leaf]) -> Option<(usize, f32)> {
     // Each leaf falls into one bin along each axis, by its centre.
     let scale = BINS as f32 / (centers.greatest - centers.least).max(Vec3A::splat(1e-9));
     let mut bins = [[Bin::EMPTY; BINS]; 3];
-    for leaf in sample {
+    for leaf in leaves {
         let places = (leaf.bounds.center() - centers.least) * scale;
         for (axis, row) in bins.iter_mut().enumerate() {
             let bin = &mut row[usize::from(places[axis] as u8).min(BINS - 1)];
