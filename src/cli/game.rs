@@ -28,6 +28,7 @@ const ADD_ON: &[(&str, &str)] = add_on![
     "replay/stand_ins.gd",
     "replay/survey.gd",
     "scene/actor.gd",
+    "scene/areas.gd",
     "scene/casts.gd",
     "scene/exports.gd",
     "scene/figure.gd",

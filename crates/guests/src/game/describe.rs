@@ -145,8 +145,14 @@ fn starter(survey: &Survey) -> String {
     let mut text = format!("title = {}\nabout = {}\n", json!(title), json!(ABOUT));
     let numbers = survey.variables().filter(|(key, _, it)| it.is_number() && is_key(key));
     let featured: Vec<_> = numbers.map(|(key, ..)| key).take(MOST_FEATURED).collect();
-    let distance = survey.player.as_ref().map_or(12.0, |it| (7.0 * it.height).clamp(6.0, 60.0));
-    _ = write!(text, "\n[view]\ndistance = {distance:.0}\nfeatured = {}\n", json!(featured));
+    _ = write!(text, "\n[view]\nfeatured = {}\n", json!(featured));
+
+    // The game's own camera is on a side from which the player can be seen.
+    if let (Some([yaw, pitch, distance]), Some(player)) = (survey.view, &survey.player) {
+        let pitch = pitch.clamp(25.0, 70.0);
+        let distance = distance.max(4.0 * f64::from(player.height)).clamp(5.0, 60.0);
+        _ = write!(text, "yaw = {yaw:.0}\npitch = {pitch:.0}\ndistance = {distance:.0}\n");
+    }
 
     let action = |words: &[&str]| {
         let keys = || survey.inputs.iter().map(|input| input.key.as_str());

@@ -20,6 +20,8 @@ pub struct Survey {
     is_3d: bool,
     /// The first error that kept a script from loading.
     load_error: String,
+    /// The yaw, the pitch and the distance of its camera.
+    pub view: Option<[f64; 3]>,
     /// Those that export variables.
     pub nodes: Vec<Node>,
     /// The sliders that the game declares with `Quarterstep.tune`.

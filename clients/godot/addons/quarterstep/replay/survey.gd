@@ -45,6 +45,7 @@ func facts(watcher: Watcher, sliders: Sliders) -> Dictionary:
 		"title": ProjectSettings.get_setting("application/config/name", ""),
 		"scene": _tree.current_scene.scene_file_path if _tree.current_scene else "",
 		"is_3d": not _tree.root.find_children("*", "Node3D", true, false).is_empty(),
+		"view": _view(watcher.player),
 		"nodes": _nodes,
 		"tunes": tunes,
 		"player": _player,
@@ -52,6 +53,18 @@ func facts(watcher: Watcher, sliders: Sliders) -> Dictionary:
 		"characters": characters,
 		"copies_of_scene": _copies_of_scene,
 	}
+
+
+## The yaw and the pitch of the game's camera, in degrees, and how far it is from the player.
+func _view(player: Actor) -> Variant:
+	var camera: Camera3D = _tree.root.get_camera_3d()
+	if camera == null or player == null or not player.is_present():
+		return null
+	var back: Vector3 = camera.global_basis.z.normalized()
+	var distance: float = camera.global_position.distance_to(player.node.global_position)
+	if not is_finite(distance + back.length()):
+		return null
+	return [rad_to_deg(atan2(back.x, back.z)), rad_to_deg(asin(back.y)), distance]
 
 
 func _on_node_added(node: Node) -> void:

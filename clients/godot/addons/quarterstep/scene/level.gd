@@ -8,7 +8,7 @@ const Parts = preload("parts.gd")
 const Section = preload("../stream/section.gd")
 
 ## How many pieces are looked at on each frame, to see if they have moved.
-const CHECKS: int = 16
+const CHECKS: int = 4
 
 ## The fingerprint of each piece of the level, by its node's path.
 var pieces: Dictionary = {}

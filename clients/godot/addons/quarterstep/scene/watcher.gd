@@ -7,9 +7,9 @@ signal scripted_nodes_named(names: Dictionary[Node, String])
 signal player_found(player: Actor)
 
 const Actor = preload("actor.gd")
+const Areas = preload("areas.gd")
 const Catalog = preload("../stream/catalog.gd")
 const Exports = preload("exports.gd")
-const Figure = preload("figure.gd")
 const Level = preload("level.gd")
 const Meshes = preload("meshes.gd")
 const Names = preload("names.gd")
@@ -38,18 +38,11 @@ var _arrivals: Dictionary[int, bool] = {}
 ## Frames since a scene was last added.
 var _age: int = 0
 var _gone: Array[Actor] = []
-var _areas: Array[Area] = []
+var _areas: Areas = Areas.new()
 ## The cast nodes that are under no actor.
 var _loose_casts: Array[Node3D] = []
 var _kinds: Dictionary[String, int] = {}
 var _words: Dictionary[String, Dictionary] = {}
-
-
-## A trigger, such as a goal or a coin. Most stand still, so their records are kept.
-class Area:
-	var node: Area3D
-	var pose: Transform3D
-	var records: PackedByteArray
 
 
 ## `known_names` and `known_pieces` are from an earlier run of the same scene, or empty.
@@ -76,6 +69,7 @@ func capture() -> PackedByteArray:
 	_gone.clear()
 	if not _arrivals.is_empty():
 		_admit()
+	_out.put_data(_areas.records(_out, _meshes))
 	if _age >= SETTLING:
 		_update_level()
 	_age += 1
@@ -83,8 +77,8 @@ func capture() -> PackedByteArray:
 	for index: int in range(actors.size() - 1, -1, -1):
 		if not actors[index].is_present():
 			_gone.append(actors.pop_at(index))
-	_write_areas()
-	Actor.write_casts(_out, _meshes, _loose_casts)
+	if not _loose_casts.is_empty():
+		Actor.write_casts(_out, _meshes, _loose_casts)
 	for actor: Actor in actors:
 		actor.write(_out, _meshes)
 	var records: PackedByteArray = _out.data_array
@@ -117,7 +111,7 @@ func _admit() -> void:
 		elif node is RayCast3D or node is ShapeCast3D:
 			casts.append(node)
 		elif node is Area3D and _body_above(node) == null:
-			_add_area(node)
+			_areas.add(node)
 		if _is_mover(node) or (not is_spawned and Exports.has_any(node)):
 			named.append(node)
 	_arrivals.clear()
@@ -194,29 +188,3 @@ func _add_cast(cast: Node3D) -> void:
 			list = actor.casts
 	if cast not in list:
 		list.append(cast)
-
-
-func _add_area(node: Area3D) -> void:
-	var area: Area = Area.new()
-	area.node = node
-	area.pose = Transform3D(Basis.IDENTITY, Vector3.INF)
-	_areas.append(area)
-
-
-func _write_areas() -> void:
-	_out.style(Section.Tone.PINK, false)
-	for index: int in range(_areas.size() - 1, -1, -1):
-		var area: Area = _areas[index]
-		if not is_instance_valid(area.node) or not area.node.is_inside_tree():
-			_areas.remove_at(index)
-			continue
-		var pose: Transform3D = area.node.global_transform
-		if pose == area.pose:
-			_out.put_data(area.records)
-			continue
-		var start: int = _out.get_size()
-		for part: Parts.Part in Parts.of(area.node):
-			if part.shape is not WorldBoundaryShape3D:
-				Figure.draw(_out, _meshes, part.shape, pose * part.node_from_shape)
-		area.pose = pose
-		area.records = _out.data_array.slice(start)
