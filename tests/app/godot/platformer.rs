@@ -130,6 +130,7 @@ fn what_is_played_in_the_window_is_saved_and_replays() {
             std::thread::sleep(Duration::from_millis(20));
         }
         let mut press = Command::new("xdotool");
+        press.args(["search", "--onlyvisible", "--name", "Gap", "windowfocus", "--sync"]);
         succeeded(press.args(["keydown", key]).env("DISPLAY", &display).output().unwrap());
     }
     assert_has(&succeeded(play.wait_with_output().unwrap()), "Its replay goes where you went.");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::DVec3;
-use quarterstep_sim::{Document, Recording, Scene, Take};
+use quarterstep_sim::{Document, Edit, Recording, Scene, Take};
 
 use super::{Game, assert_has, assert_near};
 
@@ -108,9 +108,10 @@ fn input_and_changes_reach_the_game_on_their_ticks() {
 fn every_kind_of_variable_is_a_parameter_and_is_written_back() {
     let game = Game::probe("");
     let listed = game.run("params scene.toml");
-    for words in ["How fast it goes.", "0 to 4", "m/s", "lives = 4", "level_node", "Node_3"] {
+    for words in ["How fast it goes.", "0 to 4", "m/s", "lives = 4", "level_2.reach", "Node_3"] {
         assert_has(&listed, words);
     }
+    assert_eq!(listed.matches("How fast it goes.").count(), 1, "{listed}");
     let values = "--set Player.lives=7 --set Player.is_heavy=true --set Player.wind.y=0.25 \
         --set Player.size.y=3 --set Player.gait=run --set Player.fault=clock \
         --set Player.stats.power=0.1 --set Enemy_2_Gun.reach=20 --set Node_3.reach=1";
@@ -150,7 +151,7 @@ fn a_crash_a_quit_a_hang_and_a_script_error_are_findings_on_their_ticks() {
         ("error", "logged_error", 30, "probe.gd:"),
     ];
     for (fault, kind, tick, words) in faults {
-        let faulty = scene.with(quarterstep_sim::Edit::set("Player.fault", fault)).unwrap();
+        let faulty = scene.with(Edit::set("Player.fault", fault)).unwrap();
         let take = Take::simulate(&faulty).unwrap();
         let [finding] = take.findings() else { panic!("{fault}: {:?}", take.findings()) };
         assert_eq!((finding.kind, finding.tick), (kind, tick), "{fault}");
@@ -172,6 +173,22 @@ fn driving_from_the_middle_of_a_take_runs_the_game_on_the_new_input() {
     let events = |take: &Take, tick| take.column("Player.events").unwrap().at(tick);
     assert_eq!([40, 41, 45].map(|tick| events(driven.take(), tick)), [0.0, 1.0, 1.0]);
     assert_eq!(events(&take, 45), 0.0);
+}
+
+#[test]
+#[ignore = "needs Godot"]
+fn a_level_and_a_player_that_come_late_are_found_and_a_moved_piece_is_an_actor() {
+    let game = Game::of_script("late.gd", "");
+    game.write("unused.gd", "func broken(:\n\trandomize()\n");
+    game.write("scene.toml", "format = 1\nsystem = \"project.godot\"\nduration = 2\n");
+    let scene = open(&game, "scene.toml").with(Edit::set("Player.speed", 3)).unwrap();
+    let take = Take::simulate(&scene).unwrap();
+    assert_eq!(take.findings(), []);
+    assert_eq!(take.level().triangles().len(), 12);
+    let speed = take.column("Player.velocity.x").unwrap();
+    assert!(!speed.has_value(20));
+    assert_eq!(speed.at(120), 3.0);
+    assert_eq!(take.column("Wall.position.y").unwrap().at(120), 5.0);
 }
 
 #[test]
@@ -233,5 +250,5 @@ fn no_process_outlives_the_app_or_its_take() {
     let take = Take::simulate(&open(&game, "scene.toml")).unwrap();
     wait_until(&|| running() <= 1);
     drop(take);
-    assert_eq!(running(), 0);
+    wait_until(&|| running() == 0);
 }

@@ -94,18 +94,19 @@ func save(path: String) -> Error:
 func close() -> void:
 	if not _is_on or _replay != null:
 		return
-	if not is_nan(_seconds):
+	if is_nan(_seconds):
+		_live.stop()
+	else:
 		_outlets.offer(_recorder.end_frame(_seconds, []))
 	_seconds = NAN
 	_is_on = false
-	_live.stop()
 	_outlets.close()
 
 
 ## Begins a frame. A game that never calls it gets one for each physics tick, with its bodies and
 ## level. One that does gets only what it writes.
 func frame(seconds: float) -> void:
-	if not _is_on or _replay != null:
+	if not _is_on or _replay != null or is_nan(seconds):
 		return
 	if is_nan(_seconds):
 		_live.stop()

@@ -18,6 +18,8 @@ const Watcher = preload("../scene/watcher.gd")
 const Wire = preload("../stream/wire.gd")
 
 const LAST: int = (1 << 31) - 1
+## How long a survey waits for a player that the scene does not start with.
+const PLAYER_SECONDS: float = 3.0
 ## A frame that is later than this is not made up for.
 const MOST_LAG_USEC: int = 50_000
 
@@ -63,10 +65,13 @@ func _init(recorder: Recorder) -> void:
 func _enter_tree() -> void:
 	_job = JSON.parse_string(_host.receive().get_string_from_utf8())
 	if _job["job"] == "survey":
-		_plan["scripts"] = StandIns.needed(Sources.read())
+		# A broken script that the game never loads must not keep it from running.
+		var load_error: String = _printed.load_error
+		_plan["scripts"] = stand_ins.put_into(StandIns.needed(Sources.read()))
+		_printed.load_error = load_error
 	else:
 		_plan = _job["plan"]
-	stand_ins.put_into(_plan["scripts"])
+		stand_ins.put_into(_plan["scripts"])
 
 	_watcher = Watcher.new(_recorder.catalog, _plan["names"], _plan["pieces"])
 	_watcher.player_name = _job["player"]
@@ -113,7 +118,8 @@ func _end_tick() -> void:
 
 	match _job["job"]:
 		"survey":
-			if _tick == Watcher.SETTLING:
+			var is_late: bool = _tick > PLAYER_SECONDS * _job["rate"]
+			if is_late or (_watcher.is_settled() and _watcher.player != null):
 				_report()
 		"take":
 			_controls.press(_host.receive().to_float32_array())

@@ -10,8 +10,11 @@ static func read(folder: String = "res://") -> Dictionary[String, String]:
 	if folder == OWN_FOLDER or FileAccess.file_exists(folder.path_join(".gdignore")):
 		return texts
 	for file: String in DirAccess.get_files_at(folder):
-		if file.get_extension() in ["gd", "cs", "tscn"]:
-			texts[folder.path_join(file)] = FileAccess.get_file_as_string(folder.path_join(file))
+		var path: String = folder.path_join(file)
+		# Most of what other add-ons hold is for the editor.
+		var is_used: bool = not path.begins_with("res://addons/") or ResourceLoader.has_cached(path)
+		if is_used and file.get_extension() in ["gd", "cs", "tscn"]:
+			texts[path] = FileAccess.get_file_as_string(path)
 	var access: DirAccess = DirAccess.open(folder)
 	for inner: String in DirAccess.get_directories_at(folder):
 		# A link may lead in a circle.

@@ -31,7 +31,9 @@ static func _changed(source: String, has_no_window: bool) -> String:
 	return source
 
 
-func put_into(paths: Array) -> void:
+## Returns the paths of those that load.
+func put_into(paths: Array) -> Array[String]:
+	var loaded: Array[String] = []
 	for path: String in paths:
 		var script: GDScript = load(path)
 		if script == null or not script.can_instantiate():
@@ -41,7 +43,10 @@ func put_into(paths: Array) -> void:
 		if script.reload(true) != OK:
 			script.source_code = original
 			script.reload(true)
+			continue
 		_scripts.append(script)
+		loaded.append(path)
+	return loaded
 
 
 func get_mouse_mode() -> Input.MouseMode:

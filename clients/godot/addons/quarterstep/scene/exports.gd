@@ -10,6 +10,10 @@ const MOST_DEPTH: int = 3
 const WIDEST: float = 1e6
 ## A range that must be guessed reaches at least this many times the value.
 const HEADROOM: float = 5.0
+## Comments, then annotations on lines of their own, and then the variable's line.
+const DECLARATION: String = (
+	r"(?m)((?:^##.*\n)*)(?:^@(?!.*\bvar\s).*\n)*" + r"^(?:@.*[ \t])?var\s+%s\b(?:.*?##(.*))?"
+)
 const KINDS: Dictionary[int, String] = {
 	TYPE_FLOAT: "number",
 	TYPE_INT: "whole",
@@ -169,8 +173,7 @@ static func _round_up(number: float) -> float:
 
 ## Its `##` comment.
 static func _doc(script: Script, variable: String) -> String:
-	var pattern: String = "(?m)((?:^##.*\\n)*)(?:^@.*\\n)*?^(?:@.*\\s)?var\\s+%s\\b(?:.*?##(.*))?"
-	var declaration: RegEx = RegEx.create_from_string(pattern % variable)
+	var declaration: RegEx = RegEx.create_from_string(DECLARATION % variable)
 	while script != null:
 		var found: RegExMatch = declaration.search(script.source_code)
 		if found != null:

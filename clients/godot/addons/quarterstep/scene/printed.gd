@@ -46,7 +46,7 @@ func _log_error(
 		load_error = words
 
 	# The engine's own errors are often only about having no window, so they are no findings.
-	var is_the_games: bool = type == ERROR_TYPE_SCRIPT or function == "push_error"
+	var is_the_games: bool = type == ERROR_TYPE_SCRIPT or function.ends_with("push_error")
 	_write(Section.Level.ERROR if is_the_games else Section.Level.WARNING, words)
 
 

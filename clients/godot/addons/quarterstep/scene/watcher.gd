@@ -62,6 +62,10 @@ func follow(tree: SceneTree) -> void:
 		_on_node_added(node)
 
 
+func is_settled() -> bool:
+	return _age > SETTLING
+
+
 ## The records of one frame.
 func capture() -> PackedByteArray:
 	for actor: Actor in _gone:
@@ -92,16 +96,19 @@ func _on_node_added(node: Node) -> void:
 	if node.get_parent() == _root and node == _root.get_tree().current_scene:
 		_age = 0
 		level.forget_standing()
-	# A game that starts with a menu may add its first level under the same scene.
-	if _age > SETTLING and sends_level and level.pieces.is_empty() and Parts.is_static(node):
-		_age = 0
+	# A game may add its first level or its player later, under the same scene.
+	if is_settled() and sends_level:
+		if level.pieces.is_empty() and Parts.is_static(node):
+			_age = 0
+		if player == null and node is CharacterBody3D:
+			_age = 0
 
 
 ## New nodes are looked at only now, when their `_ready` has run.
 func _admit() -> void:
 	var named: Array[Node] = []
 	var casts: Array[Node3D] = []
-	var is_spawned: bool = _age > SETTLING
+	var is_spawned: bool = is_settled()
 	for instance: int in _arrivals:
 		var node: Node = instance_from_id(instance)
 		if node == null or not node.is_inside_tree():
