@@ -8,6 +8,11 @@ const Parts = preload("parts.gd")
 const Section = preload("../stream/section.gd")
 const Variables = preload("variables.gd")
 
+## A body with no more shapes than this has them listed on every frame, since a crouch changes them.
+const FEW_PARTS: int = 16
+## One with more than this, such as a chunk of voxels, is drawn as an outline.
+const MOST_PARTS: int = 128
+
 var node: Node3D
 var instance: int
 var name: String
@@ -19,8 +24,9 @@ var bounds: AABB
 
 var _is_player: bool = false
 var _last_middle: Vector3 = Vector3.INF
-## Only for a GridMap or a CSG tree, which take long to list.
-var _kept_parts: Array[Parts.Part] = []
+var _parts: Array[Parts.Part] = []
+## Around their origins.
+var _spread: AABB
 
 
 func _init(own_node: Node3D, own_name: String, own_variables: Variables) -> void:
@@ -59,13 +65,7 @@ func write(out: Section, meshes: Meshes) -> void:
 		out.number("passed_through", float(_has_passed_through(pose.origin + bounds.get_center())))
 	variables.write(out)
 
-	out.style(_tone(), true)
-	var middle: Vector3 = pose.origin
-	for part: Parts.Part in _parts():
-		var world_from_shape: Transform3D = pose * part.node_from_shape
-		middle = world_from_shape.origin
-		Figure.draw(out, meshes, part.shape, world_from_shape)
-
+	var middle: Vector3 = pose * _draw(out, meshes, pose)
 	if character != null and character.can_process():
 		Casts.write_slides(out, character, middle)
 	if not casts.is_empty():
@@ -102,12 +102,25 @@ func _tone() -> int:
 	return Section.Tone.YELLOW if node is RigidBody3D else Section.Tone.BLUE
 
 
-func _parts() -> Array[Parts.Part]:
-	if node is CollisionObject3D:
-		return Parts.of(node)
-	if _kept_parts.is_empty():
-		_kept_parts = Parts.of(node)
-	return _kept_parts
+## Returns the middle of its shapes, in its own space.
+func _draw(out: Section, meshes: Meshes, pose: Transform3D) -> Vector3:
+	if _parts.size() <= FEW_PARTS and (_parts.is_empty() or node is CollisionObject3D):
+		_parts = Parts.of(node)
+		_spread = AABB()
+		if not _parts.is_empty():
+			_spread.position = _parts[0].node_from_shape.origin
+		for part: Parts.Part in _parts:
+			_spread = _spread.expand(part.node_from_shape.origin)
+
+	var is_drawn_whole: bool = _parts.size() <= MOST_PARTS
+	out.style(_tone(), is_drawn_whole)
+	if is_drawn_whole:
+		for part: Parts.Part in _parts:
+			Figure.draw(out, meshes, part.shape, pose * part.node_from_shape)
+	else:
+		var half_size: Vector3 = _spread.size * pose.basis.get_scale().abs() / 2.0
+		out.box(pose * _spread.get_center(), Figure.rotation(pose.basis), half_size)
+	return _spread.get_center()
 
 
 ## Only Godot knows which surfaces should stop it, with its layers and its one-sided faces.
