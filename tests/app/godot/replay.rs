@@ -207,12 +207,15 @@ fn a_change_to_its_files_makes_a_new_version() {
 
 #[test]
 #[ignore = "needs Godot"]
-fn a_2d_game_a_broken_script_a_wrong_player_and_an_old_add_on_are_named() {
+fn a_menu_is_passed_over_and_a_2d_game_a_broken_file_and_an_old_add_on_are_named() {
     let game = Game::probe("player = \"Plaier\"\n");
     assert_has(&game.fail("run scene.toml", 2), "did you mean `Player`?");
     game.replace("gun.gd", "10.0", "10.0 +");
     assert_has(&game.fail("run project.godot", 2), "gun.gd:3");
     game.write("main.tscn", "[gd_scene format=3]\n[node name=\"Main\" type=\"Node2D\"]\n");
+    game.replace("gun.gd", "10.0 +", "10.0");
+    assert_eq!(open(&game, "project.godot").value("setup.scene"), "res://probe.tscn");
+    std::fs::remove_file(game.file("probe.tscn")).unwrap();
     assert_has(&game.fail("run project.godot", 2), "a 2D game cannot be shown");
     game.write("main.tscn", "[gd_scene");
     assert_has(&game.fail("run project.godot", 2), "main.tscn");

@@ -142,7 +142,18 @@ fn watched(player: &Player) -> [Watched; 2] {
 /// A run and a jump, as far as the actions' names tell which those are.
 fn starter(survey: &Survey) -> String {
     let title = if survey.title.is_empty() { "Godot game" } else { &survey.title };
-    let mut text = format!("title = {}\nabout = {}\n", json!(title), json!(ABOUT));
+    let mut about = ABOUT.to_owned();
+    if survey.is_guessed {
+        let scene = &survey.scene;
+        _ = write!(
+            about,
+            "\n\nIts main scene has no level, so this is {scene}. Change that under Scene."
+        );
+    }
+    let mut text = format!("title = {}\nabout = {}\n", json!(title), json!(about));
+    if survey.is_guessed {
+        _ = write!(text, "\n[setup]\nscene = {}\n", json!(survey.scene));
+    }
     let numbers = survey.variables().filter(|(key, _, it)| it.is_number() && is_key(key));
     let featured: Vec<_> = numbers.map(|(key, ..)| key).take(MOST_FEATURED).collect();
     _ = write!(text, "\n[view]\nfeatured = {}\n", json!(featured));

@@ -26,9 +26,8 @@ pub struct Launcher {
 }
 
 struct Spare {
-    /// Its launcher's scratch folder, which no other has.
-    owner: PathBuf,
-    rate: u32,
+    /// Its launcher's scratch folder, which no other has, and its scene and its rate.
+    purpose: (PathBuf, Option<String>, u32),
     started: Started,
 }
 
@@ -41,14 +40,14 @@ fn spare() -> MutexGuard<'static, Option<Spare>> {
 impl Launcher {
     /// Gives a job to a process with no window, and starts another for the next job.
     pub fn headless(&self, rate: u32, job: &Value) -> Result<(Link, Arc<Reel>)> {
-        let owner = self.scratch.folder.clone();
-        let fits = |it: &Spare| it.owner == owner && it.rate == rate && it.started.is_alive();
+        let purpose = (self.scratch.folder.clone(), self.scene.clone(), rate);
+        let fits = |it: &Spare| it.purpose == purpose && it.started.is_alive();
         let ready = spare().take().filter(fits);
         let started = match ready {
             Some(spare) => spare.started,
             None => self.start(rate, false)?,
         };
-        *spare() = Some(Spare { owner, rate, started: self.start(rate, false)? });
+        *spare() = Some(Spare { purpose, started: self.start(rate, false)? });
         self.begin(started, job)
     }
 
@@ -84,6 +83,6 @@ impl Launcher {
 
 impl Drop for Launcher {
     fn drop(&mut self) {
-        spare().take_if(|spare| spare.owner == self.scratch.folder);
+        spare().take_if(|spare| spare.purpose.0 == self.scratch.folder);
     }
 }

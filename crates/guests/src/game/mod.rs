@@ -4,6 +4,7 @@
 mod describe;
 mod import;
 mod launcher;
+mod levels;
 mod link;
 mod play;
 mod process;
@@ -84,13 +85,22 @@ impl Game {
         let project = Project::read(project_file)?;
         let scene = project.scene(&choice.scene)?;
         import::if_needed(&project.folder, files)?;
-        let launcher = Arc::new(Launcher { project, scene, scratch });
-        let survey = Survey::of(&launcher, &choice.player)?;
+        let mut launcher = Launcher { project, scene, scratch };
+        let mut survey = Survey::of(&launcher, &choice.player)?;
+        if launcher.scene.is_none()
+            && survey.is_empty()
+            && let Some(level) = levels::guess(&launcher.project.folder, files)
+        {
+            launcher.scene = Some(level);
+            survey = Survey::of(&launcher, &choice.player)?;
+            survey.is_guessed = true;
+        }
+        survey.check(&choice.player)?;
 
         // The game's own name is the same wherever it is checked out, so its presets stay good.
         let name = crate::system_name(Path::new(&survey.title.replace(['/', '\\', '.'], " ")));
         let description = describe::description(&name, &survey);
-        Ok(Self { launcher, survey, description })
+        Ok(Self { launcher: Arc::new(launcher), survey, description })
     }
 
     /// Its physics ticks in a second.

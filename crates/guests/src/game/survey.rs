@@ -16,7 +16,10 @@ use super::variable::Variable;
 #[derive(Deserialize)]
 pub struct Survey {
     pub title: String,
-    scene: String,
+    pub scene: String,
+    /// Whether that was chosen in place of a menu.
+    #[serde(skip)]
+    pub is_guessed: bool,
     is_3d: bool,
     /// The first error that kept a script from loading.
     load_error: String,
@@ -90,7 +93,6 @@ impl Survey {
         let mut survey: Self = serde_json::from_slice(&facts).map_err(garbled)?;
         survey.inputs = Vec::deserialize(&survey.plan["inputs"]).map_err(garbled)?;
         survey.level = reel.level(reel.axes());
-        survey.check(player)?;
 
         // The player's sliders are the ones that are wanted first.
         let player = survey.player.as_ref().map(|player| player.name.clone());
@@ -98,7 +100,12 @@ impl Survey {
         Ok(survey)
     }
 
-    fn check(&self, player: &str) -> Result<()> {
+    /// Whether it loads, and has neither a body nor a level.
+    pub fn is_empty(&self) -> bool {
+        self.load_error.is_empty() && self.bodies.is_empty() && self.level.is_none()
+    }
+
+    pub fn check(&self, player: &str) -> Result<()> {
         if !self.load_error.is_empty() {
             return Err(Error::new(format!("a script does not load: {}", self.load_error)));
         }

@@ -96,6 +96,12 @@ impl Section<'_> {
         self.heading.replace("\\'", "'").contains(&format!(" {name}={}", quoted(value)))
     }
 
+    /// The text in `name="..."` in its heading, or none.
+    pub fn attribute(&self, name: &str) -> &str {
+        let after = self.heading.split_once(&format!(" {name}=\"")).unwrap_or_default().1;
+        after.split('"').next().unwrap_or_default()
+    }
+
     /// Of two values of one key, the last counts.
     pub fn place_of(&self, key: &str) -> Option<Range<usize>> {
         self.values.iter().rfind(|(own, _)| *own == key).map(|(_, place)| place.clone())
