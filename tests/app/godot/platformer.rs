@@ -35,10 +35,10 @@ fn play_plainly(game: &Game) -> String {
 #[ignore = "needs Godot"]
 fn a_jump_that_falls_short_is_tuned_and_written_back_and_the_plain_game_lands_it() {
     let game = Game::copy_of("examples/platformer").with_add_on();
-    assert_has(&game.fail("check jump.toml", 1), "reaches the goal");
+    assert_has(&game.fail("check jump.toml", 1), "FAIL  jump.toml: Player.position");
     assert!(!play_plainly(&game).contains("You made it."));
 
-    game.run("tune jump.toml --out tuned.toml");
+    game.run("tune jump.toml --budget 24 --out tuned.toml");
     let tuned = game.columns("jump.toml --preset tuned.toml");
     let level = game.read("level.tscn");
     let player = game.read("player.tscn");
@@ -102,7 +102,8 @@ fn a_sweep_gives_the_heights_of_a_parabola_and_a_tick_has_its_steps() {
 fn what_is_played_in_the_window_is_saved_and_replays() {
     let game = Game::platformer();
     // It tells the test how far it has got, and quits after one jump.
-    let signs = "\tif is_on_floor(): FileAccess.open('res://began', FileAccess.WRITE)\n\
+    let signs = "\tif DisplayServer.get_name() == 'headless': return\n\
+        \tif is_on_floor(): FileAccess.open('res://began', FileAccess.WRITE)\n\
         \tif position.z < 1.5: FileAccess.open('res://ran', FileAccess.WRITE)\n\
         \tif jumps > 0 and velocity.y < 0: get_tree().quit()\n";
     game.write("player.gd", &(game.read("player.gd") + signs));

@@ -16,6 +16,7 @@ var _outlets: Outlets
 var _watcher: Watcher
 var _printed: Printed
 var _is_stopped: bool = false
+var _first_frame: int = Engine.get_process_frames()
 var _seconds: float = 0.0
 var _targets: Dictionary[String, Target] = {}
 
@@ -42,7 +43,8 @@ func _init(recorder: Recorder, outlets: Outlets) -> void:
 
 
 func _physics_process(delta: float) -> void:
-	if _is_stopped:
+	# A game that marks its own frames has done so by the end of its first.
+	if _is_stopped or Engine.get_process_frames() == _first_frame:
 		return
 	if _watcher == null:
 		_watcher = Watcher.new(_recorder.catalog, {}, {})
