@@ -39,14 +39,14 @@ impl Game {
     }
 
     /// It has nothing to import, and finding that out takes Godot seconds.
-    fn as_if_imported(self) -> Self {
+    fn with_import_skipped(self) -> Self {
         fs::create_dir(self.file(".godot")).unwrap();
         self.write(".godot/global_script_class_cache.cfg", "list=[]\n");
         self
     }
 
     fn platformer() -> Self {
-        Self::copy_of("examples/platformer").with_add_on().as_if_imported()
+        Self::copy_of("examples/platformer").with_add_on().with_import_skipped()
     }
 
     /// The files of tests/godot. Its main scene is one node with this script.
@@ -62,7 +62,7 @@ impl Game {
                  [node name=\"Main\" type=\"Node3D\"]\nscript = ExtResource(\"1\")\n"
             ),
         );
-        game.with_add_on().as_if_imported()
+        game.with_add_on().with_import_skipped()
     }
 
     /// `scene.toml` runs probe.tscn for a second, and ends with `more`.
@@ -197,7 +197,7 @@ fn a_game_that_cannot_run_is_told_why() {
     let game = Game::copy_of("examples/platformer");
     assert_has(&game.fail("run jump.toml", 2), "quarterstep client godot --out");
 
-    let game = game.with_add_on().as_if_imported();
+    let game = game.with_add_on().with_import_skipped();
     let missing =
         game.command("run jump.toml").env("QUARTERSTEP_GODOT", game.file("none")).output();
     assert_has(&String::from_utf8_lossy(&missing.unwrap().stderr), "set QUARTERSTEP_GODOT");
