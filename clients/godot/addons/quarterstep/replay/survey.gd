@@ -55,7 +55,7 @@ func facts(watcher: Watcher, sliders: Sliders) -> Dictionary:
 	}
 
 
-## The yaw and the pitch of the game's camera, in degrees, and how far it is from the player.
+## A view from beside the game's camera: its yaw and pitch in degrees, and its distance.
 func _view(player: Actor) -> Variant:
 	var camera: Camera3D = _tree.root.get_camera_3d()
 	if camera == null or player == null or not player.is_present():
@@ -64,7 +64,8 @@ func _view(player: Actor) -> Variant:
 	var distance: float = camera.global_position.distance_to(player.node.global_position)
 	if not is_finite(distance + back.length()):
 		return null
-	return [rad_to_deg(atan2(back.x, back.z)), rad_to_deg(asin(back.y)), distance]
+	# From straight behind, a jump's arc would be a line.
+	return [rad_to_deg(atan2(back.x, back.z)) + 25.0, rad_to_deg(asin(back.y)), distance]
 
 
 func _on_node_added(node: Node) -> void:
