@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::game::{Game, Language, build};
+use super::game::{Game, Language, build, development_build};
 use super::stream::{ACTOR, Frame, LINE, LOG, POINT, POP, PUSH, SECTION, STYLE, Stream, VALUE};
 use super::table;
 use crate::{program, succeeded};
@@ -33,7 +33,7 @@ pub fn the_script_opens_as_its_closed_form(language: Language) {
     let file = game.file("a.qrec");
     let take = table(&file);
     assert_eq!(take["tick"].len(), 120);
-    for tick in 0..120 {
+    for (tick, mode) in take["player.mode"].iter().enumerate() {
         let i = tick as f64;
         let number = |name: &str| take[name][tick].parse::<f64>().ok();
         let vector = |name: &str| ["x", "y", "z"].map(|axis| number(&format!("{name}.{axis}")));
@@ -42,7 +42,7 @@ pub fn the_script_opens_as_its_closed_form(language: Language) {
         assert_eq!(vector("player.velocity"), [15.0, 0.0, -7.5].map(Some));
         assert_eq!(number("player.rope"), Some(0.5 * i));
         assert_eq!(number("player.speed"), Some(5.0));
-        assert_eq!(take["player.mode"][tick], if tick < 60 { "ground" } else { "swing" });
+        assert_eq!(mode, if tick < 60 { "ground" } else { "swing" });
         let drone =
             if (40..80).contains(&tick) { [0.0, 3.0, 0.5 * i].map(Some) } else { [None; 3] };
         assert_eq!(vector("drone.position"), drone, "{tick}");
@@ -206,7 +206,6 @@ fn points_by_stage(stream: &Stream, frame: &Frame) -> Vec<usize> {
                 STYLE => colour = record.body[0],
                 PUSH => points = 0,
                 POP => stages.push(points),
-                POINT if actor.is_empty() => {} // Its thread named it before the client was opened.
                 POINT => {
                     assert_eq!(actor, format!("worker{}", record.f32(0)));
                     assert_eq!(f32::from(colour), record.f32(0) + 1.0);
@@ -281,8 +280,8 @@ pub fn a_shipping_build_has_nothing(language: Language) {
     assert_eq!(game.ask("sliders"), "5 2 true");
     assert_eq!(game.ask("listening"), "false");
     assert_eq!(fs::read_dir(game.file("")).unwrap().count(), 0);
-    assert!(mentions(&built, "sliders"), "the game's own text can be found");
     for text in ["QUARTERSTEP_PORT", "Find anchor", "Look down"] {
-        assert!(!mentions(&built, text), "{text}");
+        assert!(mentions(development_build(language), text), "{text} cannot be found");
+        assert!(!mentions(&built, text), "{text} is shipped");
     }
 }
