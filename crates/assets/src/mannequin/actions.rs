@@ -27,8 +27,12 @@ fn crouch(depth: f32, arms: f32) -> Stance {
     }
 }
 
+/// The legs slow as they straighten. Stopping at full speed would jolt the pelvis as the boots let go.
 pub(super) fn launch(phase: f32) -> Stance {
-    crouch(wave(0.5 * phase * phase), -40.0)
+    const DEEPEST_AT: f32 = 0.55;
+    let sunk = smooth_step(phase / DEEPEST_AT);
+    let risen = smooth_step((phase - DEEPEST_AT) / (1.0 - DEEPEST_AT));
+    crouch(sunk - risen, -40.0)
 }
 
 pub(super) fn land(phase: f32) -> Stance {
