@@ -1,6 +1,7 @@
 //! Goals that carry a walk made for flat ground onto steps, slopes, walls and ceilings.
 
 mod foot;
+mod pelvis;
 mod probe;
 mod swing;
 
@@ -14,18 +15,11 @@ use crate::Observer;
 use crate::collision::{BodyId, Collision, Hit};
 use crate::math::{easing, project_on_plane};
 use foot::{Body, Foot};
+use pelvis::Carriage;
 use probe::Probe;
 
 /// A leg is never asked to be straighter than this share of its length.
 const STRAIGHTEST: f32 = 0.998;
-/// How fast the pelvis may rise or sink, in metres a second, on top of the character's speed.
-const PELVIS_SPEED: f32 = 1.0;
-/// The most that it accelerates up or down, in metres a second squared.
-const PELVIS_ACCELERATION: f32 = 40.0;
-/// How many times longer it takes to rise than to sink.
-const RISE_TIME: f32 = 2.0;
-/// The most that it lags below where the feet want it, in metres.
-const MOST_CROUCH: f32 = 0.1;
 /// Time for half of a change of the character's velocity to be believed. One step's jolt is not.
 const VELOCITY_HALF_LIFE: f32 = 0.1;
 /// The least cosine between up and a sole's normal.
@@ -162,6 +156,10 @@ pub struct Stance {
     velocity: Vec3,
     /// How fast the pelvis rose over the ground in the last tick.
     pelvis_speed: f32,
+    /// From the floor's point to the middle of the lowered hips.
+    hips: Vec3,
+    /// What moved the hips in the last tick, besides the drop.
+    carriage: Carriage,
     /// States that were saved in format 1 have this key. The feet find their ground again.
     #[serde(rename = "grounds", skip_serializing)]
     _grounds: Vec<Vec3>,
@@ -219,6 +217,14 @@ impl Stance {
         let moved = self.follow(floor, world);
         self.velocity += (moved / dt - self.velocity) * easing(VELOCITY_HALF_LIFE, dt);
 
+        // The clip and the turn of up move the hips on the body.
+        let sum: Vec3 = legs.iter().map(|(leg, _)| leg.hip - floor.point).sum();
+        let clip_hips = sum / legs.len().max(1) as f32;
+        let mut carriage = Carriage { capsule: moved, sway: Vec3::ZERO };
+        if !self.feet.is_empty() {
+            carriage.sway = clip_hips - floor.up * self.drop - self.hips;
+        }
+
         let body = Body { velocity: self.velocity, drop: self.drop };
         let mut goals = Vec::new();
         let mut wanted = 0.0_f32;
@@ -253,40 +259,10 @@ impl Stance {
             needed = needed.max(drop_to_reach(leg, ankle, floor.up));
         }
 
-        self.move_pelvis(params, wanted, needed, moved, floor.up, dt);
+        self.move_pelvis(params, wanted, needed, carriage, floor.up, dt);
+        self.hips = clip_hips - floor.up * self.drop;
         observer.observe(|| Event::Lowered { wanted, drop: self.drop });
         goals
-    }
-
-    /// Eases the drop towards what the feet want, and to no less than they need. The capsule has
-    /// just `moved`.
-    fn move_pelvis(
-        &mut self,
-        params: &Params,
-        wanted: f32,
-        needed: f32,
-        moved: Vec3,
-        up: Vec3,
-        dt: f32,
-    ) {
-        // The pelvis goes on as the character has been going, and not with the capsule's jolts.
-        let unmoved = self.drop + moved.dot(up) * params.weight;
-        let coasting = unmoved - self.velocity.dot(up) * dt * params.weight;
-
-        // It rises more slowly than it sinks, or it would bob up between any two steps.
-        let half_life = params.half_life * if wanted < coasting { RISE_TIME } else { 1.0 };
-        let eased = coasting + (wanted - coasting) * easing(half_life, dt);
-        let eased = eased.min(wanted + MOST_CROUCH);
-
-        // A foot that is out of reach for a moment shows less than a pelvis that jumps.
-        let speed = (unmoved - eased.max(needed)) / dt;
-        let gain = PELVIS_ACCELERATION * dt;
-        let speed = speed.max(self.pelvis_speed - gain).min(self.pelvis_speed + gain);
-        let fastest = PELVIS_SPEED + self.velocity.length();
-        let speed = speed.max(-fastest).min(fastest);
-
-        self.drop = (unmoved - speed * dt).max(-params.max_drop).min(params.max_drop);
-        self.pelvis_speed = (unmoved - self.drop) / dt;
     }
 
     /// The character's velocity over the ground that it stands on, smoothed.
