@@ -96,3 +96,11 @@ fn it_leans_into_a_turn_and_straightens_after() {
         assert!(states.iter().all(|state| state.gait.start.is_none()));
     }
 }
+
+#[test]
+fn a_lean_ends_at_exactly_zero() {
+    let mut rig = Rig::new(floor(9.0), Vec3::ZERO, Mode::Walk);
+    rig.state.gait.lean = Vec2::new(14.0, -8.0);
+    rig.run_for(Vec2::ZERO, 3.0);
+    assert_eq!(rig.state.gait.lean, Vec2::ZERO);
+}

@@ -29,5 +29,6 @@ mod slide;
 mod steady_boots;
 mod steps;
 mod thrusters;
+mod tight_places;
 mod turret;
 mod walk;

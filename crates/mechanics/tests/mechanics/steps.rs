@@ -43,13 +43,13 @@ fn assert_grounded(states: &[State]) {
     assert!(airborne.is_none(), "{airborne:?}");
 }
 
-/// No tick of a walk goes back, or is over twice its `speed`. It may sink at 3 m/s.
+/// No tick of a walk goes back, or is over 1.6 times its `speed`. It may sink at 3 m/s.
 #[track_caller]
 fn assert_smooth(states: &[State], stick: Vec2, speed: f32) {
     assert_grounded(states);
     for state in &states[1..] {
         let least = if state.velocity.y < 0.0 { 3.1 } else { 0.0 };
-        let most = (2.0 * speed).max(least);
+        let most = (1.6 * speed).max(least);
         let forwards = state.velocity.dot(vec3(stick.x, 0.0, -stick.y));
         assert!(forwards > -0.06, "{} at {}", state.velocity, state.feet);
         assert!(

@@ -157,3 +157,33 @@ fn the_hair_stays_in_front_of_the_shoulder_and_out_of_the_skin() {
     );
     assert!(hair_clearance(&edited("hair", [Edit::set("hair.collide", false)])) < -0.01);
 }
+
+#[test]
+fn a_launch_straightens_the_legs_without_a_pop_at_any_tick_rate() {
+    for rate in (30..=60).chain([144, 240]) {
+        let take = simulate(&document(&format!(
+            "duration = 1.5\ntick_rate = {rate}\nsetup.mode = 'magboots'\n\
+            [[level.box]]\ncenter = [0, -0.5, 0]\nsize = [40, 1, 40]\n\
+            [[input]]\nat = 0.5\nlaunch = true"
+        )));
+        assert_eq!(take.findings(), [], "{rate} ticks a second");
+        let heights = values(&take, "pelvis.y");
+        let lowest = heights.iter().copied().fold(f64::MAX, f64::min);
+        assert!(heights[0] - lowest > 0.2, "it crouches from {} to {lowest}", heights[0]);
+    }
+}
+
+#[test]
+fn a_jump_plays_the_fall_from_when_it_leaves_the_floor() {
+    let take = simulate(&document(
+        "duration = 1.5\nparams.walk.jump_height = 1\n\
+        [[level.box]]\ncenter = [0, -0.5, 0]\nsize = [40, 1, 40]\n\
+        [[input]]\nat = 0\nmove = [0, 1]\n[[input]]\nat = 0.5\njump = true",
+    ));
+    // Walking, rising, at the top, and falling.
+    for (tick, motion) in [(30, "strafe"), (32, "fall"), (58, "fall"), (75, "fall")] {
+        let steps = take.explain(tick).steps;
+        let animate = steps.iter().find(|step| step.label == "Animate").unwrap();
+        assert_eq!(animate.summary, motion, "tick {tick}");
+    }
+}

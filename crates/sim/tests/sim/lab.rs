@@ -258,20 +258,21 @@ fn a_hunt_finds_where_the_hip_estimator_shakes_and_repeats_itself() {
 }
 
 #[test]
+fn a_hunt_on_open_ground_finds_no_pop_of_the_pelvis_at_thirty_ticks_a_second() {
+    let text = "tick_rate = 30\nsetup.mode = 'magboots'\nduration = 1\n\
+        [[level.box]]\ncenter = [0, -0.5, 0]\nsize = [200, 1, 200]";
+    assert_eq!(hunt(document(text).scene(), 200, 1), [""; 0]);
+}
+
+#[test]
 #[ignore = "needs the corpus"]
-fn a_hunt_in_the_dungeon_catches_the_hip_estimator_and_one_known_fault_of_walking() {
+fn a_hunt_in_the_dungeon_catches_the_hip_estimator_and_nothing_on_defaults() {
     let dungeon = Document::open(&corpus().join("levels/dungeon.obj")).unwrap().scene().clone();
     let caught = hunt(&dungeon.with(Edit::set("magboots.estimator", "hip_local")).unwrap(), 60, 1);
     println!("{} catches with hip_local", caught.len());
     assert!(caught.contains(&"oscillation"));
     assert_eq!(hunt(&dungeon, 600, 2), [""; 0]);
-
-    // Walking has one known fault here: it steps into a crevice of three walls, and cannot leave.
-    let walking = dungeon.with(Edit::set("setup.mode", "walk")).unwrap();
-    let catches = Hunt::new(&walking, 600).run(&Progress::default()).unwrap();
-    assert_eq!(catches.len(), 1, "{catches:?}");
-    assert_eq!(catches[0].finding.kind, "stuck");
-    assert!(catches[0].place.distance(glam::dvec3(8.9, 10.5, 4.6)) < 0.2, "{catches:?}");
+    assert_eq!(hunt(&dungeon.with(Edit::set("setup.mode", "walk")).unwrap(), 600, 1), [""; 0]);
 }
 
 #[test]

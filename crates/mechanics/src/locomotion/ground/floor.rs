@@ -77,7 +77,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         // A round foot touches a step at a steep angle long before it is over the tread.
         for contact in &contacts {
             if let Some(floor) = self.stand_on_step(capsule, contact, last) {
-                return Stance { capsule, floor: Some(floor), footing: Footing::Step };
+                return Stance { footing: Footing::Step, ..Stance::on(floor, capsule) };
             }
         }
 
@@ -86,9 +86,9 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         if self.is_walkable(normal) {
             let point = capsule.a - normal * (capsule.radius + self.params.slide.skin);
             let floor = Floor::new(point, normal, hit.surface.body);
-            return Stance { capsule, floor: Some(floor), footing: Footing::Valley };
+            return Stance { footing: Footing::Valley, ..Stance::on(floor, capsule) };
         }
-        Stance { capsule, floor: None, footing: Footing::TooSteep }
+        Stance { footing: Footing::TooSteep, ..Stance::in_the_air(capsule) }
     }
 
     fn stand_on_step(

@@ -20,15 +20,20 @@ const MAX_CORRECTIONS: usize = 2;
 
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Accepts the move from `start` to `end`, turns it along a ledge, or refuses it.
-    pub(super) fn guard_ledge(&mut self, start: Capsule, floor: Floor, end: Stance) -> Stance {
+    pub(super) fn guard_ledge(
+        &mut self,
+        start: Capsule,
+        floor: Floor,
+        end: Stance,
+    ) -> Option<Stance> {
         if self.is_over_its_floor(end) || self.is_climbing_in(start, floor, end) {
-            return end;
+            return Some(end);
         }
         self.begin(Stage::LedgeGuard);
-        let kept = match self.pull_back(start, floor, end) {
-            Some(kept) => kept,
-            None => self.refuse(start, floor),
-        };
+        let kept = self.pull_back(start, floor, end);
+        if kept.is_none() {
+            self.observer.observe(|| Event::Refused { capsule: start });
+        }
         self.end();
         kept
     }
@@ -110,11 +115,5 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             end = self.stride(start, floor, level);
         }
         None
-    }
-
-    fn refuse(&mut self, start: Capsule, floor: Floor) -> Stance {
-        self.observer.observe(|| Event::Refused { capsule: start });
-        self.report.at_ledge = true;
-        self.snap_to_floor(start, self.params.walk.step_height, floor)
     }
 }

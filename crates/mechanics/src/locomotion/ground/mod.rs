@@ -2,7 +2,8 @@
 //!
 //! A tick's move is cut into short *strides*, and each stride goes through these stages:
 //!
-//! 1. `stride.rs` lays it along the floor and slides it along the walls.
+//! 1. `stride.rs` lays it along the floor and slides it along the walls. In a corner,
+//!    `rattle.rs` may cancel that slide.
 //! 2. `step.rs` turns the part that a low obstacle blocked up that obstacle.
 //! 3. `floor.rs` lowers the capsule to the floor.
 //! 4. `ledge.rs` pulls it back if it has gone over a drop.
@@ -16,12 +17,14 @@ mod air;
 mod floor;
 mod foothold;
 mod ledge;
+mod rattle;
 mod settle;
 mod step;
 mod stride;
 
 use glam::Vec3;
 
+use super::magboots::Estimator;
 use super::{Event, Floor, Footing, Mode, Params, Report, Stage, State, Tick};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
@@ -30,6 +33,10 @@ use crate::slide::Mover;
 /// The longest stride, in radii. A longer one could skip a gap or a stair.
 const STRIDE_IN_RADII: f32 = 0.26;
 const MAX_STRIDES: f32 = 64.0;
+/// Boots roll all the way over an edge if the nearby normals agree at least this well.
+const SURE_OF_UP: f32 = 0.45;
+/// A stride that the ledge guard refuses is tried again at this share of its length.
+const SHORT_STRIDE: f32 = 0.2;
 
 /// Where the capsule is, and what it stands on there.
 #[derive(Clone, Copy)]
@@ -37,15 +44,17 @@ struct Stance {
     capsule: Capsule,
     floor: Option<Floor>,
     footing: Footing,
+    /// Whether the side of a valley turned the stride downhill, which may be against the stick.
+    is_shed: bool,
 }
 
 impl Stance {
     fn on(floor: Floor, capsule: Capsule) -> Self {
-        Self { capsule, floor: Some(floor), footing: Footing::Floor }
+        Self { capsule, floor: Some(floor), footing: Footing::Floor, is_shed: false }
     }
 
     fn in_the_air(capsule: Capsule) -> Self {
-        Self { capsule, floor: None, footing: Footing::Nothing }
+        Self { capsule, floor: None, footing: Footing::Nothing, is_shed: false }
     }
 }
 
@@ -81,6 +90,13 @@ pub(super) fn travel<W: Collision + ?Sized, O: Observer<Event>>(
     let mut overhang = params.capsule.radius * libm::sinf(max_slope.to_radians());
     if state.mode == Mode::Walk {
         overhang = overhang.min(params.ledge_guard.overhang);
+    }
+    // In the mouth of a slot the two sides cancel, and there is no next face to turn to. The edge
+    // then acts as a ledge, before the boots have sunk to where up is lost.
+    if let Some(estimate) = tick.report.estimate
+        && params.magboots.estimator == Estimator::Enclosed
+    {
+        overhang *= (estimate.confidence / SURE_OF_UP).min(1.0);
     }
     let mut ground = Ground {
         world: tick.world,
@@ -152,7 +168,17 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         if !self.params.ledge_guard.enabled {
             return to;
         }
-        self.guard_ledge(from, floor, to)
+        if let Some(kept) = self.guard_ledge(from, floor, to) {
+            return kept;
+        }
+
+        // Where a wall and a drop leave little room, a whole stride can overshoot the way out.
+        let to = self.stride(from, floor, level * SHORT_STRIDE);
+        if let Some(kept) = self.guard_ledge(from, floor, to) {
+            return kept;
+        }
+        self.report.at_ledge = true;
+        self.snap_to_floor(from, self.params.walk.step_height, floor)
     }
 
     fn is_walkable(&self, normal: Vec3) -> bool {

@@ -33,7 +33,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         // A stride onto a steep face slips back off it. The next would climb it again, and the
         // body would shake there, so it stays.
         let is_thrown_back = moved.dot(wanted) < -BACKWARDS * wanted.length();
-        if is_thrown_back {
+        if is_thrown_back && !snapped.is_shed {
             to = self.snap_to_floor(start, self.params.walk.step_height, floor);
         }
 

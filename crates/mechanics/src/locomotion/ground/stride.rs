@@ -8,10 +8,14 @@ use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact};
 use crate::locomotion::{Event, Floor, Mode, Stage};
 use crate::math::project_on_plane;
-use crate::slide::{Slide, support_normal};
+use crate::slide::{Slide, clip_velocity, support_normal};
 
 /// A move that loses less than this share of its length was not blocked.
 const BLOCKED: f32 = 0.002;
+/// A move along a crease that makes less than this share of its length gets nowhere.
+const DEAD_END: f32 = 0.03;
+/// A move that has less than this share of its length along a crease goes across it.
+const ACROSS: f32 = 0.5;
 
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Shortens a level move so that it has its full length once it is laid on the slope.
@@ -32,12 +36,25 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Moves from `floor` by `level`, which is at right angles to up.
     pub(super) fn stride(&mut self, capsule: Capsule, floor: Floor, level: Vec3) -> Stance {
         // Tilt the move onto the floor without changing its heading.
-        let slope = self.floor_ahead(&self.mover.touching(capsule), level);
+        let contacts = self.mover.touching(capsule);
+        let mut slope = self.floor_ahead(&contacts, level);
+        let is_crease = slope != self.up && contacts.iter().all(|contact| contact.normal != slope);
+        let is_shed = is_crease && self.is_shed(&contacts, slope, level);
+        if is_shed {
+            slope = self.up;
+        }
         let motion = level + self.up * self.rise_over(slope, level);
         self.observer.observe(|| Event::Proposed { capsule, motion });
 
         // In this slide, all that is steep is a wall.
-        let slide = self.slide_along(slope, capsule, motion);
+        let mut slide = self.slide_along(slope, capsule, motion);
+
+        // A crease may lead nowhere, as in a pit of three faces. A level move follows one face
+        // out of it, and the snap finds the next crease.
+        let is_dead_end = slide.capsule.a.distance(capsule.a) < DEAD_END * level.length();
+        if is_crease && is_dead_end && !is_shed {
+            slide = self.slide_along(self.up, capsule, level);
+        }
 
         // One of those walls may be a step.
         let moved = slide.capsule.a - capsule.a;
@@ -50,10 +67,31 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             }
         }
 
+        if is_blocked && self.is_rattle(slope, capsule, slide.capsule, motion) {
+            slide.capsule = capsule;
+        }
+
         // The snap reaches a step down, or as far as the steepest floor drops in this move.
         let max_slope_tan = libm::tanf(self.max_slope.to_radians());
         let depth = self.params.walk.step_height.max(motion.length() * max_slope_tan);
-        self.snap_to_floor(slide.capsule, depth, floor)
+        Stance { is_shed, ..self.snap_to_floor(slide.capsule, depth, floor) }
+    }
+
+    /// Whether a move across a sloping `crease` gets further along the face that it presses on.
+    ///
+    /// It then follows that face, as it would a wall, and the snap takes it down the crease.
+    /// Otherwise the top of a crease would hold a walker that is steered to either side.
+    fn is_shed(&self, contacts: &[Contact], crease: Vec3, level: Vec3) -> bool {
+        let level_part = |normal: Vec3| project_on_plane(normal, self.up).normalize_or_zero();
+        let downhill = level_part(crease);
+        let along_crease = level.dot(downhill).abs();
+        if along_crease > ACROSS * level.length() {
+            return false;
+        }
+        let steep = contacts.iter().filter(|contact| !self.is_walkable(contact.normal));
+        let along_face = clip_velocity(level, steep.map(|contact| level_part(contact.normal)));
+        let gain = along_face.length() - along_crease;
+        along_face.dot(downhill) > 0.0 && gain > DEAD_END * level.length()
     }
 
     fn try_step_up(
@@ -63,9 +101,20 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         blocked: Vec3,
         most_rise: f32,
     ) -> Option<Stance> {
-        let normal = self.step_in_the_way(capsule, floor, blocked)?;
+        // A slide round the corner of a step ends clear of it, so close up to it again.
+        let contacts = self.mover.touching(capsule);
+        let is_in_the_way = |contact: &Contact| {
+            !self.is_walkable(contact.normal) && contact.normal.dot(blocked) < 0.0
+        };
+        let mut closed = Vec3::ZERO;
+        if !contacts.iter().any(is_in_the_way) {
+            closed = self.mover.advance(capsule, blocked).0;
+        }
+
+        let at_step = capsule.moved(closed);
+        let normal = self.step_in_the_way(at_step, floor, blocked - closed)?;
         self.begin(Stage::StepUp);
-        let climbed = self.climb(capsule, floor, normal, blocked, most_rise);
+        let climbed = self.climb(at_step, floor, normal, blocked - closed, most_rise);
         let gain = (climbed.capsule.a - capsule.a).dot(blocked.normalize_or_zero());
         let taken = climbed.floor.is_some() && gain > -1e-5;
         self.observer.observe(|| Event::StepChosen { gain, taken });
