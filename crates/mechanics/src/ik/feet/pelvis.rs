@@ -52,13 +52,14 @@ impl Stance {
         let sway_jolt = carriage.sway - self.carriage.sway;
         let clip_gain = sway_jolt.dot(up) / dt;
         let speed = (unmoved - eased.max(needed)) / dt;
-        let mut speed = limit_gain(speed, self.pelvis_speed, PELVIS_ACCELERATION * dt, clip_gain);
+        let mut speed =
+            limit_gain(speed, self.pelvis_speed, PELVIS_ACCELERATION * dt, clip_gain, dt);
 
         // A jolt to the side cannot be hidden. Hiding only its upward part would tear the pelvis
         // from the body, so the two go together.
         if project_on_plane(capsule_jolt + sway_jolt, up).length() > JOLT {
             let with_body = self.pelvis_speed + capsule_jolt.dot(up) * params.weight / dt;
-            speed = limit_gain(speed, with_body, JOLT / dt, clip_gain);
+            speed = limit_gain(speed, with_body, JOLT / dt, clip_gain, dt);
         }
         let fastest = PELVIS_SPEED + self.velocity.length();
         let speed = speed.max(-fastest).min(fastest);
@@ -69,10 +70,11 @@ impl Stance {
     }
 }
 
-/// Keeps `speed` within `most` of the speed `before`. What the clip gains in the same direction
-/// counts against that, or a dip for a foot and the clip's own dip would add up to a pop.
-fn limit_gain(speed: f32, before: f32, most: f32, clip_gain: f32) -> f32 {
-    let upwards = (most - clip_gain.max(0.0)).max(0.0);
-    let downwards = (most + clip_gain.min(0.0)).max(0.0);
+/// Keeps `speed` within `most` of the speed `before`, and within what the clip leaves of a jolt.
+/// A dip for a foot and the clip's own dip could otherwise add up to a pop.
+fn limit_gain(speed: f32, before: f32, most: f32, clip_gain: f32, dt: f32) -> f32 {
+    let together = most.max(JOLT / dt);
+    let upwards = (together - clip_gain.max(0.0)).max(0.0).min(most);
+    let downwards = (together + clip_gain.min(0.0)).max(0.0).min(most);
     speed.max(before - downwards).min(before + upwards)
 }
