@@ -162,9 +162,9 @@ pub struct TuneArgs {
     /// Write the values if they pass: a preset or, if one is no parameter, a copy of the scene
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// About how many sets of values to try
-    #[arg(long, value_name = "N", default_value_t = 360, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    budget: u32,
+    /// About how many sets of values to try [default: 360, or 48 for a Godot game]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    budget: Option<u32>,
     /// The same seed gives the same answer
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -185,7 +185,7 @@ pub fn tune(args: &TuneArgs, out: &mut impl Write) -> Result<bool> {
     }
     tune.minimise.clone_from(&args.minimise);
     tune.seed = args.seed;
-    tune.budget = args.budget as usize;
+    tune.budget = args.budget.map_or(tune.budget, |budget| budget as usize);
     tune.margin = f64::from(args.margin) / 100.0;
     let other_key = tune.first_that_is_no_parameter();
     if let Some(path) = &args.out {

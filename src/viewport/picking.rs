@@ -81,6 +81,7 @@ fn distance(lens: &Lens, pointer: Pos2, shape: &Shape) -> Option<f32> {
         | Shape::Block(..)
         | Shape::Membrane(..)
         | Shape::Skin(_)
+        | Shape::Mesh(_)
         | Shape::Lamp(..) => None,
         _ => None,
     }

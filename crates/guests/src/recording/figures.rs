@@ -52,7 +52,11 @@ impl Figure {
             Shape::Limb(a, b, radius) => {
                 [a, b].into_iter().for_each(|end| self.grow(*end, *radius))
             }
-            Shape::Block(center, _, half) => self.grow(*center, half.max_element()),
+            Shape::Block(center, rotation, half) => {
+                let reach = glam::Mat3::from_quat(*rotation).abs() * *half;
+                self.grow(*center - reach, 0.0);
+                self.grow(*center + reach, 0.0);
+            }
             Shape::Mesh(triangles) => triangles.iter().flatten().for_each(|it| self.grow(*it, 0.0)),
             _ => {}
         }
@@ -110,7 +114,7 @@ impl Figures {
         for (actor, figure) in &self.all {
             let Some(subject) = figure.subject(space) else { continue };
             let is_in_focus = in_focus == Some(*actor);
-            let mut top = subject.center + Vec3::Y * subject.radius;
+            let mut top = subject.center + (subject.center - subject.base);
             if figure.bounds.is_none() {
                 let tone = if is_in_focus { Tone::White } else { Tone::Blue };
                 draw_ball(subject, figure.rotation.is_some(), tone, out);

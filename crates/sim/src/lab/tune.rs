@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::margin::{Dial, Margin};
 use super::{Bench, Progress, tidy};
+use crate::code::Kind;
 use crate::fields::Range;
 use crate::scene::{assignment_lines, write_preset};
 use crate::text::inline;
@@ -230,7 +231,10 @@ impl Tune {
             freedoms
                 .extend(freedoms.iter().all(|it| it.key != freedom.key).then(|| freedom.clone()));
         }
-        Self { scenes, freedoms, minimise: None, seed: 1, budget: 360, margin: 0.0 }
+        // A game's take costs a hundred of a script's.
+        let is_a_game = scenes.iter().any(|scene| scene.system().guest() == Some(Kind::Game));
+        let budget = if is_a_game { 48 } else { 360 };
+        Self { scenes, freedoms, minimise: None, seed: 1, budget, margin: 0.0 }
     }
 
     /// The first key that may change and is no parameter. With one, a preset cannot hold the answer.
