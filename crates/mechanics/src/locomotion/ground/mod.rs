@@ -28,6 +28,7 @@ use super::magboots::Estimator;
 use super::{Event, Floor, Footing, Mode, Params, Report, Stage, State, Tick};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
+use crate::math::project_on_plane;
 use crate::slide::Mover;
 
 /// The longest stride, in radii. A longer one could skip a gap or a stair.
@@ -37,6 +38,8 @@ const MAX_STRIDES: f32 = 64.0;
 const SURE_OF_UP: f32 = 0.45;
 /// A stride that the ledge guard refuses is tried again at this share of its length.
 const SHORT_STRIDE: f32 = 0.2;
+/// A floor that is this many radii to the side of the feet is clung to, and not stood on.
+const CLINGING: f32 = 0.93;
 
 /// Where the capsule is, and what it stands on there.
 #[derive(Clone, Copy)]
@@ -173,9 +176,13 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         }
 
         // Where a wall and a drop leave little room, a whole stride can overshoot the way out.
-        let to = self.stride(from, floor, level * SHORT_STRIDE);
-        if let Some(kept) = self.guard_ledge(from, floor, to) {
-            return kept;
+        // A body that only clings to the side of a step must not creep further along it.
+        let to_floor = project_on_plane(floor.point - from.a, self.up);
+        if to_floor.length() < CLINGING * from.radius {
+            let to = self.stride(from, floor, level * SHORT_STRIDE);
+            if let Some(kept) = self.guard_ledge(from, floor, to) {
+                return kept;
+            }
         }
         self.report.at_ledge = true;
         self.snap_to_floor(from, self.params.walk.step_height, floor)

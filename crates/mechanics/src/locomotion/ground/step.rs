@@ -14,9 +14,10 @@ use crate::slide::UPRIGHT;
 
 /// A ledge shallower than this, in metres, is only the trim of a wall.
 pub(super) const TREAD_DEPTH: f32 = 0.08;
-/// The body rises at up to this many times the speed at which it pushes into a step. With the move
-/// forwards, that is half as fast again as it walks. Any faster looks like a hop.
-pub(super) const CLIMB_RATIO: f32 = 1.1;
+/// The body rises at up to this many times the speed at which it pushes into a step, ...
+const CLIMB_RATIO: f32 = 1.5;
+/// ... and up to this many times the speed at which it walks. Any faster looks like a hop.
+pub(super) const MOST_RISE: f32 = 1.1;
 /// A contact whose normal rises by less than this is too sheer for a climbing body to rest on.
 const SHEER: f32 = 0.2;
 /// A step may be this much over the step height, for rounding.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::step::CLIMB_RATIO;
+use super::step::MOST_RISE;
 use super::{Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact};
@@ -61,7 +61,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let blocked = level - project_on_plane(moved, self.up);
         let is_blocked = blocked.length() > BLOCKED * level.length();
         if is_blocked && self.params.walk.step_height > 0.0 {
-            let most_rise = (CLIMB_RATIO * level.length() - moved.dot(self.up)).max(0.0);
+            let most_rise = (MOST_RISE * level.length() - moved.dot(self.up)).max(0.0);
             if let Some(climbed) = self.try_step_up(slide.capsule, floor, blocked, most_rise) {
                 return climbed;
             }
