@@ -2,6 +2,7 @@
 //!
 //! Arguments pick parts by name: `cargo bench --bench budgets -- slider seek`.
 
+mod game;
 mod guests;
 mod level;
 mod memory;
@@ -89,6 +90,7 @@ fn main() -> Result<()> {
         ("frame", frame),
         ("level", level::million_triangles),
         ("scaling", takes::scaling),
+        ("game", game::slider),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);

@@ -37,7 +37,7 @@ pub fn sliders() -> Result<()> {
     for name in files.iter().filter_map(|file| file.file_stem()?.to_str()) {
         let document = sample(name, 10.0)?;
         let budget = match document.scene().system().name {
-            "drones" => continue,
+            "drones" | "recording" => continue,
             "flight" => 200.0,
             _ => 50.0,
         };
