@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use crate::curve::Curve;
 use crate::math::{easing, rotation_vector, turn_by};
 
 /// How the camera follows.
@@ -59,6 +60,10 @@ pub struct Params {
     #[default = 0.7]
     #[schemars(range(min = 0.05, max = 3.0), extend("unit" = "s"))]
     pub launch_shake_time: f32,
+    /// Multiplies the kick on launch, from its start to its end. A steep part is a second kick.
+    #[default(Curve::flat(1.0))]
+    #[schemars(extend("minimum" = 0.0, "maximum" = 2.0))]
+    pub launch_shake_shape: Curve,
     /// Size of the jolt on landing. Too much causes motion sickness.
     #[default = 3.0]
     #[schemars(range(min = 0.0, max = 15.0), extend("unit" = "deg"))]
@@ -67,6 +72,10 @@ pub struct Params {
     #[default = 0.45]
     #[schemars(range(min = 0.05, max = 3.0), extend("unit" = "s"))]
     pub landing_shake_time: f32,
+    /// Multiplies the jolt on landing, from its start to its end. A high end rings on.
+    #[default(Curve::flat(1.0))]
+    #[schemars(extend("minimum" = 0.0, "maximum" = 2.0))]
+    pub landing_shake_shape: Curve,
 }
 
 /// A moment that has a shake of its own.
@@ -153,6 +162,13 @@ impl Cue {
             Self::Landing => (&LANDING_KEYS, params.landing_shake, params.landing_shake_time),
         }
     }
+
+    fn envelope(self, params: &Params) -> &Curve {
+        match self {
+            Self::Launch => &params.launch_shake_shape,
+            Self::Landing => &params.landing_shake_shape,
+        }
+    }
 }
 
 impl State {
@@ -177,6 +193,7 @@ impl State {
     pub fn shot(&self, params: &Params) -> Shot {
         let sample = |shake: &Shake| {
             let (keys, size, _) = shake.cue.shake(params);
+            let size = size * shake.cue.envelope(params).at(shake.progress);
             let place = shake.progress.clamp(0.0, 1.0) * (keys.len() - 1) as f32;
             let key = (place as usize).min(keys.len() - 2);
             keys[key].lerp(keys[key + 1], crate::math::smooth_step(place - key as f32)) * size

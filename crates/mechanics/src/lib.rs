@@ -26,6 +26,7 @@ pub mod behaviour;
 pub mod camera;
 pub mod collision;
 pub mod companion;
+pub mod curve;
 pub mod debris;
 pub mod drones;
 pub mod flight;

@@ -7,6 +7,7 @@ use smart_default::SmartDefault;
 
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
+use crate::curve::Curve;
 use crate::slide::{self, Mover, Plane, Ride, clip_velocity, support_normal};
 
 /// How the character moves by itself.
@@ -51,6 +52,9 @@ pub struct Params {
     #[default = 1.5]
     #[schemars(range(min = 0.2, max = 3.0), extend("unit" = "m"))]
     pub height: f32,
+    /// The share of full speed, for a stick that is pushed from nothing on the left to fully on
+    /// the right. Too low a middle feels dead; too high a one cannot creep.
+    pub stick_response: Curve,
 }
 
 /// All that the character remembers.
@@ -146,7 +150,8 @@ impl State {
             return;
         }
 
-        self.control(params, input, push, dt);
+        let movement = params.stick_response.reshape(input.movement);
+        self.control(params, Input { movement, ..input }, push, dt);
 
         // On a floor, gravity presses straight into it, or the character would creep downhill.
         let gravity = -self.floor.unwrap_or(Vec3::Y) * params.gravity;

@@ -73,6 +73,7 @@ pub use {glam, schemars, serde, smart_default};
 pub mod prelude {
     pub use glam::{Quat, Vec2, Vec3, vec2, vec3};
     pub use quarterstep_mechanics::collision::Capsule;
+    pub use quarterstep_mechanics::curve::Curve;
     pub use schemars::{self, JsonSchema};
     pub use serde::{Deserialize, Serialize};
     pub use smart_default::SmartDefault;

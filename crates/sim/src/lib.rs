@@ -75,6 +75,8 @@ pub mod import {
 pub mod schema {
     pub use serde_json::Value;
 
+    #[doc(hidden)]
+    pub use crate::fields::MOST_CURVE_KEYS;
     pub use crate::fields::{Choice, Field, Kind, Range, Role};
     pub use crate::system::json_schema;
 }

@@ -1,7 +1,7 @@
 use crate::rigged::size::scale;
 use quarterstep_sdk::character::Rig;
 
-const ABOUT: &str = "Your rig. Under Scene, pick another motion or correct its scale. Its joints are under Skeleton.";
+const ABOUT: &str = "Your rig. Under Scene, pick another motion or correct its scale. Its joints, and the way to IK, are under Skeleton.";
 
 /// A scene, beside the rig in the file `name`, that plays its walk or else its first clip.
 pub(super) fn scene(name: &str, rig: &Rig) -> String {

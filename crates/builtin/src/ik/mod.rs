@@ -1,5 +1,6 @@
 //! Chains of a rig that reach for targets.
 
+mod bare_rig;
 mod setup;
 
 use std::f32::consts::TAU;
@@ -21,7 +22,7 @@ use super::rigged::{self, convergence};
 use quarterstep_sdk::Watched;
 use quarterstep_sdk::character::Rig;
 use quarterstep_sdk::character::{Figure, SKELETON};
-use quarterstep_sdk::explain::{Explanation, Tone};
+use quarterstep_sdk::explain::{Emphasis, Explanation, Shape, Tone};
 use quarterstep_sdk::findings::{ITERATION_CAP, NOT_REACHED};
 use quarterstep_sdk::{Context, Description, Saved};
 use quarterstep_sdk::{Layer, Result};
@@ -187,6 +188,23 @@ impl Ik {
         }
     }
 
+    /// The chains as they were solved, for the start, which has no steps to draw them.
+    fn draw_chains(&self, tolerance: f32, out: &mut Explanation) {
+        let Layout { rig, actor, limbs, .. } = &*self.layout;
+        let world = rig.skeleton().world(&self.pose, *actor);
+        for (limb, outcome) in limbs.iter().zip(&self.outcomes) {
+            let joints: Vec<_> = limb.chain.links().iter().map(|it| world[it.0].position).collect();
+            let tip = joints[joints.len() - 1];
+            let is_reached = tip.distance(outcome.target) <= tolerance + 1e-5;
+            let tone = if is_reached { Tone::Green } else { Tone::Red };
+            let bones = joints.windows(2).map(|ends| Shape::Line(ends[0], ends[1]));
+            let points = joints.iter().chain([&outcome.target]).map(|&at| Shape::Point(at));
+            for shape in bones.chain(points) {
+                out.draw(rigged::CHAINS.name, tone, Emphasis::Strong, shape);
+            }
+        }
+    }
+
     /// The most that any joint is past its limit, in degrees.
     fn excess(&self) -> f32 {
         let joints = self.layout.rig.skeleton().joints();
@@ -331,7 +349,14 @@ impl System for Ik {
         }
     }
 
-    fn draw(&self, _: &Params, tick: &Tick, explanation: &mut Explanation) {
+    fn scene_for_rig(file: &str, rig: &Rig) -> Option<String> {
+        Some(bare_rig::scene(file, rig))
+    }
+
+    fn draw(&self, params: &Params, tick: &Tick, explanation: &mut Explanation) {
+        if explanation.steps.is_empty() {
+            self.draw_chains(params.solver.tolerance, explanation);
+        }
         for (index, limb) in self.layout.limbs.iter().enumerate() {
             explanation.carry(format!("setup.chain.{index}"), limb.carried(&self.state, tick.dt));
         }

@@ -103,20 +103,25 @@ struct LimitSetup {
     kind: Kind,
     /// A hinge's axis. Without it, a positive angle bends the joint further the way that it is
     /// bent at rest, or about +X if it is straight.
+    #[schemars(extend("only_with" = {"kind": ["hinge"]}))]
     axis: Option<[f32; 3]>,
     /// A hinge's least and greatest angle from rest.
     #[default([0.0, 140.0])]
     #[schemars(inner(range(min = -360.0, max = 360.0)), extend("unit" = "deg"))]
+    #[schemars(extend("only_with" = {"kind": ["hinge"]}))]
     range: [f32; 2],
     /// From the middle of a socket's cone to its rim.
     #[default = 60.0]
     #[schemars(range(min = 0.0, max = 175.0), extend("unit" = "deg"))]
+    #[schemars(extend("only_with" = {"kind": ["socket"]}))]
     swing: f32,
     /// A socket's least and greatest twist.
     #[default([-45.0, 45.0])]
     #[schemars(inner(range(min = -180.0, max = 180.0)), extend("unit" = "deg"))]
+    #[schemars(extend("only_with" = {"kind": ["socket"]}))]
     twist: [f32; 2],
     /// The middle of a socket's cone. Without it, that is where the bone points at rest.
+    #[schemars(extend("only_with" = {"kind": ["socket"]}))]
     toward: Option<[f32; 3]>,
 }
 

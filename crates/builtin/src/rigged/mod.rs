@@ -4,6 +4,7 @@ pub(super) mod blend_view;
 pub(super) mod clips;
 pub(super) mod convergence;
 pub(super) mod ik_steps;
+pub(super) mod legs;
 mod limits;
 pub(super) mod mixer_steps;
 pub(super) mod size;

@@ -23,6 +23,8 @@ pub enum Kind {
     Whole(f64, Option<Range>),
     Switch(bool),
     Vector(Vec3, Option<Range>),
+    /// Its keys, and the range of their values.
+    Curve(Vec<[f64; 2]>, Option<Range>),
     Choice(String, Vec<String>),
     Text(String),
     Group(Vec<Field>),
@@ -98,6 +100,7 @@ impl Field {
             Kind::Switch(is_on) => json!(is_on),
             Kind::Vector(vector, _) => json!(vector.to_array().map(shortest)),
             Kind::Choice(text, _) | Kind::Text(text) => json!(text),
+            Kind::Curve(keys, _) => json!(keys),
             Kind::Group(_) => Value::Null,
             Kind::List(_) => json!([]),
         }
@@ -110,6 +113,10 @@ impl Field {
             Kind::Switch(_) => json!({ "type": "boolean" }),
             Kind::Vector(_, range) => vector_schema(3, number_schema("number", *range)),
             Kind::Choice(_, choices) => json!({ "type": "string", "enum": choices }),
+            Kind::Curve(_, range) => {
+                let [least, greatest] = range.unwrap_or([0.0, 1.0]);
+                json!({ "type": "array", "format": "curve", "minimum": least, "maximum": greatest })
+            }
             Kind::Text(_) => json!({ "type": "string" }),
             Kind::Group(fields) => table_schema(fields),
             Kind::List(item) => json!({ "type": "array", "items": item.schema() }),

@@ -168,9 +168,10 @@ fn leaf(key: &str, name: &str, table: &Table) -> Result<Field> {
         (Value::String(_), None) => Kind::Text(String::read(&default)?),
         (Value::Boolean(is_on), None) => Kind::Switch(*is_on),
         (Value::Vector(_), None) => Kind::Vector(Vec3::read(&default)?, range),
+        (Value::Table(_), None) => Kind::Curve(curve_keys(&default)?, range),
         (Value::Integer(_) | Value::Number(_), None) => number(key, &options, range)?,
         (other, None) => {
-            let kinds = "a number, a boolean, a vector or a string";
+            let kinds = "a number, a boolean, a vector, a string or a curve";
             return Err(Error::new(format!(
                 "its default is {}, and must be {kinds}",
                 in_words(other)
@@ -188,6 +189,12 @@ fn leaf(key: &str, name: &str, table: &Table) -> Result<Field> {
         only_with: options.get::<Option<Table>>("only_with")?.map(only_with).transpose()?,
         ..Field::new(name, kind)
     })
+}
+
+fn curve_keys(default: &Value) -> Result<Vec<[f64; 2]>> {
+    let wrong = || Error::new("write a curve's default as `{ { 0, 1 }, { 0.5, 0.8 }, { 1, 0 } }`");
+    let keys = Vec::<Vec<f64>>::read(default).map_err(|_| wrong())?;
+    keys.into_iter().map(|key| key.try_into().map_err(|_| wrong())).collect()
 }
 
 fn number(key: &str, options: &Options, range: Option<[f64; 2]>) -> Result<Kind> {

@@ -2,12 +2,14 @@
 
 use glam::{DVec3, Vec3};
 use mlua::{IntoLua, Lua, Table, Value};
+use quarterstep_mechanics::curve::Curve;
 use quarterstep_sdk::Error;
 use quarterstep_sdk::host::{Held, InputKind};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::args::vector;
+use super::args::{Args, vector};
+use super::native;
 use crate::declaration::{Field, Kind};
 
 /// What a scene says of some fields, with defaults for the rest. `origin` is the level's.
@@ -30,6 +32,15 @@ fn value_of(lua: &Lua, field: &Field, written: &Json, origin: DVec3) -> mlua::Re
             let in_file = DVec3::deserialize(value).unwrap_or_default();
             let local = if field.is_place() { in_file - origin } else { in_file };
             Ok(Value::Vector(vector(local.as_vec3())))
+        }
+        Kind::Curve(..) => {
+            let curve = Curve::deserialize(value).unwrap_or_default();
+            let name = field.name.clone();
+            let sample = native::function(lua, move |stack| {
+                let x = Args::new(stack).next::<f32>("x");
+                x.map(|x| curve.at(x)).map_err(|error| format!("the curve `{name}`: {error}"))
+            });
+            sample.map(Value::Function)
         }
         Kind::Group(fields) => table_of(lua, fields, written, origin).map(Value::Table),
         Kind::List(item) => {

@@ -1,5 +1,4 @@
 use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
 
 use super::tree::Tree;
 
@@ -14,10 +13,8 @@ impl Mesh {
     /// Builds the hierarchy. Triangles that have no area or are not finite are left out.
     pub fn new(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         let triangles: Vec<_> = triangles.into_iter().filter(Self::keeps).collect();
-        let boxes: Vec<_> = triangles
-            .iter()
-            .map(|&[a, b, c]| Aabb::new(a.min(b).min(c), a.max(b).max(c)))
-            .collect();
+        let boxes: Vec<_> =
+            triangles.iter().map(|&[a, b, c]| [a.min(b).min(c), a.max(b).max(c)]).collect();
         Self { tree: Tree::new(&boxes), triangles }
     }
 

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::ops::ControlFlow::{self, Continue};
 
 use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
 use smallvec::SmallVec;
 use wide::f32x4;
 
@@ -90,10 +89,11 @@ fn groups_of(leaves: &mut [Leaf], depth: usize) -> SmallVec<[Group<'_>; 4]> {
 }
 
 impl Tree {
-    pub fn new(boxes: &[Aabb]) -> Self {
+    /// Each box is its least corner and its greatest.
+    pub fn new(boxes: &[[Vec3; 2]]) -> Self {
         let mut leaves = Vec::with_capacity(boxes.len());
-        for (own, index) in boxes.iter().zip(0..) {
-            let bounds = Bounds { least: own.mins.into(), greatest: own.maxs.into() };
+        for (&[least, greatest], index) in boxes.iter().zip(0..) {
+            let bounds = Bounds { least: least.into(), greatest: greatest.into() };
             leaves.push(Leaf { bounds, index });
         }
         let mut tree = Self(Vec::new());

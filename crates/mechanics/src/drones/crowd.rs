@@ -1,7 +1,6 @@
 //! Every drone, indexed by place, so that ten times the drones is ten times the work.
 
 use glam::Vec3;
-use parry3d::bounding_volume::Aabb;
 
 use super::Ball;
 use crate::collision::Tree;
@@ -18,8 +17,7 @@ impl Crowd {
     /// Indexes them as they are now.
     pub fn new(balls: impl IntoIterator<Item = Ball>) -> Self {
         let balls: Vec<_> = balls.into_iter().collect();
-        let bounds =
-            |ball: &Ball| Aabb::new(ball.position - ball.radius, ball.position + ball.radius);
+        let bounds = |ball: &Ball| [ball.position - ball.radius, ball.position + ball.radius];
         let tree = Tree::new(&balls.iter().map(bounds).collect::<Vec<_>>());
         let top_speed = balls.iter().map(|ball| ball.velocity.length()).fold(0.0, f32::max);
         Self { balls, tree, top_speed }

@@ -125,6 +125,7 @@ impl Magnet {
             _ => {}
         }
 
+        influence.falloff *= params.force.falloff_shape.at(reach);
         let strength =
             params.force.strength * self.strength * influence.falloff * influence.shaping;
         influence.summed = sum.normalize_or_zero() * if attracts { -strength } else { strength };

@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use crate::curve::Curve;
 use crate::platformer;
 
 /// Everything that tunes magnets and the player. Forces are per kilogram, so they are in m/s².
@@ -59,6 +60,11 @@ pub struct ForceParams {
     #[default = 0.08]
     #[schemars(range(min = 0.0, max = 1.0), extend("unit" = "1/m"))]
     pub falloff: f32,
+    /// Multiplies the force, from a magnet's surface on the left to the edge of its range on the
+    /// right. A steep part is felt as a bump.
+    #[default(Curve::flat(1.0))]
+    #[schemars(extend("minimum" = 0.0, "maximum" = 2.0))]
+    pub falloff_shape: Curve,
     /// The most that all magnets together can give. Too little makes near and far feel the same.
     #[default = 120.0]
     #[schemars(range(min = 1.0, max = 400.0), extend("unit" = "m/s^2"))]

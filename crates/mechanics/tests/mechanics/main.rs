@@ -8,6 +8,7 @@ mod camera;
 mod casts;
 mod collision;
 mod companion;
+mod curve;
 mod depth;
 mod drone_routes;
 mod drones;

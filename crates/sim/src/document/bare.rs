@@ -80,9 +80,8 @@ pub(super) fn scene_for_guest(path: &Path, code: &Code) -> Result<String> {
 fn scene_for_rig(name: &str, folder: &Path) -> Result<String> {
     let rig = load_rig(folder, name)?;
     for system in systems().iter().rev() {
-        let shown = system.guard(|| system.factory()?.scene_for_rig(name, &rig));
-        if let Some(text) = shown.map_err(Error::new)? {
-            return Ok(header(system) + &text);
+        if let Some(text) = crate::scene::rig::scene_text(system, name, &rig)? {
+            return Ok(text);
         }
     }
     Err(Error::new("no system can show a rig by itself").in_source(name))

@@ -1,5 +1,6 @@
 //! Parameters in an engine's own format and units, and traces to and from it.
 
+mod curve;
 mod engine;
 mod godot;
 mod names;
@@ -59,6 +60,10 @@ impl Parameter {
         matches!(self.field.kind, Kind::Number(range) | Kind::Vector { range, .. } if range.whole)
     }
 
+    fn is_curve(&self) -> bool {
+        matches!(self.field.kind, Kind::Curve(_))
+    }
+
     fn is_text(&self) -> bool {
         self.field.kind == Kind::Text
     }
@@ -92,6 +97,9 @@ impl Parameter {
         };
         let Some(component) = self.component else {
             let value = scene.value(&format!("params.{}", self.key));
+            if self.is_curve() {
+                return curve::scaled(value, engine.scale(&self.field.unit));
+            }
             return value.as_f64().map_or(value.clone(), number);
         };
         let (vector_key, _) = self.key.rsplit_once('.').unwrap_or_default();

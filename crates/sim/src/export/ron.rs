@@ -21,12 +21,17 @@ pub(super) fn files(export: &Export) -> Files {
                 open.push(*group);
             }
             let number = |value: &Value| literal(value, parameter.is_whole());
+            let tuple = |numbers: &Value| {
+                let numbers = numbers.as_array().into_iter().flatten();
+                format!("({})", numbers.map(number).collect::<Vec<_>>().join(", "))
+            };
             let value = match value {
                 Value::String(text) if parameter.is_text() => format!("{text:?}"),
                 Value::String(choice) => choice.clone(),
-                Value::Array(numbers) => {
-                    format!("({})", numbers.iter().map(number).collect::<Vec<_>>().join(", "))
+                Value::Array(keys) if parameter.is_curve() => {
+                    format!("[{}]", keys.iter().map(tuple).collect::<Vec<_>>().join(", "))
                 }
+                Value::Array(_) => tuple(value),
                 _ => number(value),
             };
             text += &format!("{}{name}: {value},\n", indent(open.len()));

@@ -1,9 +1,9 @@
 //! A ScriptableObject class, and JSON that `JsonUtility` reads into it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::text::{literal, pascal, quoted};
-use super::{Export, Files, Parameter, Set, names};
+use super::{Export, Files, Parameter, Set, curve, names};
 use crate::Result;
 
 /// The keywords of C#, and what the class has already.
@@ -19,11 +19,36 @@ fn name(parameter: &Parameter) -> String {
     name[..1].to_lowercase() + &name[1..]
 }
 
+/// An `AnimationCurve`, as `JsonUtility` writes one. The wrap mode 2 holds the end's value.
+fn curve_json(written: &Value) -> Value {
+    let keyframe = |key: curve::Key| {
+        json!({
+            "serializedVersion": "3", "time": key.time, "value": key.value,
+            "inSlope": key.tangent, "outSlope": key.tangent,
+            "tangentMode": 0, "weightedMode": 0, "inWeight": 0.0, "outWeight": 0.0,
+        })
+    };
+    let keys: Value = curve::keys(written).into_iter().map(keyframe).collect();
+    json!({ "serializedVersion": "2", "m_Curve": keys, "m_PreInfinity": 2, "m_PostInfinity": 2, "m_RotationOrder": 4 })
+}
+
+fn curve_source(written: &Value) -> String {
+    let keyframe = |key: curve::Key| {
+        let [time, value, tangent] = key.literals();
+        format!("new Keyframe({time}f, {value}f, {tangent}f, {tangent}f)")
+    };
+    let keys: Vec<_> = curve::keys(written).into_iter().map(keyframe).collect();
+    format!("new AnimationCurve({})", keys.join(", "))
+}
+
 pub(super) fn files(export: &Export) -> Result<Files> {
     names::check(export, name, TAKEN)?;
     let class = format!("{}Params", pascal(export.system));
     // `JsonUtility` has an enum as its number.
     let member = |(parameter, value): (&Parameter, &Value)| {
+        if parameter.is_curve() {
+            return (name(parameter), curve_json(value));
+        }
         let number = parameter.choices().iter().position(|choice| value == choice);
         (name(parameter), number.map_or(value.clone(), Value::from))
     };
@@ -56,6 +81,7 @@ fn source(export: &Export, class: &str) -> String {
                 );
                 (kind.clone(), format!("{kind}.{}", pascal(choice)))
             }
+            None if parameter.is_curve() => ("AnimationCurve".to_owned(), curve_source(value)),
             None if value.is_boolean() => ("bool".to_owned(), value.to_string()),
             None if parameter.is_whole() => ("int".to_owned(), value.to_string()),
             None => ("float".to_owned(), literal(value, false) + "f"),

@@ -1,9 +1,9 @@
 //! A DataTable as JSON and as CSV, and its row struct.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::text::{cell, literal, pascal, quoted};
-use super::{Export, Files, Parameter, Set, names};
+use super::{Export, Files, Parameter, Set, curve, names};
 use crate::Result;
 use crate::fields::Kind;
 
@@ -18,6 +18,31 @@ fn name(parameter: &Parameter) -> String {
     )
 }
 
+/// An `FRuntimeFloatCurve`.
+fn curve_json(written: &Value) -> Value {
+    let rich_key = |key: curve::Key| {
+        json!({
+            "InterpMode": "RCIM_Cubic", "TangentMode": "RCTM_User", "Time": key.time, "Value": key.value,
+            "ArriveTangent": key.tangent, "LeaveTangent": key.tangent,
+        })
+    };
+    let keys: Value = curve::keys(written).into_iter().map(rich_key).collect();
+    json!({ "EditorCurveData": { "Keys": keys } })
+}
+
+/// A struct as a table's CSV has it: `(Name=1,List=(2,3))`.
+fn struct_text(value: &Value) -> String {
+    let parts: Vec<_> = match value {
+        Value::Object(members) => {
+            members.iter().map(|(name, value)| format!("{name}={}", struct_text(value))).collect()
+        }
+        Value::Array(items) => items.iter().map(struct_text).collect(),
+        Value::String(word) => return word.clone(),
+        _ => return literal(value, false),
+    };
+    format!("({})", parts.join(","))
+}
+
 fn row(export: &Export, set: &Set) -> serde_json::Map<String, Value> {
     let own = [
         ("Name".to_owned(), pascal(&set.stem).into()),
@@ -25,6 +50,7 @@ fn row(export: &Export, set: &Set) -> serde_json::Map<String, Value> {
     ];
     let value = |parameter: &Parameter, value: &Value| match value.as_str() {
         Some(choice) if !parameter.is_text() => pascal(choice).into(),
+        None if parameter.is_curve() => curve_json(value),
         _ => value.clone(),
     };
     own.into_iter()
@@ -39,7 +65,11 @@ pub(super) fn files(export: &Export) -> Result<Files> {
         export.sets.iter().map(|set| row(export, set)),
     );
     let rows: Vec<_> = rows.collect();
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), cell);
+    let text = |value: &Value| match value {
+        Value::String(text) => cell(text),
+        Value::Object(_) => cell(&struct_text(value)),
+        _ => value.to_string(),
+    };
     let lines = rows.iter().map(|row| row.values().map(text).collect::<Vec<_>>().join(",") + "\n");
     let csv =
         rows[0].keys().cloned().collect::<Vec<_>>().join(",") + "\n" + &lines.collect::<String>();
@@ -67,6 +97,8 @@ fn header(export: &Export, stem: &str) -> String {
                 );
                 (kind.clone(), format!("{kind}::{}", pascal(choice)))
             }
+            // Its keys are in the table.
+            None if parameter.is_curve() => ("FRuntimeFloatCurve".to_owned(), "{}".to_owned()),
             None if value.is_boolean() => ("bool".to_owned(), value.to_string()),
             None if parameter.is_whole() => ("int32".to_owned(), value.to_string()),
             None => ("float".to_owned(), literal(value, false) + "f"),
@@ -81,7 +113,7 @@ fn header(export: &Export, stem: &str) -> String {
         );
     }
     format!(
-        "// {}\n\n#pragma once\n\n#include \"CoreMinimal.h\"\n#include \"Engine/DataTable.h\"\n\
+        "// {}\n\n#pragma once\n\n#include \"CoreMinimal.h\"\n#include \"Curves/CurveFloat.h\"\n#include \"Engine/DataTable.h\"\n\
          #include \"{stem}.generated.h\"\n\n{enums}USTRUCT(BlueprintType)\nstruct F{stem} : public FTableRowBase\n{{\n\
          \tGENERATED_BODY()\n\n\tUPROPERTY(EditAnywhere, BlueprintReadOnly, Category = \"Source\")\n\tFString Title;\n{members}}};\n",
         export.heading(),

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::derive::WIDEST;
-use super::{Field, Kind, Range, Role};
+use super::{Field, Kind, Range, Role, curve};
 use crate::{Error, Result};
 
 /// Of timed entries: one for each tick of the longest take.
@@ -37,6 +37,7 @@ impl Field {
                     return Err(Error::new("a direction cannot be zero"));
                 }
             }
+            (Kind::Curve(range), Value::Array(keys)) => curve::check(keys, *range)?,
             (Kind::Table(_), Value::Object(table)) => self.check_table(table)?,
             (Kind::List(item), Value::Array(items)) => {
                 let (count, most) = (items.len(), self.most_items());
@@ -94,6 +95,7 @@ impl Field {
                 format!("a list of tables, each headed with double brackets: [[{}]]", self.name)
             }
             Kind::List(_) => "a list".into(),
+            Kind::Curve(_) => curve::EXAMPLE.into(),
             Kind::Number(_) => "a number".into(),
             Kind::Text => "text in quotes".into(),
         }

@@ -99,13 +99,9 @@ fn field(name: &str, schema: &Value) -> Result<Field> {
         unit.clone_into(&mut field.unit);
     }
     if !matches!(field.kind, Kind::Table(_)) {
-        field.default = match schema["default"].as_f64() {
-            // Widening turns 0.4 into 0.4000000059; the shortest digits are what was written.
-            Some(number) if schema["format"] == "float" => {
-                (number as f32).to_string().parse().unwrap_or(number).into()
-            }
-            _ => schema["default"].clone(),
-        };
+        let is_single = schema["format"] == "float" || matches!(field.kind, Kind::Curve(_));
+        let default = &schema["default"];
+        field.default = if is_single { as_written(default) } else { default.clone() };
     }
     if !schema["role"].is_null() {
         field.role = Some(role(&schema["role"], &field.kind)?);
@@ -118,6 +114,17 @@ fn field(name: &str, schema: &Value) -> Result<Field> {
         field.only_with = Some((sibling.clone(), texts(choices)));
     }
     Ok(field)
+}
+
+/// Widening an `f32` turns 0.4 into 0.4000000059. The shortest digits are what was written.
+fn as_written(value: &Value) -> Value {
+    if let Some(items) = value.as_array() {
+        return items.iter().map(as_written).collect();
+    }
+    match value.as_f64() {
+        Some(number) => (number as f32).to_string().parse().unwrap_or(number).into(),
+        None => value.clone(),
+    }
 }
 
 /// An `Option` of an enum is either that or null. A scene says null by leaving the key out.
@@ -182,8 +189,9 @@ fn kind(schema: &Value) -> Result<Kind> {
     }
     Ok(match texts(&schema["type"]).first().map(String::as_str) {
         Some("boolean") => Kind::Flag,
-        Some("number" | "integer") => Kind::Number(range(schema)?),
+        Some("number" | "integer") => Kind::Number(range(schema, [-WIDEST, WIDEST])?),
         Some("string") => Kind::Text,
+        Some("array") if schema["format"] == "curve" => Kind::Curve(range(schema, [0.0, 1.0])?),
         Some("array") => {
             let item = field("", &schema["items"])?;
             match (schema["maxItems"].as_u64(), &item.kind) {
@@ -258,9 +266,10 @@ fn check_condition(field: &Field, siblings: &[Field]) -> Result<()> {
     }
 }
 
-fn range(schema: &Value) -> Result<Range> {
-    let min = schema["minimum"].as_f64().unwrap_or(-WIDEST);
-    let max = schema["maximum"].as_f64().unwrap_or(WIDEST);
+/// `usual` has the ends that the schema leaves out.
+fn range(schema: &Value, usual: [f64; 2]) -> Result<Range> {
+    let min = schema["minimum"].as_f64().unwrap_or(usual[0]);
+    let max = schema["maximum"].as_f64().unwrap_or(usual[1]);
     if min >= max {
         return Err(Error::new(format!("its range, from {min} to {max}, is empty")));
     }

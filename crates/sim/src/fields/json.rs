@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Field, Kind, Range};
+use super::{Field, Kind, MOST_CURVE_KEYS, Range};
 
 fn number(range: Range) -> Value {
     let kind = if range.whole { "integer" } else { "number" };
@@ -22,6 +22,14 @@ pub(crate) fn describe(field: &Field) -> Value {
         }
         Kind::Vector { len, min_len, range } => {
             json!({ "type": "array", "items": number(*range), "minItems": min_len, "maxItems": len })
+        }
+        Kind::Curve(range) => {
+            doc += &format!(
+                " Each key is [x, y]: x from 0 to 1, and y from {} to {}.",
+                range.min, range.max
+            );
+            let key = json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 });
+            json!({ "type": "array", "items": key, "minItems": 2, "maxItems": MOST_CURVE_KEYS })
         }
         Kind::List(item) => {
             json!({ "type": "array", "items": describe(item), "maxItems": field.most_items() })

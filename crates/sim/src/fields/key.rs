@@ -64,6 +64,11 @@ impl Field {
                     place.component =
                         Some(axes.clone().position(|a| a == part).ok_or_else(unknown)?);
                 }
+                Kind::Curve(_) => {
+                    return Err(
+                        Error::new("a curve is set as a whole, with all its keys").at_key(key)
+                    );
+                }
                 _ => return Err(Error::new(format!("a single value has no `{part}`")).at_key(key)),
             }
         }

@@ -1,10 +1,12 @@
 //! What may stand in a scene file, and the keys that name its parts.
 
 mod check;
+mod curve;
 mod derive;
 mod json;
 mod key;
 
+pub use curve::MOST_CURVE_KEYS;
 pub(crate) use derive::WIDEST;
 pub(crate) use json::describe;
 pub(crate) use key::{Segment, join, lookup};
@@ -54,6 +56,8 @@ pub enum Kind {
         /// What each may be.
         range: Range,
     },
+    /// The keys of a curve, each as `[x, y]`. X rises from 0 to 1, and y is within the range.
+    Curve(Range),
     /// Named fields.
     Table(Vec<Field>),
     /// Any number of one field.

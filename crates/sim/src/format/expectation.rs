@@ -16,7 +16,8 @@ pub(crate) struct Expectation {
     #[schemars(extend("unit" = "m", "role" = "point"))]
     pub reach: Option<[f64; 3]>,
     /// The zone's radius. Without it, half a metre.
-    #[schemars(range(min = 0.0, max = 1000.0), extend("unit" = "m"))]
+    #[schemars(range(min = 0.0, max = 1000.0))]
+    #[schemars(extend("unit" = "m", "role" = "radius", "default" = 0.5))]
     pub within: Option<f64>,
     /// The position that must enter it. Without it, the one that leaves the trail.
     pub channel: Option<String>,

@@ -25,6 +25,15 @@ pub struct View {
     pub target: Option<[f64; 3]>,
     /// Look through the game's own camera, if the system has one.
     pub game_camera: bool,
+    /// Draw with no perspective, as in a plan.
+    pub orthographic: bool,
+    /// Cut the level open at this coordinate, and leave out what is above it or on the camera's side.
+    #[schemars(extend("unit" = "m"))]
+    pub section: Option<f64>,
+    /// The axis that the cut is across: 0 for x, 1 for y and 2 for z.
+    #[default = 1]
+    #[schemars(range(max = 2))]
+    pub section_axis: usize,
     /// Show the base colours and textures of the meshes and rigs that come from files.
     pub materials: bool,
     /// The tick to open paused at. Without it, the take plays.
@@ -63,6 +72,8 @@ pub struct StopView {
     pub follow: bool,
     /// Look through the game's own camera.
     pub game_camera: Option<bool>,
+    /// Draw with no perspective.
+    pub orthographic: Option<bool>,
     /// The index of the actor that is explained.
     #[schemars(range(max = 100_000))]
     pub focus: Option<usize>,
@@ -84,6 +95,7 @@ impl View {
             distance: stop.distance.unwrap_or(self.distance),
             target: if stop.follow { None } else { stop.target.or(self.target) },
             game_camera: stop.game_camera.unwrap_or(self.game_camera),
+            orthographic: stop.orthographic.unwrap_or(self.orthographic),
             focus: stop.focus.unwrap_or(self.focus),
             show: layers(&self.show, &stop.show, &stop.hide),
             hide: layers(&self.hide, &stop.hide, &stop.show),

@@ -1,6 +1,7 @@
 //! Questions that take many takes to answer. They run on all cores, and no answer depends on how
 //! many there are.
 
+mod evolution;
 mod hunt;
 mod margin;
 mod pull;

@@ -1,10 +1,11 @@
 //! A search for values that meet every expectation, by CMA-ES.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use cmaes::{CMAESOptions, DVector};
+use rayon::prelude::*;
 use serde_json::Value;
 
+use super::evolution::{Cloud, POPULATION};
 use super::margin::{Dial, Margin};
 use super::{Bench, Progress, tidy};
 use crate::code::Kind;
@@ -13,8 +14,6 @@ use crate::scene::{assignment_lines, write_preset};
 use crate::text::inline;
 use crate::{Edit, Error, Freedom, Result, Scene, Verdict};
 
-/// It is fixed, so that the search is the same on any number of cores.
-const POPULATION: usize = 12;
 /// A round with no gain for this many generations gives way to a wider one.
 const PATIENCE: usize = 8;
 /// The first step of each round, as a share of each range.
@@ -182,39 +181,24 @@ impl Search<'_> {
         generations: usize,
         best: &mut (Vec<f64>, Tuned),
     ) -> Result<usize> {
-        let tried = Mutex::new(Vec::new());
-        let objective = |point: &DVector<f64>| {
-            let result = self.try_out(point.as_slice());
-            let cost = result.as_ref().map_or(f64::MAX, |tuned| tuned.cost);
-            tried
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push((point.as_slice().to_vec(), result));
-            cost
-        };
-        let options = CMAESOptions::new(best.0.clone(), STEPS[round % STEPS.len()])
-            .population_size(POPULATION);
-        let optimiser = options.seed(self.tune.seed.wrapping_add(round as u64)).build(objective);
-        let mut optimiser =
-            optimiser.map_err(|error| Error::new(format!("cannot search: {error:?}")))?;
-        let (mut used, mut last_gain) = (0, 0);
-        while used < generations && used - last_gain < PATIENCE {
-            let has_ended = optimiser.next_parallel().is_some();
-            let mut generation =
-                std::mem::take(&mut *tried.lock().unwrap_or_else(PoisonError::into_inner));
-            // The order in which they finished must not decide a tie.
-            generation.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
+        let seed = self.tune.seed.wrapping_add(round as u64);
+        let mut cloud = Cloud::new(best.0.clone(), STEPS[round % STEPS.len()], seed);
+        let mut used = 0;
+        let mut last_gain = 0;
+        while used < generations && used - last_gain < PATIENCE && !cloud.has_collapsed() {
+            let points = cloud.draw();
+            let tried: Vec<_> = points.par_iter().map(|point| self.try_out(point)).collect();
             used += 1;
-            for (point, result) in generation {
-                let tuned = result?;
+            let mut costs = Vec::new();
+            for (point, tuned) in points.iter().zip(tried) {
+                let tuned = tuned?;
+                costs.push(tuned.cost);
                 if tuned.cost < best.1.cost {
-                    (*best, last_gain) =
-                        ((point.iter().map(|at| at.clamp(0.0, 1.0)).collect(), tuned), used);
+                    *best = (point.iter().map(|at| at.clamp(0.0, 1.0)).collect(), tuned);
+                    last_gain = used;
                 }
             }
-            if has_ended {
-                break;
-            }
+            cloud.learn(&costs);
         }
         Ok(used)
     }

@@ -25,11 +25,17 @@ pub struct Drawn {
 impl Level {
     /// All that is not hidden, in batches. They are put together on each call.
     pub fn drawn(&self) -> Vec<Drawn> {
+        self.drawn_of(|_| true)
+    }
+
+    /// The same, of only the pieces whose keys are wanted.
+    #[doc(hidden)]
+    pub fn drawn_of(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Drawn> {
         let batch = |body, is_rock| Drawn { triangles: Vec::new(), body, is_rock, source: None };
         let mut built = batch(None, false);
         let mut rock = batch(None, true);
         let mut others = Vec::new();
-        for part in &self.parts {
+        for part in self.parts.iter().filter(|part| is_wanted(&part.key)) {
             let body = (part.body as usize).checked_sub(1);
             if let Some(file) = &part.file {
                 let corners = file.imported.shown(file.rotation);

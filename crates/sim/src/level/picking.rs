@@ -56,6 +56,18 @@ impl Level {
     /// The key of the first piece on a line of sight but for `ignored`, and the point met. The
     /// backs of triangles are not drawn, so they count only if there is nothing else.
     pub fn pick(&self, from: Vec3, to: Vec3, time: f64, ignored: &str) -> Option<(&str, Vec3)> {
+        self.pick_among(from, to, time, |key| key != ignored)
+    }
+
+    /// The same, among the pieces whose keys are wanted.
+    #[doc(hidden)]
+    pub fn pick_among(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        time: f64,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Option<(&str, Vec3)> {
         let key_of = |Surface { body, triangle }: Surface| {
             let holds =
                 |part: &&Part| part.body == body.0 && part.triangles.contains(&(triangle as usize));
@@ -64,7 +76,7 @@ impl Level {
         let hits = self.pierce(from, to, time);
         let hits = hits.iter().filter_map(|hit| Some((key_of(hit.surface)?, hit)));
         let is_back = |hit: &Hit| self.front(hit.surface, time).dot(to - from) >= 0.0;
-        let first = hits.filter(|(key, _)| *key != ignored).min_by_key(|(_, hit)| is_back(hit));
+        let first = hits.filter(|(key, _)| is_wanted(key)).min_by_key(|(_, hit)| is_back(hit));
         first.map(|(key, hit)| (key, hit.point))
     }
 

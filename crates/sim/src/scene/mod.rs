@@ -13,7 +13,7 @@ mod objects;
 mod other_system;
 mod pack;
 mod preset;
-mod rig;
+pub(crate) mod rig;
 mod validate;
 
 use std::path::{Path, PathBuf};

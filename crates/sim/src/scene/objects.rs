@@ -2,14 +2,17 @@
 
 use glam::DVec3;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use super::Scene;
 use super::edit::Edit;
+use super::{Scene, rig};
 use crate::fields::{Field, Kind, Role};
 use crate::{Error, Result};
 
-/// The setup, a piece of the level, or a part of one of them.
+/// The list whose entries are zones, if they have a place to reach.
+const CHECKS: &str = "expect";
+
+/// The setup, a piece of the level, a part of one of them, or a zone to reach.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Object {
@@ -80,6 +83,18 @@ impl<'a> ObjectTree<'a> {
         if let Some(level) = self.scene.system().schema.field("level") {
             visit_parts(level, &self.scene.values["level"], "level", None, visit);
         }
+        self.visit_zones(visit);
+    }
+
+    fn visit_zones(&self, visit: Visitor) {
+        let checks = self.scene.values[CHECKS].as_array().into_iter().flatten().enumerate();
+        for (index, check) in checks.filter(|(_, check)| !check["reach"].is_null()) {
+            let key = format!("{CHECKS}.{index}");
+            let Ok(field) = self.scene.field(&key) else { continue };
+            let name = check["name"].as_str();
+            let label = name.map_or(format!("zone {index}"), |name| format!("zone: {name}"));
+            visit(&Object { owner: key.clone(), key, label, parent: None }, field, check);
+        }
     }
 
     pub fn objects(&self) -> Vec<Object> {
@@ -95,7 +110,12 @@ impl<'a> ObjectTree<'a> {
         };
         let items = self.scene.value(list).as_array().map_or(&[][..], Vec::as_slice);
         let new = match &item.kind {
-            Kind::Table(fields) => Value::Object(plain_table(fields, near)),
+            Kind::Table(_) if list == CHECKS => json!({ "reach": millimetres(near) }),
+            Kind::Table(fields) => {
+                let mut table = plain_table(fields, near);
+                table.extend(rig::first_joints(self.scene, fields, items));
+                Value::Object(table)
+            }
             // A metre on from the last, where its handle can be told apart.
             Kind::Vector { len: 3, .. } => {
                 let last = items.last().and_then(|last| DVec3::deserialize(last).ok());

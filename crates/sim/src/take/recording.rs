@@ -1,9 +1,11 @@
-use serde_json::{Map, Value};
+use std::sync::Arc;
+
+use serde_json::{Map, Value, json};
 
 use super::Take;
 use super::run::MAX_NUMBERS;
 use crate::scene::InputTrack;
-use crate::{Edit, InputKind};
+use crate::{Edit, Error, InputKind, Result, Scene};
 
 /// Live input is rounded to this many steps per unit: what is simulated is what is saved.
 const STEPS: f32 = 100.0;
@@ -15,6 +17,10 @@ pub struct Recording {
     first_tick: usize,
     /// The controls that held before the first tick.
     held: Vec<f32>,
+    /// The scene as it was when driving began.
+    base: Arc<Scene>,
+    /// The `[[change]]` entries that have been made since.
+    changes: Vec<Value>,
 }
 
 impl Recording {
@@ -32,7 +38,8 @@ impl Recording {
             .checked_sub(1)
             .map(|before| take.conditions.input.at(before).to_vec())
             .unwrap_or_default();
-        Self { take, first_tick: tick, held }
+        let base = take.scene().clone();
+        Self { take, first_tick: tick, held, base, changes: Vec::new() }
     }
 
     /// The take so far.
@@ -64,8 +71,28 @@ impl Recording {
         true
     }
 
+    /// Gives a parameter a new value from the newest tick on. The take so far is made again, and
+    /// comes out the same. After an error nothing has changed.
+    pub fn change(&mut self, key: &str, value: Value) -> Result<()> {
+        if self.base.field(&format!("params.{key}")).is_err() {
+            return Err(Error::new("only a parameter can change during a take").at_key(key));
+        }
+        let at = self.base.time_of(self.take.ticks());
+        let mut changes = self.changes.clone();
+        let mut entry = changes.pop_if(|last| last["at"] == at).unwrap_or(json!({ "at": at }));
+        *key.split('.').fold(&mut entry, |table, part| &mut table[part]) = value;
+        changes.push(entry);
+
+        let mut take = Take::begin(&self.base.with(Edit::append("change", changes.clone()))?)?;
+        take.conditions.input = self.take.conditions.input.clone();
+        take.advance_to(self.take.ticks());
+        self.take = take;
+        self.changes = changes;
+        Ok(())
+    }
+
     /// The edit that replaces the scene's input from the first tick on with what was driven, lets
-    /// go of the controls after it, and lengthens the scene if need be.
+    /// go of the controls after it, and lengthens the scene if need be. It keeps each [change](Self::change).
     pub fn finish(mut self) -> Edit {
         let (scene, last_tick) = (self.take.scene().clone(), self.take.ticks());
         if last_tick == self.first_tick {
@@ -93,6 +120,10 @@ impl Recording {
             Edit::remove_items("input", replaced.map(|(_, index)| index)),
             Edit::append("input", entries),
         ];
-        Edit::all(input.into_iter().chain(longer))
+        let mut edits = Vec::from_iter(input.into_iter().chain(longer));
+        if !self.changes.is_empty() {
+            edits.push(Edit::append("change", self.changes));
+        }
+        Edit::all(edits)
     }
 }

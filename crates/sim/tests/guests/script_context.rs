@@ -285,3 +285,27 @@ fn random_numbers_follow_the_seed_and_are_even() {
     set(&mut document, "seed=2");
     assert_ne!(take_of(&document).hash(), take.hash());
 }
+
+#[test]
+fn a_curve_is_a_function_that_the_scene_can_reshape() {
+    let script = |default: &str| {
+        format!(
+            "return {{ params = {{ lift = {{ default = {default}, min = 0, max = 4 }} }},\n\
+             init = function(cx) return {{ position = cx.start, y = 0 }} end,\n\
+             step = function(state, params) state.y = params.lift(0.25) end }}"
+        )
+    };
+    let folder = Folder::new();
+    let mut document = folder.script(&script("{ { 0, 4 }, { 1, 0 } }"), "").unwrap();
+    assert_eq!(last(&take_of(&document), "y"), 3.0);
+    crate::set(&mut document, "lift=[[0, 0], [0.25, 0.5], [1, 4]]");
+    assert_eq!(last(&take_of(&document), "y"), 0.5);
+    crate::assert_is_pure(&document);
+
+    for (default, cause) in [
+        ("{ 0, 4 }", "write a curve's default as"),
+        ("{ { 0, 9 }, { 1, 0 } }", "outside the range"),
+    ] {
+        crate::assert_has(&folder.script(&script(default), "").err().unwrap(), cause);
+    }
+}

@@ -27,6 +27,7 @@ fn legal(field: &Field, rng: &mut Pcg64, ends: f64) -> Option<Value> {
         Kind::Number(range) => number(*range, rng, ends),
         Kind::Vector { len, range, .. } => (0..*len).map(|_| number(*range, rng, ends)).collect(),
         Kind::Choice(choices) => choices.choose(rng)?.name.as_str().into(),
+        Kind::Curve(range) => [0.0, 0.4, 1.0].map(|x| json!([x, number(*range, rng, ends)])).into(),
         Kind::Flag => rng.random_bool(0.5).into(),
         _ => return None,
     })
@@ -123,6 +124,9 @@ fn each_parameter_alone_is_sound_at_both_its_ends() {
                     vec![vec![range.min; *len].into(), vec![range.max; *len].into()]
                 }
                 Kind::Choice(choices) => choices.iter().map(|it| it.name.as_str().into()).collect(),
+                Kind::Curve(range) => {
+                    [range.min, range.max].map(|y| json!([[0, y], [1, y]])).into()
+                }
                 Kind::Flag => vec![true.into(), false.into()],
                 _ => Vec::new(),
             };

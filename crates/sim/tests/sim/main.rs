@@ -5,6 +5,7 @@ mod biped;
 mod body;
 mod captures;
 mod corpus;
+mod curves;
 mod drones;
 mod editing;
 mod errors;

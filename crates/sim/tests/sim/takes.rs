@@ -211,3 +211,22 @@ fn the_newest_request_cancels_an_older_one() {
     assert!(Arc::ptr_eq(last.scene(), short.scene()));
     assert_eq!(last.hash(), simulate(&short).hash());
 }
+
+#[test]
+fn a_change_in_the_middle_of_a_drive_is_kept_and_replays_the_same() {
+    let mut document =
+        document("duration = 1\n[[level.box]]\ncenter = [0, -0.5, 0]\nsize = [90, 1, 90]\n");
+    let mut drive = quarterstep_sim::Recording::begin(&simulate(&document), 0);
+    for speed in [1.0, 4.0, 2.0] {
+        drive.change("walk.speed", 9.into()).unwrap();
+        drive.change("walk.speed", speed.into()).unwrap();
+        (0..60).for_each(|_| assert!(drive.advance(&[0.0, 1.0])));
+    }
+    assert!(drive.change("walk.speed", 999.into()).is_err());
+    assert!(drive.change("level.box.0.size", 1.into()).is_err());
+    let driven = drive.take().clone();
+    let travelled = -crate::vector_at(&driven, "feet", 180).z;
+    assert!((travelled - 7.0).abs() < 0.01, "{travelled}");
+    document.apply(drive.finish()).unwrap();
+    assert_eq!(simulate(&document).hash(), driven.hash());
+}

@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use crate::curve::Curve;
+
 /// The state of the movement animation.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -63,6 +65,11 @@ pub struct RootMotionParams {
     #[default = 1.9]
     #[schemars(range(min = 0.4, max = 5.0), extend("unit" = "m"))]
     pub cycle_length: f32,
+    /// Multiplies the animation's speed, over one step. If its ends differ, each step begins with a
+    /// jerk.
+    #[default(Curve::flat(1.0))]
+    #[schemars(extend("minimum" = 0.0, "maximum" = 2.0))]
+    pub speed_shape: Curve,
     /// The speed curves. They come from clips, so they are not saved with the parameters.
     #[serde(skip)]
     pub curves: SpeedCurves,

@@ -2,6 +2,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
+use crate::curve::Curve;
+
 /// How up is found and followed.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -25,6 +27,11 @@ pub struct Params {
     #[default = 1]
     #[schemars(range(min = 0, max = 4))]
     pub alignment_power: u32,
+    /// Multiplies a surface's weight, from touching on the left to the edge of the reach on the
+    /// right. A steep part makes up turn suddenly.
+    #[default(Curve::flat(1.0))]
+    #[schemars(extend("minimum" = 0.0, "maximum" = 2.0))]
+    pub weight_shape: Curve,
     /// Time for up to close half the angle to the estimate. Too little shows every twitch; too
     /// much lags round corners.
     #[default = 0.05]
@@ -90,7 +97,8 @@ impl Params {
     /// The weight of a surface, given its nearness and its alignment, each from 0 to 1.
     pub(in crate::locomotion) fn weight(&self, nearness: f64, alignment: f64) -> f64 {
         let power = |base: f64, exponent: u32| (0..exponent).fold(1.0, |product, _| product * base);
-        power(nearness, self.nearness_power) * power(alignment, self.alignment_power)
+        let shape = f64::from(self.weight_shape.at(1.0 - nearness as f32));
+        power(nearness, self.nearness_power) * power(alignment, self.alignment_power) * shape
     }
 }
 

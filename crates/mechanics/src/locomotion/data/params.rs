@@ -5,6 +5,7 @@ use smart_default::SmartDefault;
 use super::gait::{RootMotionParams, Style, TurnToMoveParams};
 use super::magboots_params;
 use super::mode_params::{BlowtorchParams, LandingParams, LaunchParams, ZeroGParams};
+use crate::curve::Curve;
 use crate::{rotation_sweep, slide};
 
 /// Everything that tunes the character.
@@ -86,6 +87,9 @@ pub struct WalkParams {
     /// the walls that were meant to hold the player in.
     #[schemars(range(min = 0.0, max = 5.0), extend("unit" = "m"))]
     pub jump_height: f32,
+    /// The share of full speed, for a stick that is pushed from nothing on the left to fully on
+    /// the right. Too low a middle feels dead; too high a one cannot creep.
+    pub stick_response: Curve,
 }
 
 /// Treating drops as walls.

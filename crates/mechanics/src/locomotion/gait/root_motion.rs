@@ -42,12 +42,15 @@ impl Gait {
         if !params.enabled {
             self.rate = 1.0;
         }
-        let speed = match set {
+        let mut speed = match set {
             _ if !params.enabled => 1.0,
             AnimationSet::Strafe => params.curves.strafe.at(self.phase),
             AnimationSet::TurnToMove => params.curves.turn_to_move.at(self.phase),
             _ => params.curves.magboots.at(self.phase),
         };
+        if params.enabled {
+            speed *= params.speed_shape.at((2.0 * self.phase).rem_euclid(1.0));
+        }
         self.rate = self.rate.max(params.min_rate);
         if mean_speed > 0.0 {
             // Going faster, people lengthen and quicken their steps about equally.

@@ -40,7 +40,8 @@ fn steer<W: ?Sized, O: Observer<Event>>(state: &mut State, tick: &mut Tick<W, O>
     state.look += tick.input.turn.truncate() * (walk.turn_rate.to_radians() * tick.dt);
     state.look.y = state.look.y.clamp(-MAX_PITCH.to_radians(), MAX_PITCH.to_radians());
 
-    let stick = tick.input.movement.truncate().clamp_length_max(1.0);
+    let pushed = tick.input.movement.truncate().clamp_length_max(1.0);
+    let stick = tick.params.walk.stick_response.reshape(pushed);
     let start_before = state.gait.start;
     state.look.x -= turn_for_later;
     gait::steer(state, stick, tick.params, tick.dt);
