@@ -1,4 +1,5 @@
-uniform vec3 eye;
+// A point, or in an orthographic view a direction, with a w of zero.
+uniform vec4 eye;
 uniform vec3 albedo;
 uniform int is_rock;
 // Whether it is in its own material, and not the plain albedo.
@@ -13,6 +14,8 @@ uniform vec3 subject_base;
 // The hole: its radius at the actor's distance, its softness and its strength. With a radius
 // below zero, nothing at all is cut away.
 uniform vec3 cutaway;
+// A plane, as its normal and its distance from the origin. What is in front of it is left out.
+uniform vec4 section;
 // The lowest and highest point of the level.
 uniform vec2 heights;
 uniform float pixels_per_point;
@@ -27,6 +30,12 @@ flat in vec3 v_body_normal;
 
 layout(location = 0) out vec4 color;
 
+const vec3 CUT_EDGE = vec3(0.78, 0.7, 0.56);
+
+vec3 to_eye(vec3 from) {
+    return eye.xyz - eye.w * from;
+}
+
 // An 8 by 8 ordered dither: the bits of x ^ y and y, interleaved and reversed.
 float dither_threshold() {
     ivec2 cell = ivec2(gl_FragCoord.xy / max(1.0, floor(pixels_per_point))) & 7;
@@ -39,18 +48,18 @@ float dither_threshold() {
 // How much of this surface to remove, from 0 to 1.
 float cut(bool from_behind) {
     // Only a plane with the camera on one side and the actor on the other can hide the actor.
-    bool separates = dot(v_normal, eye - v_world) * dot(v_normal, subject.xyz - v_world) < 0.0;
+    bool separates = dot(v_normal, to_eye(v_world)) * dot(v_normal, subject.xyz - v_world) < 0.0;
     // A cave winds, so all of its outside goes, and leaves a trough to look into.
     if (cutaway.x < 0.0 || !(separates || from_behind && is_rock == 1)) return 0.0;
     // The outside of a room's shell goes altogether, like the front of a doll's house.
     if (from_behind) return 1.0;
     if (cutaway.x == 0.0) return 0.0;
 
-    vec3 sight = subject.xyz - eye;
-    float along = dot(v_world - eye, sight) / dot(sight, sight);
-    float off_axis = length(v_world - eye - sight * along) / max(along, 1e-3);
-    float beyond_actor = (along - 1.0) * length(sight);
-    return cutaway.z * (1.0 - smoothstep(min(1.0 - cutaway.y, 0.999) * cutaway.x, cutaway.x, off_axis))
+        vec3 sight = -to_eye(subject.xyz);
+    float beyond_actor = dot(v_world - subject.xyz, normalize(sight));
+    float perspective = max(1.0 + eye.w * beyond_actor / length(sight), 1e-3);
+    float off_axis = length(v_world - subject.xyz - normalize(sight) * beyond_actor) / perspective;
+return cutaway.z * (1.0 - smoothstep(min(1.0 - cutaway.y, 0.999) * cutaway.x, cutaway.x, off_axis))
         * (1.0 - smoothstep(0.0, subject.w, beyond_actor));
 }
 
@@ -105,6 +114,14 @@ void main() {
         edge = 0.0;
     }
 
+    float past_section = dot(section.xyz, v_world) - section.w;
+    float section_rim = 2.5 * pixels_per_point * fwidth(past_section);
+    if (past_section > 0.0) discard;
+    if (past_section > -section_rim) {
+        color = vec4(CUT_EDGE, 1.0);
+        return;
+    }
+
     vec3 base = albedo;
     if (is_covered == 1) {
         vec4 texel = texture(picture, v_uv);
@@ -113,7 +130,7 @@ void main() {
         base = subdued(v_tint * texel.rgb);
     }
 
-    bool from_behind = dot(v_normal, eye - v_world) < 0.0;
+    bool from_behind = dot(v_normal, to_eye(v_world)) < 0.0;
     if (cut(from_behind) > dither_threshold()) {
         // The outline stays, and the grid underfoot, so that what was removed can be made out.
         bool underfoot = distance(v_world, subject_base) < 2.0 * subject.w;
@@ -125,7 +142,7 @@ void main() {
     vec3 normal = from_behind ? -v_normal : v_normal;
     // Each of the six axis directions gets its own brightness, so that every corner reads.
     float light = 0.72 + 0.24 * normal.y + 0.1 * abs(normal.y) + 0.11 * normal.z + 0.05 * normal.x
-        - 0.13 * abs(normal.x) + 0.1 * dot(normal, normalize(eye - v_world));
+        - 0.13 * abs(normal.x) + 0.1 * dot(normal, normalize(to_eye(v_world)));
     float contact = 1.0 - 0.4 * (1.0 - smoothstep(0.0, 0.8 * subject.w, distance(v_world, subject_base)));
     // Higher is lighter, or a platform would vanish against the floor below it.
     float altitude = mix(0.8, 1.2, clamp((v_world.y - heights.x) / (heights.y - heights.x), 0.0, 1.0));
@@ -133,12 +150,12 @@ void main() {
     if (is_rock == 1) {
         float sun = max(dot(normal, normalize(vec3(0.5, 0.75, 0.42))), 0.0);
         float fill = max(dot(normal, normalize(vec3(-0.8, 0.15, 0.5))), 0.0);
-        float seen = dot(normal, normalize(eye - v_world));
+        float seen = dot(normal, normalize(to_eye(v_world)));
         shade = stone(normal) * contact * altitude * altitude * (0.22 + 0.5 * sun + 0.34 * fill + 0.34 * seen);
     }
 
     // Haze starts behind the actor, so that depth reads at any zoom.
-    float focus = distance(eye, subject.xyz);
-    float fog = smoothstep(focus, 4.0 * focus + 40.0, distance(eye, v_world));
+    float focus = length(to_eye(subject.xyz));
+    float fog = eye.w * smoothstep(focus, 4.0 * focus + 40.0, length(to_eye(v_world)));
     color = vec4(mix(shade, haze, 0.75 * fog), 1.0);
 }

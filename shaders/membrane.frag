@@ -1,4 +1,5 @@
-uniform vec3 eye;
+// A point, or in an orthographic view a direction, with a w of zero.
+uniform vec4 eye;
 
 in vec3 v_world;
 in vec3 v_normal;
@@ -18,7 +19,7 @@ float honeycomb(vec2 at) {
 
 void main() {
     float pressed = clamp(v_tint.a, 0.0, 1.0);
-    float rim = pow(1.0 - min(abs(dot(normalize(v_normal), normalize(eye - v_world))), 1.0), 2.5);
+    float rim = pow(1.0 - min(abs(dot(normalize(v_normal), normalize(eye.xyz - eye.w * v_world))), 1.0), 2.5);
     vec3 place = normalize(v_place);
     vec3 side = abs(place);
     vec2 face = side.y >= max(side.x, side.z) ? place.xz : side.x > side.z ? place.zy : place.xy;

@@ -1,4 +1,5 @@
-uniform vec3 eye;
+// A point, or in an orthographic view a direction, with a w of zero.
+uniform vec4 eye;
 uniform float opacity;
 uniform sampler2D picture;
 // There is a hole where the picture's alpha is under this.
@@ -17,7 +18,7 @@ void main() {
     vec3 shade = v_tint.rgb * texel.rgb;
     if (dot(v_normal, v_normal) > 0.01) {
         vec3 normal = normalize(v_normal);
-        vec3 to_eye = normalize(eye - v_world);
+        vec3 to_eye = normalize(eye.xyz - eye.w * v_world);
         vec3 to_sun = normalize(vec3(0.45, 0.7, 0.55));
         float glint = pow(max(dot(normal, normalize(to_eye + to_sun)), 0.0), 40.0);
         shade = shade * (0.48 + 0.12 * dot(normal, to_sun) + 0.38 * abs(dot(normal, to_eye))) + 0.2 * glint;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use quarterstep_sim::{Error, Result, SystemInfo};
 use serde::{Deserialize, Serialize};
 
+use crate::model::bindings::Bindings;
 use crate::samples;
 use crate::theme::Theme;
 
@@ -31,6 +32,7 @@ pub struct Settings {
     pub steps_height: Option<f32>,
     /// Beyond what the lanes need.
     pub timeline_extra: f32,
+    pub bindings: Bindings,
 }
 
 impl Default for Settings {
@@ -48,6 +50,7 @@ impl Default for Settings {
             details_width: 330.0,
             steps_height: None,
             timeline_extra: 30.0,
+            bindings: Bindings::default(),
         }
     }
 }

@@ -65,7 +65,7 @@ pub fn params(system: &str, is_trusted: bool, format: Format, out: &mut impl Wri
 fn param_json(key: &str, field: &Field) -> Value {
     let (mut min, mut max, mut choices) = (Value::Null, Value::Null, Value::Null);
     match &field.kind {
-        Kind::Number(range) | Kind::Vector { range, .. } => {
+        Kind::Number(range) | Kind::Vector { range, .. } | Kind::Curve(range) => {
             [min, max] = [range.min, range.max]
                 .map(|end| if range.whole { json!(end as i64) } else { json!(end) });
         }

@@ -51,6 +51,10 @@ pub enum Command {
     Pull(PullAction),
     /// Asks for a file, and sets this key to it.
     PickFileFor(String),
+    /// Gives the scene the rig in the file with this name.
+    SetRig(String),
+    /// Gives a parameter a new value from now on, in the middle of a drive.
+    Retune(String, serde_json::Value),
     Undo,
     Redo,
     StartFromHere,
@@ -114,6 +118,16 @@ pub enum Command {
     ResetView,
     /// Looks along this axis, from 0 to 2, or the other way if it does already.
     LookAlong(usize),
+    ToggleOrthographic,
+    ToggleSection,
+    ToggleRuler,
+    ToggleSecondView,
+    TogglePad,
+    /// Takes the selected piece out of the picture.
+    Hide,
+    /// Takes every other piece out of the picture.
+    Isolate,
+    ShowHidden,
     ToggleFollow,
     ToggleCutaway,
     ToggleMaterials,
@@ -122,6 +136,7 @@ pub enum Command {
     StoreView(Option<usize>),
     SetTheme(Theme),
     ShowHelp,
+    ShowControls,
     ShowPalette,
 
     TogglePresent,
@@ -176,6 +191,8 @@ pub enum Source {
     File(PathBuf),
     Catch(Caught),
     Live(Linked),
+    /// A new scene of this scene's rig, in the system with this name.
+    Rig(Shared, &'static str),
 }
 
 /// A running game, and the scene whose level it is to be shown on.
@@ -185,6 +202,15 @@ pub struct Linked(pub Run, pub Option<Arc<Scene>>);
 impl PartialEq for Linked {
     fn eq(&self, other: &Self) -> bool {
         self.0.file == other.0.file
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Shared(pub Arc<Scene>);
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 

@@ -1,7 +1,6 @@
 //! The commands that have a name and a key. Menus, buttons and the shortcut sheet all read this.
 
 use eframe::egui::{Key, KeyboardShortcut, Modifiers};
-use quarterstep_sim::{Control, Mouse, SystemInfo};
 
 use super::command::{Command, Tool};
 use super::steps::StepAction;
@@ -39,6 +38,7 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::Faster, "Faster", plain(Key::CloseBracket)),
             (Command::ToggleLoop, "Loop", plain(Key::L)),
             (Command::ToggleDrive, "Drive", plain(Key::R)),
+            (Command::ShowControls, "Keys and gamepad…", shift(Key::R)),
         ],
     ),
     (
@@ -85,6 +85,11 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::LookAlong(2), "Front or back", control(Key::Num1)),
             (Command::LookAlong(0), "Right or left", control(Key::Num3)),
             (Command::LookAlong(1), "Top or bottom", control(Key::Num7)),
+            (Command::ToggleOrthographic, "Orthographic", control(Key::Num5)),
+            (Command::ToggleSection, "Section", shift(Key::C)),
+            (Command::ToggleRuler, "Measure", plain(Key::U)),
+            (Command::ToggleSecondView, "Second view", shift(Key::V)),
+            (Command::TogglePad, "Input pad", shift(Key::I)),
             (Command::ShowPalette, "Find anything…", control(Key::P)),
             (Command::ShowHelp, "Shortcuts", plain(Key::F1)),
         ],
@@ -102,6 +107,13 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::ToggleSnap, "Snap", plain(Key::X)),
             (Command::Duplicate, "Duplicate", control(Key::D)),
             (Command::Delete, "Delete", plain(Key::Delete)),
+            (Command::Hide, "Hide the selection", plain(Key::H)),
+            (Command::Isolate, "Hide all else", shift(Key::H)),
+            (
+                Command::ShowHidden,
+                "Show what is hidden",
+                KeyboardShortcut::new(Modifiers::ALT, Key::H),
+            ),
             (Command::AddInputKey(None), "Add an input key", plain(Key::I)),
         ],
     ),
@@ -130,25 +142,4 @@ impl Command {
         };
         named().find(|(.., shortcut)| pressed(shortcut)).map(|(command, ..)| command.clone())
     }
-}
-
-/// The main mouse button's name among a system's keys.
-pub const CLICK: &str = "click";
-
-/// One for each number of a system's input, in order.
-pub fn controls(system: &SystemInfo) -> impl Iterator<Item = &'static Control> {
-    system.inputs.iter().flat_map(|input| input.controls)
-}
-
-/// The keys that drive a system, in words, such as "A/D strafe".
-pub fn key_help(system: &SystemInfo) -> String {
-    let describe = |control: &Control| {
-        let mouse = control.mouse.map(|mouse| if mouse == Mouse::Click { CLICK } else { "mouse" });
-        let keys: Vec<_> =
-            [control.negative, control.positive, mouse].into_iter().flatten().collect();
-        (!keys.is_empty()).then(|| format!("{} {}", keys.join("/"), control.label))
-    };
-    let mut parts: Vec<_> = controls(system).filter_map(describe).collect();
-    parts.push("Escape stops".to_owned());
-    parts.join("  ·  ")
 }

@@ -2,6 +2,7 @@
 //!
 //! Panels and the viewport read a [`Session`] and emit [`Command`]s, which the window carries out.
 
+pub mod bindings;
 mod coding;
 mod command;
 mod explainer;
@@ -11,6 +12,7 @@ pub mod keys;
 pub mod lab;
 mod live;
 pub mod order;
+pub mod pad;
 mod presets;
 mod pulling;
 mod review;
@@ -23,7 +25,7 @@ mod tour;
 pub mod transport;
 
 pub use coding::{Broken, OpenFile};
-pub use command::{Caught, CodeAction, Command, Linked, Side, Source, Tool};
+pub use command::{Caught, CodeAction, Command, Linked, Shared, Side, Source, Tool};
 pub use explainer::Moment;
 pub use ghosts::{Ghost, GhostAction, Origin};
 pub use live::Live;

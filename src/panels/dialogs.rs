@@ -9,6 +9,7 @@ use super::film::FilmForm;
 use super::palette::Palette;
 use super::scenes::{SceneBrowser, own_systems_first};
 use super::shortcuts::shortcuts_ui;
+use crate::home::Settings;
 use crate::model::{Command, Session, Source};
 use crate::widgets::modal;
 
@@ -43,6 +44,7 @@ pub fn dialog_ui(
     ctx: &egui::Context,
     dialog: &mut Dialog,
     session: &Session,
+    settings: &Settings,
     browser: &mut SceneBrowser,
 ) -> Option<Answer> {
     let modal = modal(ctx).show(ctx, |ui| {
@@ -110,7 +112,7 @@ pub fn dialog_ui(
             }
             Dialog::Help => {
                 ui.heading("Shortcuts");
-                shortcuts_ui(ui, session);
+                shortcuts_ui(ui, session, &settings.bindings);
                 vec![("Close", Answer::Close)]
             }
         };

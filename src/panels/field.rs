@@ -1,9 +1,11 @@
 //! One row of a generated form: a name, the widget that its kind calls for, and a reset button.
 
 use eframe::egui::{self, Response, Ui, vec2};
+use quarterstep_sdk::mechanics::curve::Curve;
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::schema::{Choice, Field, Kind, Range, Role, Value};
 use quarterstep_sim::{Edit, Scene};
+use serde::Deserialize;
 
 use crate::theme;
 use crate::widgets::{Icon, icon_button, in_words};
@@ -157,6 +159,7 @@ impl FieldRow<'_> {
             Kind::Number(range) => self.number_ui(ui, *range, width, label),
             Kind::Choice(choices) => self.choice_ui(ui, choices, width, label),
             &Kind::Vector { len, range, .. } => self.vector_ui(ui, len, range, width, label),
+            Kind::Curve(range) => self.curve_ui(ui, *range, width),
             Kind::Text => self.text_ui(ui, width, label),
             Kind::Table(_) | Kind::List(_) | Kind::Opaque => {
                 let value = egui::Label::new(egui::RichText::new(self.value.to_string()).weak());
@@ -208,6 +211,16 @@ impl FieldRow<'_> {
             ui.add_sized(size, number_box(number, range, speed)).labelled_by(label.id);
         }
         (numbers != before).then(|| numbers.into_iter().map(|number| tidy(number, range)).collect())
+    }
+
+    fn curve_ui(&self, ui: &mut Ui, range: Range, width: f32) -> Option<Value> {
+        let curve = Curve::deserialize(self.value).unwrap_or_default();
+        let ends = [range.min as f32, range.max as f32];
+        let changed = super::curve::curve_ui(ui, &curve, ends, width, &in_words(self.name))?;
+        // Widening would turn 0.4 into 0.4000000059 in the file.
+        let short = |number: f32| number.to_string().parse().unwrap_or(0.0_f64);
+        let key = |&[x, y]: &[f32; 2]| vec![short(x), short(y).clamp(range.min, range.max)];
+        Some(changed.keys().iter().map(key).collect())
     }
 
     fn choice_ui(

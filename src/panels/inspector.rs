@@ -39,6 +39,10 @@ impl Inspector {
         self.tab = Tab::Scene;
     }
 
+    pub fn show_parameters(&mut self) {
+        self.tab = Tab::Parameters;
+    }
+
     pub fn reveal(&mut self, parameter: String) {
         (self.tab, self.params.query) = (Tab::Parameters, parameter);
     }
@@ -89,21 +93,20 @@ impl Inspector {
         ui.separator();
         ui.spacing_mut().indent = 12.0;
         ui.visuals_mut().indent_has_left_vline = false;
-        if self.tab == Tab::Scene {
-            return self.outliner.ui(ui, session, commands);
-        }
-        egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self
-            .tab
-        {
-            Tab::Parameters | Tab::Scene => self.params.ui(ui, session, commands),
-            Tab::Presets => self.presets.ui(ui, session.scene(), presets, commands),
+        let scrolled = egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false);
+        match self.tab {
+            Tab::Parameters => _ = scrolled.show(ui, |ui| self.params.ui(ui, session, commands)),
+            Tab::Scene => self.outliner.ui(ui, session, commands),
+            Tab::Presets => {
+                scrolled.show(ui, |ui| self.presets.ui(ui, session.scene(), presets, commands));
+            }
             Tab::Skeleton => match session.scene().rig() {
-                Some(Ok(rig)) => self.skeleton.ui(ui, session.scene(), &rig, commands),
+                Some(Ok(rig)) => self.skeleton.ui(ui, session, &rig, commands),
                 Some(Err(error)) => {
                     _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string())
                 }
                 None => {}
             },
-        });
+        }
     }
 }

@@ -114,27 +114,39 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
         }
         ui.separator();
         refusable_item_ui(ui, Command::AddInputKey(None), session.why_no_input(), commands);
+        refusable_item_ui(ui, Command::ShowControls, session.why_no_input(), commands);
         refusable_item_ui(ui, Command::StartFromHere, session.why_not_start_here(), commands);
         if ui.button("Clear the input").clicked() {
             commands.push(Command::Edit(Edit::remove("input")));
         }
     });
     ui.menu_button("View", |ui| {
-        use Command::{
-            FrameActor, FrameLevel, ResetView, ToggleCutaway, ToggleFollow, ToggleGameCamera,
-            ToggleMaterials,
-        };
-        for command in [
-            FrameActor,
-            FrameLevel,
-            ToggleFollow,
-            ToggleCutaway,
-            ToggleMaterials,
-            ToggleGameCamera,
-            ResetView,
-        ] {
+        for command in
+            [Command::FrameActor, Command::FrameLevel, Command::ResetView, Command::ToggleFollow]
+        {
             item_ui(ui, command, true, commands);
         }
+        ui.menu_button("Camera", |ui| {
+            let others = [Command::ToggleOrthographic, Command::ToggleGameCamera];
+            for command in [2, 0, 1].map(Command::LookAlong).into_iter().chain(others) {
+                item_ui(ui, command, true, commands);
+            }
+        });
+        ui.menu_button("Show", |ui| {
+            for command in [
+                Command::ToggleCutaway,
+                Command::ToggleSection,
+                Command::ToggleMaterials,
+                Command::TogglePad,
+                Command::Hide,
+                Command::Isolate,
+                Command::ShowHidden,
+            ] {
+                item_ui(ui, command, true, commands);
+            }
+        });
+        item_ui(ui, Command::ToggleRuler, true, commands);
+        item_ui(ui, Command::ToggleSecondView, true, commands);
         ui.separator();
         if ui.button("Store this view in the scene").clicked() {
             commands.push(Command::StoreView(None));

@@ -4,11 +4,15 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 pub mod code;
+pub mod controls;
+mod curve;
 pub mod dialogs;
 pub mod disk;
 mod field;
+pub mod files;
 pub mod film;
 pub mod import;
+mod input_key;
 pub mod inspector;
 pub mod lab;
 mod link;

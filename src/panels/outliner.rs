@@ -157,4 +157,8 @@ fn add_ui(ui: &mut Ui, scene: &Scene, selected: Option<&Object>, commands: &mut 
             }
         }
     }
+    heading(ui, "Checks");
+    if ui.button("Zone to reach").on_hover_text("A ball that the actor must enter").clicked() {
+        commands.push(Command::Add("expect".to_owned()));
+    }
 }

@@ -68,7 +68,9 @@ impl ParamsForm {
     }
 
     pub fn ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        let (scene, changes) = (session.scene(), timed_changes(session.scene()));
+        let scene = session.scene();
+        // A drive's changes are not in the document until it ends.
+        let changes = timed_changes(session.recording().map_or(scene, |it| it.take().scene()));
         let is_of_a_game = session.is_a_game() || scene.reel().is_some();
         if is_of_a_game && scene.system().params().fields().is_empty() {
             let source = if session.is_a_game() { "@export variable" } else { "qs_tune" };
@@ -140,7 +142,7 @@ impl ParamsForm {
 
     /// A running game has no past to change.
     fn is_from_playhead(&self, session: &Session) -> bool {
-        self.from_playhead && session.scene().reel().is_none()
+        session.is_driving() || self.from_playhead && session.scene().reel().is_none()
     }
 
     fn is_featured(&self, scene: &Scene, key: &str) -> bool {
@@ -152,7 +154,8 @@ impl ParamsForm {
         let in_force = changes
             .iter()
             .rfind(|c| self.is_from_playhead(session) && c.key == key && c.tick <= session.tick());
-        in_force.map_or(session.scene().value(key), |change| change.value)
+        let in_take = in_force.map_or(session.scene().value(key), |change| change.value);
+        session.retuned(key).unwrap_or(in_take)
     }
 
     fn param_ui(
@@ -178,12 +181,15 @@ impl ParamsForm {
         } else {
             &field.name
         };
-        let reset = reset.map(|tip| (Icon::Reset, tip));
+        let reset = reset.filter(|_| !session.is_driving()).map(|tip| (Icon::Reset, tip));
         let row = FieldRow { key, name, field, value: self.value(session, changes, key), reset };
         // A featured key can also be one of the level or the setup, which cannot change in mid-take.
         let is_parameter = scene.field(&format!("params.{key}")).is_ok();
         match row.ui_comparable(ui) {
             Some(Change::Compare) => commands.push(Command::CompareChoices(key.into())),
+            Some(Change::Set(value)) if session.is_driving() => {
+                commands.push(Command::Retune(key.into(), value));
+            }
             Some(Change::Set(value)) if self.is_from_playhead(session) && is_parameter => {
                 // Paused, so that one drag makes one change and not one on every tick.
                 commands.push(Command::Seek(tick));

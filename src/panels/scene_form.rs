@@ -1,14 +1,16 @@
 //! The inspector for the setup and the level, generated from the scene's schema.
 
 use eframe::egui::{self, Ui};
-use quarterstep_sim::schema::{Field, Kind, Role};
+use quarterstep_sim::schema::{Field, Kind, Role, Value};
 use quarterstep_sim::{Edit, Outline, Scene};
 
 use super::field::{Change, FieldRow, toggle_featured};
+use super::params::has_effect;
 use crate::model::Command;
 use crate::widgets::{Icon, in_words};
 
 const TAKE_KEYS: [&str; 5] = ["duration", "tick_rate", "seed", "title", "about"];
+const ZONE_KEYS: [&str; 6] = ["name", "reach", "within", "from", "to", "channel"];
 
 pub fn take_ui(ui: &mut Ui, scene: &Scene, commands: &mut Vec<Command>) {
     let mut form = Form { scene, rig: None, commands };
@@ -22,6 +24,11 @@ pub fn object_ui(ui: &mut Ui, scene: &Scene, key: &str, commands: &mut Vec<Comma
     let mut form = Form { scene, rig: scene.rig().and_then(Result::ok), commands };
     match scene.field(key) {
         Ok(_) if key == "setup" => form.table_ui(ui, key, &scene.setup_in_use()),
+        Ok(table) if key.starts_with("input.") => {
+            form.fields_ui(ui, key, table, &["at", "name"]);
+            super::input_key::inputs_ui(ui, scene, key, commands);
+        }
+        Ok(table) if key.starts_with("expect.") => form.fields_ui(ui, key, table, &ZONE_KEYS),
         Ok(field) if field.fields().is_empty() => {
             form.row_ui(
                 ui,
@@ -49,6 +56,15 @@ struct Form<'a> {
 impl Form<'_> {
     fn table_ui(&mut self, ui: &mut Ui, key: &str, table: &Field) {
         for field in table.fields().iter().filter(|field| !field.holds_objects()) {
+            let key = format!("{key}.{}", field.name);
+            if has_effect(self.scene, &key, field) {
+                self.field_ui(ui, &key, field);
+            }
+        }
+    }
+
+    fn fields_ui(&mut self, ui: &mut Ui, key: &str, table: &Field, names: &[&str]) {
+        for field in names.iter().filter_map(|name| table.field(name)) {
             self.field_ui(ui, &format!("{key}.{}", field.name), field);
         }
     }
@@ -93,6 +109,9 @@ impl Form<'_> {
     fn row_ui(&mut self, ui: &mut Ui, row: &FieldRow) {
         let options = self.rig.as_ref().map_or_else(Vec::new, |rig| options(rig, row, self.scene));
         self.commands.extend(row.ui_among(ui, &options).map(|change| match change {
+            Change::Set(Value::String(name)) if row.field.role == Some(Role::Rig) => {
+                Command::SetRig(name)
+            }
             Change::Set(value) => Command::Adjust(row.key.into(), Edit::set(row.key, value)),
             Change::ToggleFeatured => Command::Edit(toggle_featured(self.scene, row.key)),
             Change::PickFile => Command::PickFileFor(row.key.into()),

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
+use crate::model::bindings::Bindings;
 use crate::model::{Session, keys};
 use crate::widgets::{heading, key_name};
 
@@ -22,7 +23,7 @@ const MOUSE: [(&str, &str, &str); 13] = [
     ("Present", "Step through the tour", "Left, Right"),
 ];
 
-pub fn shortcuts_ui(ui: &mut Ui, session: &Session) {
+pub fn shortcuts_ui(ui: &mut Ui, session: &Session, bindings: &Bindings) {
     let height = (ui.ctx().content_rect().height() - 150.0).min(590.0);
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.horizontal_top(|ui| {
@@ -49,7 +50,7 @@ pub fn shortcuts_ui(ui: &mut Ui, session: &Session) {
         });
         if session.why_no_input().is_none() {
             heading(ui, "While driving");
-            ui.label(keys::key_help(session.scene().system()));
+            ui.label(bindings.help(session.scene().system()));
         }
     });
 }

@@ -1,10 +1,12 @@
 //! The rig's joints as a tree, from which a scene's joint fields are filled, and its parts.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, Ui};
 use quarterstep_sim::schema::{Field, Kind, Role, Value};
-use quarterstep_sim::{Edit, Outline, Scene};
+use quarterstep_sim::{Edit, Outline, Scene, SystemInfo};
 
-use crate::model::Command;
+use crate::model::{Command, Session, Shared, Source};
 use crate::widgets::{in_words, matches, search_box};
 
 /// A longer list of parts starts folded, or it would push the joints out of sight.
@@ -14,7 +16,10 @@ const FEW_PARTS: usize = 6;
 pub struct SkeletonPanel {
     /// The key that clicks fill.
     key: String,
+    /// The selection that `key` has been turned to.
+    followed: Option<String>,
     query: String,
+    others: Option<(Arc<Scene>, Vec<&'static SystemInfo>)>,
     /// The joint under the pointer.
     pub pointed: Option<String>,
 }
@@ -118,10 +123,36 @@ fn parts_ui(ui: &mut Ui, scene: &Scene, rig: &Outline, commands: &mut Vec<Comman
 }
 
 impl SkeletonPanel {
-    pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, rig: &Outline, commands: &mut Vec<Command>) {
-        parts_ui(ui, scene, rig, commands);
+    /// A button for each other system that can show the rig.
+    fn others_ui(&mut self, ui: &mut Ui, scene: &Arc<Scene>, commands: &mut Vec<Command>) {
+        if self.others.as_ref().is_none_or(|(known, _)| !Arc::ptr_eq(known, scene)) {
+            self.others = Some((scene.clone(), scene.other_systems_for_rig()));
+        }
+        for system in self.others.iter().flat_map(|(_, systems)| systems) {
+            if ui.button(format!("Open this rig in {}", system.title)).clicked() {
+                commands.push(Command::Open(Source::Rig(Shared(scene.clone()), system.name)));
+            }
+        }
+    }
+
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        rig: &Outline,
+        commands: &mut Vec<Command>,
+    ) {
+        let scene = session.scene();
+        self.others_ui(ui, scene, commands);
         let mut slots = Vec::new();
         find_slots(scene, &scene.setup_in_use(), "setup", "", &mut slots);
+        if self.followed.as_deref() != session.selection() {
+            self.followed = session.selection().map(str::to_owned);
+            let prefix = format!("{}.", session.selection().unwrap_or_default());
+            if let Some(own) = slots.iter().find(|slot| slot.key.starts_with(&prefix)) {
+                self.key.clone_from(&own.key);
+            }
+        }
         let slot = slots.iter().find(|slot| slot.key == self.key).or(slots.first());
         if let Some(slot) = slot {
             ui.horizontal(|ui| {
@@ -145,7 +176,12 @@ impl SkeletonPanel {
         let shown: Vec<_> = all
             .filter(|(name, _)| picked.contains(name) || matches(&self.query, &[name]))
             .collect();
-        let (pointed, value) = tree_ui(ui, &shown, &picked, slot.is_some_and(|slot| slot.is_list));
+        // Only the lists scroll, so that what a click will do stays in view.
+        let lists = egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            parts_ui(ui, scene, rig, commands);
+            tree_ui(ui, &shown, &picked, slot.is_some_and(|slot| slot.is_list))
+        });
+        let (pointed, value) = lists.inner;
         self.pointed = pointed.map(str::to_owned);
         commands.extend(
             slot.zip(value).map(|(slot, value)| Command::Edit(Edit::set(&slot.key, value))),

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::camera::{Camera, MAX_PITCH};
 use super::legend::Legend;
+use super::veil::Veil;
 use super::{Viewport, gizmo};
 use crate::model::Session;
 
@@ -14,13 +15,21 @@ pub(super) fn own_camera(session: &Session) -> Camera {
     let target = view
         .target
         .map_or(session.explanation().subject.center, |t| (DVec3::from(t) - origin).as_vec3());
-    Camera { target, yaw: view.yaw, pitch: view.pitch, distance: view.distance }
+    Camera {
+        target,
+        yaw: view.yaw,
+        pitch: view.pitch,
+        distance: view.distance,
+        is_orthographic: view.orthographic,
+    }
 }
 
 impl Viewport {
     pub fn reset_camera(&mut self, session: &Session) {
         (self.camera, self.follows) = (own_camera(session), session.view().target.is_none());
         self.game_camera = session.view().game_camera;
+        self.is_on_axis = false;
+        self.veil.section = Veil::of(&session.view()).section;
     }
 
     /// Takes the layers of the session's stop, and eases over to its camera.
@@ -32,15 +41,19 @@ impl Viewport {
 
     /// Eases round to look from the positive end of an axis or, if it does already, from the other.
     pub fn look_along(&mut self, axis: usize) {
-        let ends = [
-            [(90.0, 0.0), (-90.0, 0.0)],
-            [(0.0, MAX_PITCH), (0.0, -MAX_PITCH)],
-            [(0.0, 0.0), (180.0, 0.0)],
-        ];
+        let ends =
+            [[(90.0, 0.0), (-90.0, 0.0)], [(0.0, 90.0), (0.0, -90.0)], [(0.0, 0.0), (180.0, 0.0)]];
         let [near, far] = ends[axis];
         let (yaw, pitch) = if (self.camera.yaw, self.camera.pitch) == near { far } else { near };
         self.glide = Some((self.shown_camera(), 0.0));
-        self.camera = Camera { yaw, pitch, ..self.camera };
+        self.is_on_axis |= !self.camera.is_orthographic;
+        self.camera = Camera { yaw, pitch, is_orthographic: true, ..self.camera };
+        self.game_camera = false;
+    }
+
+    pub fn toggle_orthographic(&mut self) {
+        self.camera.is_orthographic ^= true;
+        self.is_on_axis = false;
         self.game_camera = false;
     }
 
@@ -87,16 +100,17 @@ impl Viewport {
         let round = |number: f32| (f64::from(number) * 100.0).round() / 100.0;
         let target = session.shown().take.level().origin() + self.camera.target.as_dvec3();
         let target = (!self.follows).then(|| (target * 100.0).round() / 100.0);
-        let Camera { yaw, pitch, distance, .. } = self.camera;
+        let Camera { yaw, pitch, distance, is_orthographic, .. } = self.camera;
         let (hidden, usually) =
             (&self.legend.hidden, Legend::new(session.scene().system(), usual).hidden);
         let [show, hide] = [usually.difference(hidden), hidden.difference(&usually)]
             .map(|layers| Some(layers.collect::<Vec<_>>()).filter(|it| !it.is_empty()));
         let focus = Some(session.explanation().focus).filter(|&it| it != usual.focus);
         json!({
-            "yaw": round(yaw), "pitch": round(pitch), "distance": round(distance.clamp(0.2, 1e4)),
+            "yaw": round(yaw), "pitch": round(pitch.clamp(-MAX_PITCH, MAX_PITCH)), "distance": round(distance.clamp(0.2, 1e4)),
             "target": target, "game_camera": (self.game_camera != usual.game_camera).then_some(self.game_camera),
             "focus": focus, "show": show, "hide": hide,
+            "orthographic": (is_orthographic != usual.orthographic).then_some(is_orthographic),
         })
     }
 
@@ -104,6 +118,8 @@ impl Viewport {
     pub fn store_view(&self, session: &Session) -> Edit {
         let mut keys = self.as_keys(session, &Default::default());
         keys["materials"] = self.materials.then_some(true).into();
+        keys["section"] = self.veil.section.map(|it| (it.at * 100.0).round() / 100.0).into();
+        keys["section_axis"] = self.veil.section.map(|it| it.axis).filter(|&axis| axis != 1).into();
         let unset = keys.as_object().into_iter().flatten().filter(|(_, value)| value.is_null());
         let removed: Vec<_> = unset.map(|(key, _)| Edit::remove(&format!("view.{key}"))).collect();
         Edit::all(removed.into_iter().chain([Edit::set("view", keys)]))

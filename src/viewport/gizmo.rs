@@ -104,7 +104,7 @@ impl Drag {
         pointer: Pos2,
     ) -> Option<Self> {
         let (sight, tool) = (
-            lens.ray(pointer),
+            lens.sight(pointer).direction,
             if tool == Tool::Turn && axis.is_none() { Tool::Move } else { tool },
         );
         let plane_normal = match axis {
@@ -129,11 +129,11 @@ impl Drag {
     }
 
     fn meet(&self, lens: &Lens, pointer: Pos2) -> Option<Vec3> {
-        let sight = lens.ray(pointer);
-        let distance = (self.at - lens.eye).dot(self.plane_normal) / sight.dot(self.plane_normal);
+        let sight = lens.sight(pointer);
+        let distance = sight.distance_to_plane(self.at, self.plane_normal);
         // Near the horizon a small move of the pointer would throw the point for kilometres.
-        (distance > 0.0 && distance < 10.0 * self.at.distance(lens.eye))
-            .then(|| lens.eye + sight * distance)
+        (distance > 0.0 && distance < 10.0 * self.at.distance(sight.origin))
+            .then(|| sight.at(distance))
     }
 
     /// The whole drag so far, as one edit.
@@ -146,7 +146,8 @@ impl Drag {
                     (self.grabbed.0 - middle).angle() - (pointer - middle).angle() - self.swept;
                 self.swept += (change + PI).rem_euclid(TAU) - PI;
                 let step = if snaps { ANGLE } else { 0.1 };
-                let degrees = self.swept.to_degrees() * axis.dot(lens.eye - self.at).signum();
+                let degrees =
+                    self.swept.to_degrees() * axis.dot(lens.towards_eye(self.at)).signum();
                 let degrees = (f64::from(degrees) / step).round() * step + 0.0;
                 self.readout = format!("{degrees:+.1}°");
                 Some(self.handle.turned(axis.as_dvec3(), degrees))

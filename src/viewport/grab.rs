@@ -75,10 +75,10 @@ fn name_of(spot: Spot) -> Option<&'static str> {
 
 /// The pointer's line of sight, at the depth of the point that was grabbed.
 fn goal_at(session: &Session, lens: &Lens, pointer: Pos2, grabbed: Vec3) -> Goal {
-    let sight = lens.ray(pointer);
-    let forward = lens.rotation * Vec3::NEG_Z;
-    let place = lens.eye + sight * (grabbed - lens.eye).dot(forward) / sight.dot(forward);
-    Goal::seen_along(session.shown().take.level().origin() + place.as_dvec3(), sight.as_dvec3())
+    let sight = lens.sight(pointer);
+    let place = sight.at(sight.distance_to_plane(grabbed, lens.forward()));
+    let origin = session.shown().take.level().origin();
+    Goal::seen_along(origin + place.as_dvec3(), sight.direction.as_dvec3())
 }
 
 fn dot_ui(ui: &Ui, at: Pos2, color: Color32) {

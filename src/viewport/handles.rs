@@ -9,13 +9,13 @@ use quarterstep_sim::{Edit, Handle};
 use super::camera::Lens;
 use super::gizmo::{Drag, grips};
 use super::overlay::Labels;
+use super::veil::Veil;
 use crate::model::{Command, Session, Tool};
 use crate::theme;
 use crate::widgets::object_title;
 
 const RADIUS: f32 = 5.5;
 const REACH: f32 = 9.0;
-const SIGHT: f32 = 1e5;
 
 #[derive(Default)]
 pub struct Handles {
@@ -28,20 +28,15 @@ fn local(session: &Session, position: DVec3) -> Vec3 {
     (position - session.shown().take.level().origin()).as_vec3()
 }
 
-/// The key of the piece under the pointer, and the point of it.
-fn piece_at<'a>(
-    session: &'a Session,
-    lens: &Lens,
-    pointer: Pos2,
-    ignored: &str,
-) -> Option<(&'a str, Vec3)> {
-    let (take, far) = (&session.shown().take, lens.eye + lens.ray(pointer) * SIGHT);
-    take.level().pick(lens.eye, far, take.level_time(session.shown().tick), ignored)
-}
-
 /// Stands an object on the surface under the pointer.
-fn placed(handle: &Handle, session: &Session, lens: &Lens, pointer: Pos2) -> Option<Edit> {
-    let (_, point) = piece_at(session, lens, pointer, &handle.object)?;
+fn placed(
+    handle: &Handle,
+    session: &Session,
+    lens: &Lens,
+    veil: &Veil,
+    pointer: Pos2,
+) -> Option<Edit> {
+    let (_, point) = veil.piece_at(session, lens, pointer, &handle.object)?;
     let level = session.shown().take.level();
     let heights = level.outline(&handle.object, 0.0).into_iter().flatten().map(|corner| corner.y);
     let (low, high) =
@@ -56,13 +51,15 @@ impl Handles {
         &mut self,
         ui: &Ui,
         response: &Response,
-        lens: &Lens,
+        (lens, veil): (&Lens, &Veil),
         (session, editing): (&Session, bool),
         labels: &mut Labels,
         commands: &mut Vec<Command>,
     ) -> bool {
         let (handles, tool) =
             (shown(session, editing), if editing { self.tool } else { Tool::Move });
+        let handles: Vec<_> =
+            handles.into_iter().filter(|it| !veil.hidden.contains(&it.owner)).collect();
         let is_selected = |handle: &Handle| session.selection() == Some(&handle.object);
         let grips_of = |handle: &Handle| match is_selected(handle) {
             true => grips(handle, local(session, handle.position), tool.on(handle), lens),
@@ -100,9 +97,9 @@ impl Handles {
         } else if let Some(pointer) = pointer.filter(|_| response.clicked() && self.drag.is_none())
         {
             let held = handles.iter().find(|it| is_selected(it) && tool.on(it) == Tool::Place);
-            let piece = piece_at(session, lens, pointer, "").filter(|_| editing);
+            let piece = veil.piece_at(session, lens, pointer, "").filter(|_| editing);
             commands.extend(match held {
-                Some(handle) => placed(handle, session, lens, pointer).map(Command::Edit),
+                Some(handle) => placed(handle, session, lens, veil, pointer).map(Command::Edit),
                 None => Some(Command::Select(piece.map(|(key, _)| key.to_owned()))),
             });
         }
@@ -110,7 +107,7 @@ impl Handles {
             && response.drag_delta() != egui::Vec2::ZERO
         {
             let edit = match drag.tool {
-                Tool::Place => placed(&drag.handle, session, lens, pointer),
+                Tool::Place => placed(&drag.handle, session, lens, veil, pointer),
                 Tool::Move | Tool::Turn | Tool::Scale => {
                     drag.edit(lens, pointer, self.snaps != inverts)
                 }

@@ -23,11 +23,16 @@ mod marks;
 mod materials;
 mod navigation;
 mod overlay;
+mod pad;
 mod picking;
+mod plates;
+mod ruler;
 mod sketch;
 mod status;
 mod still;
+mod toolbar;
 mod trail;
+mod veil;
 
 use std::sync::Arc;
 
@@ -37,9 +42,8 @@ use quarterstep_sim::Layer;
 use quarterstep_sim::explain::{Shape, Shot, Tone};
 use quarterstep_sim::import::materials::MaterialFile;
 
-use crate::model::{Command, Session, Tool};
+use crate::model::{Command, Session};
 use crate::theme;
-use crate::widgets::command_button;
 use camera::{Camera, Lens, Viewpoint};
 pub use caption::caption_ui;
 pub use excerpt::Excerpt;
@@ -74,6 +78,16 @@ pub struct Viewport {
     pub game_camera: bool,
     /// Whether meshes and rigs from files have their base colours and textures.
     pub materials: bool,
+    /// Whether the input is shown as a small pad.
+    pub shows_pad: bool,
+    pub veil: veil::Veil,
+    /// While the user is measuring.
+    ruler: Option<ruler::Ruler>,
+    plates: plates::Plates,
+    /// Whether it stands beside the main view, and so needs no legend or status of its own.
+    is_second: bool,
+    /// Whether it is orthographic only because it looks along an axis, until it is turned away.
+    is_on_axis: bool,
     material_files: MaterialFiles,
     pub handles: handles::Handles,
     grab: grab::Grab,
@@ -97,6 +111,12 @@ impl Viewport {
             follows: view.target.is_none(),
             cutaway: true,
             materials: view.materials,
+            shows_pad: true,
+            veil: veil::Veil::of(&view),
+            ruler: None,
+            plates: plates::Plates::default(),
+            is_second: false,
+            is_on_axis: false,
             material_files: MaterialFiles::default(),
             camera: framing::own_camera(session),
             glide: None,
@@ -113,10 +133,12 @@ impl Viewport {
 
     /// The same camera and layers, for a film.
     pub fn copy(&self) -> Self {
-        let (legend, handles) = (self.legend.clone(), handles::Handles::default());
         Self {
-            legend,
-            handles,
+            legend: self.legend.clone(),
+            handles: handles::Handles::default(),
+            veil: self.veil.clone(),
+            ruler: None,
+            plates: self.plates.clone(),
             grab: grab::Grab::default(),
             material_files: self.material_files.clone(),
             glide: None,
@@ -124,6 +146,35 @@ impl Viewport {
             purpose: Purpose::Inspecting(None),
             ..*self
         }
+    }
+
+    /// A view to stand beside this one. It starts as a plan.
+    pub fn second(&self) -> Self {
+        let camera = Camera { yaw: 0.0, pitch: 90.0, is_orthographic: true, ..self.camera };
+        Self { camera, is_second: true, is_on_axis: true, game_camera: false, ..self.copy() }
+    }
+
+    /// Takes all but the camera from the main view.
+    pub fn mirror(&mut self, main: &Self) {
+        self.legend.hidden.clone_from(&main.legend.hidden);
+        self.veil.clone_from(&main.veil);
+        self.cutaway = main.cutaway;
+        self.materials = main.materials;
+        self.material_files.clone_from(&main.material_files);
+        self.handles.tool = main.handles.tool;
+        self.handles.snaps = main.handles.snaps;
+    }
+
+    pub fn is_under(&self, pointer: egui::Pos2) -> bool {
+        self.lens.is_some_and(|lens| lens.rect.contains(pointer))
+    }
+
+    pub fn is_measuring(&self) -> bool {
+        self.ruler.is_some()
+    }
+
+    pub fn toggle_ruler(&mut self) {
+        self.ruler = if self.is_measuring() { None } else { Some(ruler::Ruler::default()) };
     }
 
     /// The files whose materials the last frame needed. It draws those that have been read.
@@ -168,7 +219,8 @@ impl Viewport {
         purpose: Purpose,
         commands: &mut Vec<Command>,
     ) {
-        let (rect, show_handles) = (ui.max_rect(), purpose == Purpose::Editing);
+        let rect = ui.max_rect();
+        let show_handles = purpose == Purpose::Editing;
         self.purpose = purpose;
         if let Some((_, share)) = &mut self.glide {
             *share += ui.input(|input| input.stable_dt) / GLIDE_SECONDS;
@@ -176,68 +228,127 @@ impl Viewport {
             ui.ctx().request_repaint();
         }
         let response = ui.interact(rect, ui.scope_id().with("view"), Sense::click_and_drag());
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
+        let name = if self.is_second { "Second view" } else { "Viewport" };
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
         ui.set_clip_rect(rect);
         // While a handle or the trail is being placed, the level must hold still under the pointer.
         let is_placing = show_handles && response.dragged() || self.grab.is_pulling();
         self.track(session, !is_placing);
         self.find_material_files(session);
 
+        self.veil.follow(session);
+
         let lens = self.lens(session, rect);
         let mut labels = Labels::default();
         let picks = matches!(self.purpose, Purpose::Inspecting(_))
             && !response.dragged()
-            && !session.is_driving();
+            && !session.is_driving()
+            && !self.is_measuring();
         let picked =
             self.picture_ui(ui, session, lens, &mut labels, response.hover_pos().filter(|_| picks));
         overlay::compass(ui, &lens);
         commands.extend(overlay::clicked_axis(ui, &lens).map(Command::LookAlong));
-        let handle_has_pointer = !session.is_driving()
-            && self.handles.ui(
-                ui,
-                &response,
-                &lens,
-                (session, show_handles),
-                &mut labels,
-                commands,
-            );
-        let shows_trail = !self.legend.hidden.contains(Layer::TRAIL.name);
-        let is_inspecting = matches!(self.purpose, Purpose::Inspecting(_)) && !session.is_driving();
-        let mut trail_has_pointer = false;
-        if shows_trail && is_inspecting && (!handle_has_pointer || self.grab.is_pulling()) {
-            trail_has_pointer = self.grab.ui(ui, &response, &lens, session, &mut labels, commands);
-        } else {
-            self.grab.let_go(commands);
-        }
-        if !handle_has_pointer && !trail_has_pointer && !session.is_driving() {
-            if self.shot(session).is_none() {
-                self.follows &= !navigation::navigate(&mut self.camera, &response, &lens);
-            } else if response.dragged() {
-                // Reaching for the view takes the free camera back.
-                (self.game_camera, self.follows) = (false, true);
-            }
+        let mut measured = None;
+        if let Some(ruler) = &mut self.ruler {
+            measured = Some(ruler.ui(ui, &response, &lens, session, &self.veil, &mut labels));
+            self.navigate(&response, &lens, session);
+        } else if !session.is_driving()
+            && !self.drags_ui(ui, &response, &lens, session, &mut labels, commands)
+        {
+            self.navigate(&response, &lens, session);
             pick_ui(&response, picked, session, commands);
         }
         if self.lens.replace(lens).is_some() && self.lens(session, rect) != lens {
             ui.ctx().request_repaint();
         }
+        if self.is_second {
+            labels.paint(ui, &lens, &[]);
+            if let Some(words) = measured {
+                status::say(ui, rect, &words, theme::TEXT);
+            }
+            return self.second_toolbar_ui(ui, commands);
+        }
+        self.overlays_ui(ui, &lens, session, labels, measured, commands);
+    }
 
-        let plates = diagram::diagrams_ui(ui, session, &self.legend.hidden, commands);
-        if std::mem::replace(&mut self.ray, plates.ray) != plates.ray {
+    /// The handles and the trail. Returns whether one of them has the pointer.
+    fn drags_ui(
+        &mut self,
+        ui: &Ui,
+        response: &egui::Response,
+        lens: &Lens,
+        session: &Session,
+        labels: &mut Labels,
+        commands: &mut Vec<Command>,
+    ) -> bool {
+        let is_editing = self.purpose == Purpose::Editing;
+        let handle_has_pointer = self.handles.ui(
+            ui,
+            response,
+            (lens, &self.veil),
+            (session, is_editing),
+            labels,
+            commands,
+        );
+        let shows_trail = !self.legend.hidden.contains(Layer::TRAIL.name);
+        let is_inspecting = matches!(self.purpose, Purpose::Inspecting(_));
+        if shows_trail && is_inspecting && (!handle_has_pointer || self.grab.is_pulling()) {
+            return self.grab.ui(ui, response, lens, session, labels, commands);
+        }
+        self.grab.let_go(commands);
+        handle_has_pointer
+    }
+
+    fn navigate(&mut self, response: &egui::Response, lens: &Lens, session: &Session) {
+        if self.shot(session).is_some() {
+            // Reaching for the view takes the free camera back.
+            if response.dragged() {
+                self.game_camera = false;
+                self.follows = true;
+            }
+            return;
+        }
+        let rotation = self.camera.rotation();
+        self.follows &= !navigation::navigate(&mut self.camera, response, lens);
+        if self.is_on_axis && self.camera.rotation() != rotation {
+            self.toggle_orthographic();
+        }
+    }
+
+    /// All that lies over the main view's picture. `measured` is what the ruler has to say.
+    fn overlays_ui(
+        &mut self,
+        ui: &mut Ui,
+        lens: &Lens,
+        session: &Session,
+        labels: Labels,
+        measured: Option<String>,
+        commands: &mut Vec<Command>,
+    ) {
+        let is_presenting = self.purpose == Purpose::Presenting;
+        let mut taken = vec![self.legend.ui(ui, session, true)];
+        if !is_presenting {
+            taken.push(self.toolbar_ui(ui, session, commands));
+        }
+        if self.shows_pad {
+            let over_compass = lens.rect.shrink(8.0).translate(egui::vec2(0.0, -60.0));
+            taken.extend(pad::pad_ui(ui, over_compass, session));
+        }
+        let covered = self.plates.ui(ui, session, &self.legend.hidden, true, commands);
+        if std::mem::replace(&mut self.ray, covered.ray) != covered.ray {
             ui.ctx().request_repaint();
         }
-        labels.paint(ui, &lens, self.legend.ui(ui, session, true), &plates.covered);
-        let is_presenting = self.purpose == Purpose::Presenting;
-        if !is_presenting {
-            self.toolbar_ui(ui, session, commands);
-        }
-        if !is_presenting
+        taken.extend(covered.plates);
+        if let Some(words) = measured {
+            taken.push(status::say(ui, covered.free, &words, theme::TEXT));
+        } else if !is_presenting
             || session.is_driving()
             || session.failure().is_some()
             || status::is_stalled(ui, session)
         {
-            status_ui(ui, plates.free, session);
+            taken.extend(status_ui(ui, covered.free, session));
         }
+        labels.paint(ui, lens, &taken);
     }
 
     /// Keeps the camera with the actor and with the level's origin.
@@ -253,7 +364,10 @@ impl Viewport {
 
     /// The game's camera, if that is what is being looked through.
     fn shot(&self, session: &Session) -> Option<Shot> {
-        session.explanation().shot.filter(|_| self.game_camera || session.is_driving())
+        session
+            .explanation()
+            .shot
+            .filter(|_| self.game_camera || session.is_driving() && !self.is_second)
     }
 
     fn lens(&self, session: &Session, rect: Rect) -> Lens {
@@ -263,6 +377,7 @@ impl Viewport {
                 rotation: shot.rotation,
                 field_of_view: shot.field_of_view,
                 focus: shot.position.distance(session.explanation().subject.center),
+                is_orthographic: false,
             });
         let (least, greatest) = session.shown().take.level().bounds();
         viewpoint
@@ -329,61 +444,26 @@ impl Viewport {
         let (level, level_time) = (take.level().clone(), take.level_time(tick));
         let cutaway = self.cutaway.then(|| {
             shot.map_or_else(
-                || cutaway::hole(&level, level_time, explanation.subject, lens.eye),
+                || cutaway::hole(&level, level_time, explanation.subject, &lens),
                 |shot| shot.dither,
             )
         });
         let read_materials = self.material_files.ready_in_level();
         let subject = explanation.subject;
-        gpu::paint(ui, gpu::Frame { sketch, level, level_time, subject, cutaway, read_materials });
+        let frame = gpu::Frame {
+            sketch,
+            level,
+            level_time,
+            subject,
+            cutaway,
+            read_materials,
+            section: self.veil.plane(session, &lens),
+            hidden: self.veil.hidden.clone(),
+            view: usize::from(self.is_second),
+        };
+        gpu::paint(ui, frame);
         picking::actor(&lens, pointer?, explanation)
             .or_else(|| picking::pick(&lens, pointer?, pickable.into_iter(), &trail.points))
-    }
-
-    fn toolbar_ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        let corner = egui::UiBuilder::new().max_rect(ui.max_rect().shrink(8.0));
-        let mut ui = ui.new_child(corner);
-        ui.horizontal(|ui| {
-            command_button(
-                ui,
-                Command::ToggleFollow,
-                self.follows,
-                "Keep the actor in the middle.",
-                commands,
-            );
-            let doc = "Dither away whatever is between the camera and the actor.";
-            command_button(ui, Command::ToggleCutaway, self.cutaway, doc, commands);
-            command_button(ui, Command::FrameActor, false, "Move in close.", commands);
-            if session.explanation().shot.is_some() {
-                let doc = "Look through the camera that the system simulates.";
-                command_button(ui, Command::ToggleGameCamera, self.game_camera, doc, commands);
-            }
-            if self.materials {
-                let doc = "Show base colours and textures.";
-                command_button(ui, Command::ToggleMaterials, true, doc, commands);
-            }
-        });
-        if self.purpose == Purpose::Editing {
-            ui.horizontal(|ui| self.tools_ui(ui, commands));
-        }
-        if self.materials {
-            self.material_files.news_ui(&mut ui);
-        }
-    }
-
-    fn tools_ui(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        for (tool, doc) in [
-            (Tool::Move, "Drag an arm, or the middle to slide it level."),
-            (Tool::Turn, "Drag a ring."),
-            (Tool::Scale, "Drag an arm, or the middle for all three."),
-            (Tool::Place, "Click a surface to put the selection there."),
-        ] {
-            command_button(ui, Command::UseTool(tool), self.handles.tool == tool, doc, commands);
-        }
-        ui.add_space(6.0);
-        let doc =
-            format!("To {} m and {}°. Holding Ctrl does the opposite.", gizmo::GRID, gizmo::ANGLE);
-        command_button(ui, Command::ToggleSnap, self.handles.snaps, &doc, commands);
     }
 }
 

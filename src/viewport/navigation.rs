@@ -21,6 +21,9 @@ pub fn navigate(camera: &mut Camera, response: &Response, lens: &Lens) -> bool {
     let input = |read: fn(&egui::InputState) -> f32| response.ctx.input(read);
     let shift = response.ctx.input(|input| input.modifiers.shift);
     let turn = |camera: &mut Camera, rate: f32| {
+        if drag == egui::Vec2::ZERO {
+            return;
+        }
         camera.yaw = (camera.yaw - drag.x * rate + 180.0).rem_euclid(360.0) - 180.0;
         camera.pitch = (camera.pitch + drag.y * rate).clamp(-MAX_PITCH, MAX_PITCH);
     };

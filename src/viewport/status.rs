@@ -8,7 +8,7 @@ use quarterstep_sim::explain::Tone;
 use super::gpu;
 use super::overlay::banner;
 use crate::figures::{plain, sentence};
-use crate::model::{Session, keys};
+use crate::model::Session;
 use crate::theme;
 
 /// An explanation that comes sooner than this needs no remark.
@@ -30,7 +30,8 @@ pub fn step_title(session: &Session, step: usize) -> String {
 }
 
 /// One line at the bottom: the most pressing thing to know about what is shown.
-pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
+/// Returns what it covers.
+pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) -> Option<Rect> {
     let red = theme::color(Tone::Red);
     let finding =
         session.take().findings().iter().find(|f| (f.tick..=f.last_tick).contains(&session.tick()));
@@ -58,10 +59,7 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
         let words = "Recording your input in Godot. Close its window to see the take.";
         (words.to_owned(), theme::color(Tone::Orange))
     } else if session.is_driving() {
-        (
-            format!("Recording  ·  {}", keys::key_help(session.scene().system())),
-            theme::color(Tone::Orange),
-        )
+        (format!("Recording  ·  {}", session.driving_help), theme::color(Tone::Orange))
     } else if let Some(finding) = session.current_finding().map(|at| &session.take().findings()[at])
     {
         let step = session.step().map(|step| format!("\n{}", step_title(session, step)));
@@ -71,16 +69,21 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) {
     } else if let Some(finding) = finding {
         (sentence(&finding.message), red)
     } else {
-        return;
+        return None;
     };
+    Some(say(ui, rect, &text, color))
+}
+
+pub fn say(ui: &Ui, rect: Rect, text: &str, color: egui::Color32) -> Rect {
     // The compass has the corner.
     let plate = banner(
         ui,
         rect.with_min_x(rect.left() + 64.0).shrink2(vec2(4.0, 10.0)),
         Align2::CENTER_BOTTOM,
-        &text,
+        text,
         color,
     );
     ui.interact(plate, ui.scope_id().with("status"), Sense::hover())
-        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Status, true, &text));
+        .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Status, true, text));
+    plate
 }

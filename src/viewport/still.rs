@@ -11,7 +11,7 @@ use three_d::{ClearState, CoreError, Texture2D};
 use super::caption::caption_ui;
 use super::overlay::{Labels, banner};
 use super::status::status_ui;
-use super::{Excerpt, Viewport, diagram, gpu};
+use super::{Excerpt, Viewport, gpu};
 use crate::model::Session;
 use crate::theme;
 
@@ -135,13 +135,17 @@ fn frame_ui(ui: &mut egui::Ui, screen: egui::Rect, viewport: &mut Viewport, sess
     viewport.picture_ui(ui, session, lens, &mut labels, None);
     if has_words {
         super::overlay::compass(ui, &lens);
-        let plates = diagram::diagrams_ui(ui, session, &viewport.legend.hidden, &mut Vec::new());
-        labels.paint(ui, &lens, viewport.legend.ui(ui, session, false), &plates.covered);
-        let (scene, tick) = (session.scene(), session.tick());
+        let covered =
+            viewport.plates.ui(ui, session, &viewport.legend.hidden, false, &mut Vec::new());
+        let mut taken = covered.plates;
+        taken.push(viewport.legend.ui(ui, session, false));
+        let scene = session.scene();
+        let tick = session.tick();
         let caption = format!("{}  ·  tick {tick}  ·  {:.2} s", scene.title(), scene.time_of(tick));
-        banner(ui, screen.shrink(8.0), Align2::LEFT_TOP, &caption, theme::TEXT);
+        taken.push(banner(ui, screen.shrink(8.0), Align2::LEFT_TOP, &caption, theme::TEXT));
         if session.stop().is_none() {
-            status_ui(ui, plates.free, session);
+            taken.extend(status_ui(ui, covered.free, session));
         }
+        labels.paint(ui, &lens, &taken);
     }
 }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, ViewportCommand};
+use quarterstep_sim::schema::Role;
 use quarterstep_sim::{Document, Edit, Error, Result};
 use serde_json::json;
 
+use super::choosing::Asker;
 use super::filming::Filming;
 use super::importing::Importing;
 use super::opening::Opening;
@@ -14,6 +16,7 @@ use super::{MainWindow, choose, drive, playing, presets, sharing};
 use crate::film::has_ffmpeg;
 use crate::model::lab::Page;
 use crate::model::{Command, PresetAction, Side, Source};
+use crate::panels::controls::ControlsForm;
 use crate::panels::dialogs::{Answer, Dialog};
 use crate::panels::film::FilmForm;
 use crate::panels::palette::Palette;
@@ -22,8 +25,9 @@ impl MainWindow {
     pub(super) fn run(&mut self, ctx: &egui::Context, commands: Vec<Command>) {
         for command in commands {
             self.messages.notice = None;
-            let result = self.admit(ctx, command);
+            let result = self.admit(ctx, command.clone());
             self.messages.report(result);
+            self.offer_own_dialog(Asker::Command(command));
             ctx.request_repaint();
         }
         self.session.refresh();
@@ -31,7 +35,11 @@ impl MainWindow {
 
     /// Carries a command out, unless it has to be refused or has to wait.
     fn admit(&mut self, ctx: &egui::Context, command: Command) -> Result<()> {
-        // Any command ends a drive, and one that is about to begin.
+        if let Command::Retune(key, value) = command {
+            self.session.retune(key, value);
+            return Ok(());
+        }
+        // Any other command ends a drive, and one that is about to begin.
         let was_driving = self.replays.cancel_drive() || self.session.is_driving();
         if was_driving {
             drive::capture_mouse(ctx, false);
@@ -65,6 +73,9 @@ impl MainWindow {
 
     fn carry_out(&mut self, ctx: &egui::Context, command: Command) -> Result<()> {
         let Self { session, layout, messages, wake, .. } = self;
+        if command == Command::SelectStep(None) && layout.stop_measuring() {
+            return Ok(());
+        }
         let viewport = &mut layout.viewport;
         let tick = session.tick();
         match command {
@@ -116,9 +127,22 @@ impl MainWindow {
             Command::Pull(action) => session.pull(action, wake),
             Command::PickFileFor(key) => {
                 if let Some(path) = choose::file(choose::MODELS, None) {
-                    session.document.apply(Edit::set(&key, session.scene().name_for(&path)))?;
+                    let name = session.scene().name_for(&path);
+                    if session.scene().field(&key)?.role == Some(Role::Rig) {
+                        return self.carry_out(ctx, Command::SetRig(name));
+                    }
+                    session.document.apply(Edit::set(&key, name))?;
                 }
             }
+            Command::SetRig(name) => {
+                let (edit, is_refitted) = session.scene().rig_change(&name)?;
+                session.document.apply(edit)?;
+                if is_refitted {
+                    let words = "This rig has other joints, so the setup is a new one. Undo brings the old one back.";
+                    messages.notice = Some(Ok(words.into()));
+                }
+            }
+            Command::Retune(key, value) => session.retune(key, value),
             Command::Undo => session.document.undo(),
             Command::Redo => session.document.redo(),
             Command::StartFromHere => self.replays.start_from_playhead(session, wake),
@@ -221,14 +245,24 @@ impl MainWindow {
 
             // The view.
             Command::FrameActor => {
-                if !layout.inspector.is_editing_scene() || !viewport.frame_selection(session) {
-                    viewport.frame_actor(session);
+                let is_editing = layout.inspector.is_editing_scene();
+                let view = layout.pointed_view(ctx);
+                if !is_editing || !view.frame_selection(session) {
+                    view.frame_actor(session);
                 }
             }
-            Command::FrameLevel => viewport.frame_level(session),
-            Command::ResetView => viewport.reset_camera(session),
-            Command::LookAlong(axis) => viewport.look_along(axis),
-            Command::ToggleFollow => viewport.follows ^= true,
+            Command::FrameLevel => layout.pointed_view(ctx).frame_level(session),
+            Command::ResetView => layout.pointed_view(ctx).reset_camera(session),
+            Command::LookAlong(axis) => layout.pointed_view(ctx).look_along(axis),
+            Command::ToggleOrthographic => layout.pointed_view(ctx).toggle_orthographic(),
+            Command::ToggleFollow => layout.pointed_view(ctx).follows ^= true,
+            Command::ToggleRuler => layout.pointed_view(ctx).toggle_ruler(),
+            Command::ToggleSecondView => layout.toggle_second_view(),
+            Command::ToggleSection => viewport.veil.toggle_section(session),
+            Command::Hide => viewport.veil.hide(session, false)?,
+            Command::Isolate => viewport.veil.hide(session, true)?,
+            Command::ShowHidden => viewport.veil.hidden.clear(),
+            Command::TogglePad => viewport.shows_pad ^= true,
             Command::ToggleCutaway => viewport.cutaway ^= true,
             Command::ToggleMaterials => viewport.materials ^= true,
             Command::ToggleGameCamera => viewport.game_camera ^= true,
@@ -240,6 +274,10 @@ impl MainWindow {
             }
             Command::SetTheme(theme) => self.preferences.settings.theme = theme,
             Command::ShowPalette => messages.dialog = Some(Dialog::Palette(Palette::default())),
+            Command::ShowControls => match session.why_no_input() {
+                Some(reason) => return Err(Error::new(reason)),
+                None => self.controls = Some(ControlsForm::default()),
+            },
             Command::ShowHelp => messages.dialog = Some(Dialog::Help),
 
             // Presenting.
@@ -259,6 +297,15 @@ impl MainWindow {
     }
 
     pub(super) fn answer(&mut self, ctx: &egui::Context, answer: Answer) {
+        let leaving = match &self.messages.dialog {
+            Some(Dialog::Unsaved(command)) => Some(Asker::Leaving(answer.clone(), command.clone())),
+            _ => None,
+        };
+        self.act_on_answer(ctx, answer);
+        self.offer_own_dialog(leaving.unwrap_or(Asker::Command(Command::Save)));
+    }
+
+    fn act_on_answer(&mut self, ctx: &egui::Context, answer: Answer) {
         match (self.messages.dialog.take(), answer) {
             (Some(Dialog::Unsaved(command)), Answer::Discard) => self.leave_now(ctx, command),
             (Some(Dialog::Unsaved(command)), Answer::Yes) => match self.check_no_code_conflict() {

@@ -27,6 +27,8 @@ pub struct Layout {
     pub lab: LabPanel,
     pub code: CodePane,
     pub is_presenting: bool,
+    /// A view with a camera of its own, beside the first.
+    pub second: Option<Viewport>,
     timeline: Timeline,
     steps: StepsPanel,
     browser: SceneBrowser,
@@ -70,6 +72,7 @@ impl Layout {
             inspector: Inspector::default(),
             lab,
             is_presenting: false,
+            second: None,
             timeline: Timeline::new(session),
             steps: StepsPanel::default(),
             browser: SceneBrowser::new(),
@@ -82,6 +85,7 @@ impl Layout {
     /// Forgets what belonged to the scene before.
     pub fn show_scene(&mut self, session: &Session) {
         self.viewport = Viewport::new(session);
+        self.second = self.second.take().map(|_| self.viewport.second());
         self.timeline = Timeline::new(session);
         self.lab.leave_scene();
         self.code = CodePane::default();
@@ -99,6 +103,28 @@ impl Layout {
         if is_own && !self.lab.is_open {
             self.show_side(Side::Code);
         }
+    }
+
+    pub fn toggle_second_view(&mut self) {
+        self.second = if self.second.is_some() { None } else { Some(self.viewport.second()) };
+    }
+
+    /// The view that a command for the camera is meant for.
+    pub fn pointed_view(&mut self, ctx: &egui::Context) -> &mut Viewport {
+        let pointer = ctx.pointer_latest_pos();
+        match &mut self.second {
+            Some(second) if pointer.is_some_and(|at| second.is_under(at)) => second,
+            _ => &mut self.viewport,
+        }
+    }
+
+    /// Returns whether any view was measuring.
+    pub fn stop_measuring(&mut self) -> bool {
+        let views = self.second.iter_mut().chain([&mut self.viewport]);
+        let measuring: Vec<_> = views.filter(|view| view.is_measuring()).collect();
+        let was_measuring = !measuring.is_empty();
+        measuring.into_iter().for_each(Viewport::toggle_ruler);
+        was_measuring
     }
 
     pub fn side(&self, session: &Session) -> Side {
@@ -134,6 +160,18 @@ impl Layout {
         } else {
             self.working_ui(ui, shown, settings, &mut commands);
         }
+        if let Some(second) =
+            self.second.as_mut().filter(|_| !shown.is_filming && !self.is_presenting)
+        {
+            let width = ui.available_width();
+            let panel =
+                Panel::right("second view").frame(egui::Frame::NONE).default_size(0.42 * width);
+            panel.size_range(0.15 * width..=0.7 * width).show(ui, |ui| {
+                ui.set_min_size(ui.available_size());
+                second.mirror(&self.viewport);
+                second.ui(ui, shown.session, purpose.clone(), &mut commands);
+            });
+        }
         egui::CentralPanel::no_frame().show(ui, |ui| {
             if shown.is_filming {
                 // Drawing the view too would halve the speed of the film.
@@ -151,8 +189,9 @@ impl Layout {
         ctx: &egui::Context,
         dialog: &mut Dialog,
         session: &Session,
+        settings: &Settings,
     ) -> Option<Answer> {
-        dialogs::dialog_ui(ctx, dialog, session, &mut self.browser)
+        dialogs::dialog_ui(ctx, dialog, session, settings, &mut self.browser)
     }
 
     fn working_ui(
@@ -185,6 +224,18 @@ impl Layout {
             let lab = Panel::left("lab").default_size(settings.lab_width).size_range(330.0..=640.0);
             let size = shown.panel_ui(ui, lab, |ui| {
                 sides_ui(ui, session, side, commands);
+                if !session.scene().about().is_empty() {
+                    let height = ui.available_height();
+                    let about =
+                        Panel::bottom("about in the lab").frame(egui::Frame::NONE).resizable(true);
+                    about.default_size(0.24 * height).size_range(28.0..=0.6 * height).show(
+                        ui,
+                        |ui| {
+                            ui.add_space(4.0);
+                            scenes::about_ui(ui, session);
+                        },
+                    );
+                }
                 self.lab.ui(ui, session, shown.lab, commands);
             });
             settings.lab_width = size.x;

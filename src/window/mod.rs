@@ -3,12 +3,14 @@
 
 mod autosave;
 mod choose;
+mod choosing;
 mod coding;
 mod commands;
 mod debugging;
 mod disk;
 mod drive;
 mod filming;
+mod gamepad;
 mod headless;
 mod importing;
 mod input;
@@ -38,6 +40,7 @@ use eframe::glow;
 use crate::home::Home;
 use crate::model::lab::Lab;
 use crate::model::{Command, Live, PresetShelf, PullAction, Session, Source, Wake};
+use crate::panels::controls::ControlsForm;
 use crate::panels::dialogs::Dialog;
 use crate::{theme, viewport};
 use debugging::Debugging;
@@ -69,6 +72,9 @@ struct MainWindow {
     opening: Option<Opening>,
     importing: Option<Importing>,
     filming: Option<Filming>,
+    choosing: Option<choosing::Choosing>,
+    controls: Option<ControlsForm>,
+    gamepad: Box<dyn gamepad::Device>,
     exporter: Exporter,
     replays: Replays,
     postponed: Postponed,
@@ -105,6 +111,9 @@ impl MainWindow {
             opening: None,
             importing: None,
             filming: None,
+            choosing: None,
+            controls: None,
+            gamepad: gamepad::plugged_in(),
             exporter: Exporter::default(),
             replays: Replays::default(),
             postponed: Postponed::default(),
@@ -170,6 +179,9 @@ impl MainWindow {
         if self.session.is_driving() {
             self.driver = Driver::default();
             drive::capture_mouse(ctx, true);
+            let bindings = &self.preferences.settings.bindings;
+            self.session.driving_help = bindings.help(self.session.scene().system());
+            self.layout.inspector.show_parameters();
             return;
         }
         match self.postponed.take_if_due(&self.session) {
@@ -213,7 +225,7 @@ impl MainWindow {
             Source::New(_) => self.layout.inspector.edit_scene(),
             Source::Draft(_) => self.recovery.adopt(&self.session),
             Source::Live(_) => self.session.go_live(),
-            Source::Sample(_) | Source::Catch(_) => {}
+            Source::Sample(_) | Source::Catch(_) | Source::Rig(..) => {}
         }
     }
 
@@ -224,13 +236,19 @@ impl MainWindow {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             commands.push(Command::Quit);
         }
-        if self.messages.dialog.is_none() && !self.is_occupied() {
+        let is_asking =
+            self.messages.dialog.is_some() || self.choosing.is_some() || self.controls.is_some();
+        if !is_asking && !self.is_occupied() {
             commands.extend(input::commands(ctx, &self.session, self.layout.is_presenting));
         }
         let seconds = f64::from(ctx.input(|input| input.stable_dt));
         self.session.play_for(seconds);
         if self.session.is_driving() && commands.is_empty() {
-            let can_go_on = self.driver.update(ctx, &mut self.session, seconds);
+            let retuned = self.driver.retune(&mut self.session);
+            self.messages.report(retuned);
+            let bindings = &self.preferences.settings.bindings;
+            let pad = self.gamepad.read();
+            let can_go_on = self.driver.update(ctx, &mut self.session, bindings, pad, seconds);
             if !can_go_on {
                 commands.push(Command::ToggleDrive);
             }
@@ -256,8 +274,11 @@ impl MainWindow {
         };
         let mut commands = self.layout.ui(ui, shown, &mut self.preferences.settings);
         if self.session.is_driving() {
-            // The pointer is captured and unseen, so a click on whatever is under it is not meant.
-            commands.clear();
+            // A captured pointer is unseen, so a click on whatever is under it is not meant.
+            commands.retain(|command| {
+                self.driver.is_pointer_free
+                    && matches!(command, Command::Retune(..) | Command::ToggleDrive)
+            });
         } else if self.is_occupied() {
             commands.retain(|command| {
                 !matches!(
@@ -275,10 +296,21 @@ impl MainWindow {
     /// The dialog, the import and the film, each of which lies over the panels.
     fn overlays_ui(&mut self, ctx: &egui::Context, gl: Option<&Arc<glow::Context>>) {
         if let Some(dialog) = &mut self.messages.dialog
-            && let Some(answer) = self.layout.dialog_ui(ctx, dialog, &self.session)
+            && let Some(answer) =
+                self.layout.dialog_ui(ctx, dialog, &self.session, &self.preferences.settings)
         {
             self.answer(ctx, answer);
             ctx.request_repaint();
+        }
+        self.choosing_ui(ctx);
+        if let Some(form) = &mut self.controls {
+            let bindings = &mut self.preferences.settings.bindings;
+            let pad = self.gamepad.read();
+            // Nothing else would bring a frame when a stick moves, or a pad is plugged in.
+            ctx.request_repaint_after_secs(if pad.is_some() { 0.03 } else { 0.5 });
+            if form.ui(ctx, self.session.scene().system(), bindings, pad.as_ref()) {
+                self.controls = None;
+            }
         }
         let viewport = &mut self.layout.viewport;
         self.importing.take_if(|importing| importing.ui(ctx, &mut self.session, viewport));

@@ -2,7 +2,7 @@
 
 use quarterstep_sim::{Document, Loading, Result};
 
-use crate::model::{Caught, Linked, Session, Source, Task, Wake};
+use crate::model::{Caught, Linked, Session, Shared, Source, Task, Wake};
 use crate::samples;
 
 pub struct Opening {
@@ -35,6 +35,10 @@ fn open(source: Source, loading: &Loading, wake: Wake) -> Result<Session> {
         Source::File(path) => Session::open(Document::open_watched(&path, loading)?, None, wake),
         Source::Live(Linked(run, on)) => {
             Session::open(Document::of_run(&run, on.as_deref())?, None, wake)
+        }
+        Source::Rig(Shared(scene), system) => {
+            let scene = scene.of_its_rig(quarterstep_sim::system(system)?)?;
+            Session::open(Document::of(&scene.into()), Some(0), wake)
         }
         Source::Draft(path) => Session::recover(Document::recover(&path)?, wake),
         Source::Catch(Caught(scene, finding)) => {

@@ -1,17 +1,20 @@
 //! One open scene: its document, its latest take, the playhead and what is explained there.
 
+mod driving;
 mod pulls;
 mod recorded;
 mod steps;
 mod versions;
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quarterstep_sim::code::Kind;
 use quarterstep_sim::explain::Explanation;
 use quarterstep_sim::{Bookmark, Document, Error, Recording, Result, Scene, Take, Verdict, View};
+use serde_json::Value;
 
 use super::coding::Coding;
 use super::explainer::Moment;
@@ -39,6 +42,8 @@ pub struct Session {
     pub is_listening: bool,
     /// Whether its game is open in a window of its own, to record input.
     pub is_played_elsewhere: bool,
+    /// The keys of the drive in progress, in words.
+    pub driving_help: String,
     pub pulling: Option<Pulling>,
     pub tracing: Tracing,
     simulation: Simulation,
@@ -49,6 +54,8 @@ pub struct Session {
     /// The step whose file the code pane has been turned to.
     followed_step: Option<usize>,
     recording: Option<Recording>,
+    /// What sliders have been set to in this drive, and the take has not yet been given.
+    retuning: BTreeMap<String, Value>,
     /// A copy of the recording's take as it stands, for the explainer's thread.
     driven: OnceCell<Arc<Take>>,
 }
@@ -77,6 +84,8 @@ impl Session {
             tour: Tour::default(),
             visited_finding: None,
             recording: None,
+            retuning: BTreeMap::new(),
+            driving_help: String::new(),
             driven: OnceCell::new(),
         };
         session.wait_for_explanation(FIRST_EXPLANATION);
@@ -425,7 +434,7 @@ impl Session {
         self.transport.playing = is_playing;
     }
 
-    // Starting over, and driving.
+    // Starting over.
 
     /// Why "Start from here" cannot be used now.
     pub fn why_not_start_here(&self) -> Option<&'static str> {
@@ -448,53 +457,5 @@ impl Session {
             return Some("The playhead is at the start already.");
         }
         None
-    }
-
-    /// Why the scene can have no input, driven or keyed.
-    pub fn why_no_input(&self) -> Option<&'static str> {
-        if self.scene().reel().is_some() {
-            Some("A recording cannot be given other input.")
-        } else if self.scene().system().inputs.is_empty() {
-            Some("This system has no inputs.")
-        } else {
-            None
-        }
-    }
-
-    pub fn recording(&self) -> Option<&Recording> {
-        self.recording.as_ref()
-    }
-
-    pub fn is_driving(&self) -> bool {
-        self.recording.is_some()
-    }
-
-    pub fn start_driving(&mut self, recording: Recording) {
-        self.transport.tick = recording.take().ticks();
-        self.transport.playing = false;
-        self.recording = Some(recording);
-        self.driven.take();
-        self.select_step(None);
-    }
-
-    /// Simulates one tick live. Returns false if the take can be no longer.
-    pub fn drive(&mut self, controls: &[f32]) -> bool {
-        let advanced = self.recording.as_mut().is_some_and(|recording| recording.advance(controls));
-        self.transport.tick = self.take().ticks();
-        self.driven.take();
-        advanced
-    }
-
-    /// Writes what was driven into the document, as one undo step.
-    pub fn stop_driving(&mut self) -> Result<()> {
-        let driven = self.shared_take();
-        let Some(recording) = self.recording.take() else { return Ok(()) };
-        self.driven.take();
-        self.document.apply(recording.finish())?;
-        if !self.is_current() {
-            // Shown until the edited scene has been simulated, which gives the same ticks.
-            self.simulation.take = driven;
-        }
-        Ok(())
     }
 }

@@ -31,7 +31,7 @@ fn collect(scene: &Scene, key: &str, field: &Field, keys: &mut Vec<String>) {
                 }
             }
         }
-        Kind::Text | Kind::Opaque => {}
+        Kind::Curve(_) | Kind::Text | Kind::Opaque => {}
         _ => {}
     }
 }

@@ -20,7 +20,9 @@ pub struct StepTree {
     unfolded: HashMap<String, bool>,
     /// The selection that has already been brought into view.
     revealed: Option<usize>,
-    visible_rows: std::ops::Range<usize>,
+    /// How far the list was scrolled in the last frame, and how tall it was.
+    offset: f32,
+    height: f32,
 }
 
 impl StepTree {
@@ -49,12 +51,13 @@ impl StepTree {
         let rows = self.rows(explanation);
         let mut area =
             egui::ScrollArea::vertical().id_salt("steps").max_height(height).auto_shrink(false);
-        if let Some(row) = newly_selected.and_then(|step| rows.iter().position(|&row| row == step))
-        {
-            let comfortable = self.visible_rows.start + 1
-                ..self.visible_rows.start + (height / ROW_HEIGHT) as usize;
-            if !comfortable.contains(&row) {
-                let centred = (row as f32 + 0.5) * ROW_HEIGHT - 0.5 * height;
+        // The list is shorter once the step's values are under it, and that can be a frame later.
+        let is_resized = std::mem::replace(&mut self.height, height) != height;
+        let wanted = if is_resized { selected } else { newly_selected };
+        if let Some(row) = wanted.and_then(|step| rows.iter().position(|&row| row == step)) {
+            let top = row as f32 * ROW_HEIGHT;
+            if top < self.offset || top + ROW_HEIGHT > self.offset + height {
+                let centred = top + 0.5 * (ROW_HEIGHT - height);
                 area = area.vertical_scroll_offset(
                     centred.min(rows.len() as f32 * ROW_HEIGHT - height).max(0.0),
                 );
@@ -62,10 +65,17 @@ impl StepTree {
         }
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            area.show_rows(ui, ROW_HEIGHT, rows.len(), |ui, visible| {
-                self.visible_rows = visible.clone();
-                rows[visible].iter().for_each(|&index| self.row_ui(ui, session, index, commands));
-            });
+            let shown = area.min_scrolled_height(0.0).show_rows(
+                ui,
+                ROW_HEIGHT,
+                rows.len(),
+                |ui, visible| {
+                    rows[visible]
+                        .iter()
+                        .for_each(|&index| self.row_ui(ui, session, index, commands));
+                },
+            );
+            self.offset = shown.state.clamped_offset().y;
         });
     }
 

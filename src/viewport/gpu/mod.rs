@@ -14,6 +14,7 @@ use quarterstep_sim::explain::{Dither, Subject};
 use three_d::{Context, Interpolation, Texture2D, Wrapping};
 
 use super::sketch::Sketch;
+use super::veil::Hidden;
 pub use offscreen::with_offscreen_context;
 use renderer::Renderer;
 
@@ -27,6 +28,11 @@ pub struct Frame {
     pub cutaway: Option<Dither>,
     /// How many of the level's files have had their materials read. It is 0 while they are off.
     pub read_materials: usize,
+    /// A plane's normal and its distance from the origin. What is in front of it is left out.
+    pub section: Option<glam::Vec4>,
+    pub hidden: Hidden,
+    /// 0 for the main view, and 1 for the one beside it. Each keeps its own picture.
+    pub view: usize,
 }
 
 impl Drop for Frame {
@@ -41,6 +47,8 @@ impl PartialEq for Frame {
             && (self.level_time, self.subject, self.cutaway)
                 == (other.level_time, other.subject, other.cutaway)
             && self.read_materials == other.read_materials
+            && self.section == other.section
+            && self.hidden == other.hidden
             && self.sketch == other.sketch
     }
 }

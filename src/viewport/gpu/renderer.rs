@@ -16,6 +16,7 @@ use super::textures::Textures;
 use super::{Frame, color_texture};
 use crate::theme;
 use crate::viewport::sketch::{Membranes, Strokes, Triangles};
+use crate::viewport::veil::Hidden;
 
 const SAMPLES: u32 = 4;
 /// How strongly a shape shows through what is in front of it.
@@ -45,13 +46,14 @@ pub struct Renderer {
     quad: VertexBuffer<[f32; 2]>,
     textures: Textures,
     level: Option<Uploaded>,
-    canvas: Option<Canvas>,
+    canvases: [Option<Canvas>; 2],
 }
 
 /// A level on the GPU.
 struct Uploaded {
     level: Arc<Level>,
     read_materials: usize,
+    hidden: Hidden,
     meshes: Vec<LevelMesh>,
 }
 
@@ -97,7 +99,7 @@ impl Renderer {
             quad: VertexBuffer::new_with_data(&context, &corners),
             textures: Textures::new(&context),
             level: None,
-            canvas: None,
+            canvases: [None, None],
             context,
         })
     }
@@ -112,7 +114,7 @@ impl Renderer {
 
         let fits =
             |canvas: &Canvas| (canvas.picture.width(), canvas.picture.height()) == (width, height);
-        let mut canvas = self.canvas.take().filter(fits).unwrap_or_else(|| Canvas {
+        let mut canvas = self.canvases[frame.view].take().filter(fits).unwrap_or_else(|| Canvas {
             target: RenderTargetMultisample::new(&self.context, width, height, SAMPLES),
             picture: color_texture(&self.context, width, height),
             shown: None,
@@ -144,7 +146,7 @@ impl Renderer {
         };
         self.blit_program.use_vertex_attribute("corner", &self.quad);
         self.blit_program.draw_arrays(copy, viewport, 6);
-        self.canvas = Some(canvas);
+        self.canvases[frame.view] = Some(canvas);
         Ok(())
     }
 
@@ -152,24 +154,35 @@ impl Renderer {
         if let Some(uploaded) = &self.level
             && Arc::ptr_eq(&uploaded.level, &frame.level)
             && uploaded.read_materials == frame.read_materials
+            && uploaded.hidden == frame.hidden
         {
             return;
         }
         let mut meshes = Vec::new();
-        for batch in frame.level.drawn() {
+        for batch in frame.level.drawn_of(|key| !frame.hidden.contains(key)) {
             meshes.extend(LevelMesh::all(&self.context, &batch, frame.read_materials > 0));
         }
         let level = frame.level.clone();
-        self.level = Some(Uploaded { level, read_materials: frame.read_materials, meshes });
+        self.level = Some(Uploaded {
+            level,
+            read_materials: frame.read_materials,
+            hidden: frame.hidden.clone(),
+            meshes,
+        });
     }
 
     fn draw(&self, frame: &Frame, viewport: Viewport, pixels_per_point: f32) {
         let sketch = &frame.sketch;
+        // As a homogeneous point, an orthographic view's eye is a direction.
+        let eye = match sketch.lens.flat_depth {
+            Some(_) => vector(sketch.lens.towards_eye(glam::Vec3::ZERO)).extend(0.0),
+            None => vector(sketch.lens.eye).extend(1.0),
+        };
         for program in
             [&self.level_program, &self.solid_program, &self.membrane_program, &self.stroke_program]
         {
             program.use_uniform("clip_from_world", matrix(sketch.lens.clip_from_world));
-            program.use_uniform_if_required("eye", vector(sketch.lens.eye));
+            program.use_uniform_if_required("eye", eye);
             program.use_uniform_if_required("pixels_per_point", pixels_per_point);
         }
         self.draw_level(frame, viewport);
@@ -203,6 +216,8 @@ impl Renderer {
         let cutaway =
             frame.cutaway.map_or([-1.0; 3], |hole| [hole.radius, hole.softness, hole.strength]);
         program.use_uniform("cutaway", three_d::Vec3::from(cutaway));
+        let section = frame.section.unwrap_or(glam::Vec4::W);
+        program.use_uniform("section", three_d::Vec4::from(section.to_array()));
         let (least, greatest) = frame.level.bounds();
         program.use_uniform("heights", three_d::vec2(least.y, greatest.y.max(least.y + 2.0)));
 

@@ -171,12 +171,13 @@ impl Sketch {
         }
         let placed = positions
             .into_iter()
-            .map(|it| (Vec3::from(it) + offset).lerp(self.lens.eye, -DEPTH_BIAS));
+            .map(|it| Vec3::from(it) + offset)
+            .map(|it| it - self.lens.towards_eye(it) * DEPTH_BIAS);
         self.ghosts.add(placed.zip(normals.into_iter().map(Vec3::from)), pen.color);
     }
 
     fn lifted(&self, point: Vec3) -> Vec3 {
-        point.lerp(self.lens.eye, DEPTH_BIAS)
+        point + self.lens.towards_eye(point) * DEPTH_BIAS
     }
 
     #[inline]
@@ -228,8 +229,8 @@ impl Sketch {
 
     /// Its outline as the eye sees it, round a faint disc.
     fn sphere(&mut self, center: Vec3, radius: f32, pen: Pen) {
-        let to_eye = self.lens.eye - center;
-        let ratio = radius / to_eye.length();
+        let to_eye = self.lens.towards_eye(center);
+        let ratio = if self.lens.flat_depth.is_some() { 0.0 } else { radius / to_eye.length() };
         if ratio < 1.0 {
             let rim_center = center + to_eye * ratio * ratio;
             let (x, y) = to_eye.normalize().any_orthonormal_pair();
@@ -247,8 +248,8 @@ impl Sketch {
 
     fn wire_capsule(&mut self, a: Vec3, b: Vec3, radius: f32, pen: Pen) {
         let axis = (b - a).normalize_or(Vec3::Y);
-        let side =
-            axis.cross(self.lens.eye - a).normalize_or(axis.any_orthonormal_vector()) * radius;
+        let side = axis.cross(self.lens.towards_eye(a)).normalize_or(axis.any_orthonormal_vector())
+            * radius;
         for (end, outward) in [(a, -axis), (b, axis)] {
             self.arc(end, side, axis.cross(side), TAU, pen.faded(0.45));
             self.arc(end, side, outward * radius, PI, pen);

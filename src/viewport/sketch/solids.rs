@@ -54,11 +54,12 @@ impl Sketch {
         const SHELLS: u8 = 7;
         let tint = [0.72 * r, 0.72 * g, 0.72 * b, 1.0 + glow];
         faces(center, rotation, half).for_each(|face| self.solids.quad(face, tint));
-        let (eye, reach) =
-            (self.lens.eye, (0.8 * half.element_sum() - 0.8 * half.max_element()).min(0.05));
+        let lens = self.lens;
+        let reach = (0.8 * half.element_sum() - 0.8 * half.max_element()).min(0.05);
         for shell in (1..=SHELLS).filter(|_| glow > 0.0) {
             let grown = half + reach * f32::from(shell) / f32::from(SHELLS);
-            for face in faces(center, rotation, grown).filter(|it| it[0].1.dot(eye - it[0].0) > 0.0)
+            for face in faces(center, rotation, grown)
+                .filter(|it| it[0].1.dot(lens.towards_eye(it[0].0)) > 0.0)
             {
                 self.fills
                     .quad(face.map(|(corner, _)| (corner, Vec3::ZERO)), [r, g, b, 0.075 * glow]);

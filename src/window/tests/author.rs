@@ -12,7 +12,7 @@ const HALL: &str = "v -600 -400 0\nv 600 -400 0\nv 600 400 0\nv -600 400 0\n\
     v 600 400 300\nv -600 400 300\nf 1 2 3 4\nf 4 3 5 6\n";
 
 impl Window {
-    fn new_scene(system: &str) -> Self {
+    pub(super) fn new_scene(system: &str) -> Self {
         let mut window = Self::open(samples::WELCOME, Some(0));
         window.press(Modifiers::COMMAND, Key::N);
         window
@@ -23,11 +23,11 @@ impl Window {
         window
     }
 
-    fn vector(&self, key: &str) -> Vec3 {
+    pub(super) fn vector(&self, key: &str) -> Vec3 {
         ["x", "y", "z"].map(|axis| self.number(&format!("{key}.{axis}")) as f32).into()
     }
 
-    fn drag(&mut self, from: Vec3, to: Vec3) {
+    pub(super) fn drag(&mut self, from: Vec3, to: Vec3) {
         let (from, to) = (self.on_screen(from), self.on_screen(to));
         self.button(from, true);
         self.move_to(from.lerp(to, 0.5));
@@ -35,7 +35,7 @@ impl Window {
     }
 
     /// The length of the gizmo's arms at a point.
-    fn arm(&self, at: Vec3) -> f32 {
+    pub(super) fn arm(&self, at: Vec3) -> f32 {
         self.0.state().layout.viewport.arm_length(at).unwrap()
     }
 }
@@ -47,7 +47,7 @@ fn a_case_is_built_saved_and_reopened_with_no_text_editor() {
     std::fs::write(&level, HALL).unwrap();
     let mut window = Window::new_scene("locomotion");
 
-    choose::ANSWER.set(Some(level));
+    choose::answer(Some(level));
     window.menu("File", "Import a level");
     window.0.get_by_label("12.0 m wide, 3.0 m high and 8.0 m deep");
     window.click("Import");
@@ -76,7 +76,7 @@ fn a_case_is_built_saved_and_reopened_with_no_text_editor() {
     assert!(![driven, tuned].contains(&window.session().take().hash()) && driven != tuned);
     window.press(Modifiers::COMMAND, Key::Z);
 
-    choose::ANSWER.set(Some(scene.clone()));
+    choose::answer(Some(scene.clone()));
     window.press(Modifiers::COMMAND, Key::S);
     assert!(std::fs::read_to_string(&scene).unwrap().contains("path = \"hall.obj\""));
     window.click("A jump that forgives");
@@ -95,7 +95,7 @@ fn an_import_follows_its_dialog_and_cancelling_leaves_no_trace() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("hall.obj"), HALL).unwrap();
     let mut window = Window::new_scene("locomotion");
-    choose::ANSWER.set(Some(folder.path().join("hall.obj")));
+    choose::answer(Some(folder.path().join("hall.obj")));
     window.press(Modifiers::COMMAND, Key::I);
     window.click("inches");
     window.click("+Y");
@@ -114,7 +114,7 @@ fn an_import_offers_the_conventions_and_its_objects_can_be_found_hidden_and_made
     let decks = [deck("floor", 0), deck("nav-navmesh", 1), deck("roof_a", 4), deck("roof_b", 4)];
     std::fs::write(folder.path().join("decks.obj"), decks.concat()).unwrap();
     let mut window = Window::new_scene("locomotion");
-    choose::ANSWER.set(Some(folder.path().join("decks.obj")));
+    choose::answer(Some(folder.path().join("decks.obj")));
     window.press(Modifiers::COMMAND, Key::I);
     let solid = |window: &Window| window.session().take().level().triangles().len();
     for expected in [8, 6] {
@@ -183,10 +183,12 @@ fn input_keys_are_moved_added_and_deleted_on_the_timeline() {
     assert_eq!(window.session().take().input()[1].0, 120);
 
     window.press(Modifiers::NONE, Key::I);
-    window.0.get_all_by_label("Not set").next().unwrap().click();
-    window.settle();
+    window.click("Let go: move");
     let speed = |window: &Window| window.session().take().column("speed").unwrap().at(400);
     assert_eq!((window.session().selection(), speed(&window)), (Some("input.2"), 0.0));
+    window.click_at(window.on_slider("Forward", 0.9));
+    assert!(speed(&window) > 1.0);
+    window.click("Let go: move");
     window.click("Delete");
     assert!(speed(&window) > 1.0);
 }
@@ -206,4 +208,45 @@ fn a_named_preset_brings_its_values_to_another_scene() {
     let changed = window.session().scene().changed_params();
     assert_eq!(changed.iter().map(|(key, _)| &**key).collect::<Vec<_>>(), ["walk.speed"]);
     assert_eq!(window.number("walk.speed"), 2.5);
+}
+
+#[test]
+fn a_zone_is_added_moved_and_scaled_until_the_actor_reaches_it() {
+    let mut window = Window::new_scene("magnets");
+    window.menu("Add…", "Zone to reach");
+    assert_eq!(window.session().selection(), Some("expect.0"));
+    assert!(!window.session().verdicts()[0].passed);
+
+    let start = window.vector("setup.position");
+    let beside = start + vec3(1.5, 0.0, 0.0);
+    window.click("Place");
+    window.click_at(window.on_screen(beside));
+    assert!(window.vector("expect.0.reach").distance(beside) < 0.01);
+    assert!(!window.session().verdicts()[0].passed);
+
+    window.click("Scale");
+    let arm = Vec3::Y * window.arm(beside);
+    window.drag(beside + arm, beside + 4.0 * arm);
+    assert!((window.number("expect.0.within") - 2.0).abs() < 0.05);
+    assert!(window.session().verdicts()[0].passed);
+}
+
+#[test]
+fn a_curves_key_is_added_dragged_and_undone() {
+    let mut window = Window::open("magnet_gap", Some(0));
+    let before = window.session().take().hash();
+    window.run(crate::model::Command::RevealParameter("falloff_shape".into()));
+    window.settle();
+    window.click("Edit the curve Falloff shape");
+    let graph = window.0.get_by_label("Curve").rect().shrink(9.0);
+    window.button(graph.lerp_inside(vec2(0.4, 0.4)), true);
+    window.move_to(graph.lerp_inside(vec2(0.45, 0.3)));
+    window.button(graph.lerp_inside(vec2(0.5, 0.25)), false);
+    let key = "force.falloff_shape";
+    assert_eq!(window.session().scene().value(key), &json!([[0.0, 1.0], [0.5, 1.5], [1.0, 1.0]]));
+    assert_ne!(window.session().take().hash(), before);
+
+    window.press(Modifiers::NONE, Key::Escape);
+    window.press(Modifiers::COMMAND, Key::Z);
+    assert!(!window.session().document.is_dirty());
 }

@@ -21,7 +21,7 @@ impl Window {
     fn of_new_mechanic(language: Language) -> (Self, PathBuf) {
         let mut window = Self::open("turret_offset", Some(0));
         window.press(Modifiers::COMMAND, Key::N);
-        choose::ANSWER.set(Some(window.1.path().join("hop")));
+        choose::answer(Some(window.1.path().join("hop")));
         window.click(language.title());
         window.run(Command::Seek(90));
         window.settle();
@@ -269,7 +269,7 @@ fn a_samples_script_can_be_edited_and_is_saved_beside_its_scene() {
     let edited = text.replace("default = 1.7", "default = 2.5");
     window.reload_after(|window| window.run(Command::Code(CodeAction::Type(edited.clone()))));
     assert_eq!(window.number("height"), 2.5);
-    choose::ANSWER.set(Some(window.1.path().join("mine.toml")));
+    choose::answer(Some(window.1.path().join("mine.toml")));
     window.click("Save");
     assert_eq!(std::fs::read_to_string(window.1.path().join("jump.luau")).unwrap(), edited);
 

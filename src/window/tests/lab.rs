@@ -178,7 +178,7 @@ fn a_games_trace_plays_as_a_ghost_and_a_pack_opens_paused_at_its_tick() {
         (Window::open("ledge_guard", Some(120)), tempfile::tempdir().unwrap());
     let engine = quarterstep_sim::export::Engine::Unreal;
     let trace = window.session().take().export(engine, folder.path()).unwrap().pop().unwrap();
-    crate::window::choose::ANSWER.set(Some(trace));
+    crate::window::choose::answer(Some(trace));
     window.run(Command::LoadTrace(engine, Default::default()));
     window.settle();
     let (ghost, own) =

@@ -2,6 +2,8 @@
 
 mod author;
 mod code;
+mod controls;
+mod files;
 mod game;
 mod keeping;
 mod lab;
@@ -10,7 +12,9 @@ mod materials;
 mod own_system;
 mod present;
 mod pull;
+mod rigs;
 mod steps;
+mod viewport;
 mod waiting;
 
 use std::path::{Path, PathBuf};
@@ -44,6 +48,7 @@ impl Window {
             builder.build_eframe(|creation| MainWindow::new(&creation.egui_ctx, session, own)),
             home,
         );
+        window.0.state_mut().gamepad = Box::new(controls::FakePad::default());
         window.settle();
         window
     }

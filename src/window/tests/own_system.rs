@@ -58,7 +58,7 @@ fn a_gap_reads_as_a_dash_and_is_an_empty_cell() {
 
     let folder = tempfile::tempdir().unwrap();
     let table = folder.path().join("plots.csv");
-    choose::ANSWER.set(Some(table.clone()));
+    choose::answer(Some(table.clone()));
     window.run(Command::ExportPlots(vec!["height".into(), "mode".into()]));
     for (tick, row) in csv::Reader::from_path(&table).unwrap().records().enumerate() {
         let row = row.unwrap();

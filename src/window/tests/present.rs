@@ -48,7 +48,7 @@ fn a_stop_that_is_a_range_plays_round_within_it() {
 fn plots_export_with_their_ghosts() {
     let (mut window, folder) =
         (Window::open("magboots_variants", Some(0)), tempfile::tempdir().unwrap());
-    choose::ANSWER.set(Some(folder.path().join("plots")));
+    choose::answer(Some(folder.path().join("plots")));
     window.menu("Plots", "Export as CSV");
     let mut table = csv::Reader::from_path(folder.path().join("plots.csv")).unwrap();
     let (names, row) =

@@ -96,7 +96,7 @@ fn a_drive_and_an_export_begin_on_other_threads() {
     let mut window = sleeper(5, 10);
     let folder = tempfile::tempdir().unwrap();
     let gate = ShutGate::new(5);
-    choose::ANSWER.set(Some(folder.path().into()));
+    choose::answer(Some(folder.path().into()));
     window.run(Command::Export(quarterstep_sim::export::Engine::Godot, Default::default()));
     window.0.run_steps(2);
     assert!(window.shows("Exporting…"));
@@ -116,7 +116,7 @@ fn a_command_that_needs_the_whole_take_waits_for_it_without_the_window() {
     let table = folder.path().join("plots.csv");
     let gate = ShutGate::new(6);
     window.run(Command::Edit(quarterstep_sim::Edit::set("duration", 5)));
-    choose::ANSWER.set(Some(table.clone()));
+    choose::answer(Some(table.clone()));
     window.run(Command::ExportPlots(vec!["position".into()]));
     window.0.run_steps(3);
     assert!(window.shows("Waiting for the take to finish"));
