@@ -1,6 +1,5 @@
 // A point, or in an orthographic view a direction, with a w of zero.
 uniform vec4 eye;
-uniform vec3 albedo;
 uniform int is_rock;
 // Whether it is in its own material, and not the plain albedo.
 uniform int is_covered;
@@ -11,6 +10,8 @@ uniform vec3 haze;
 // The actor's centre and radius, and the point that it stands on.
 uniform vec4 subject;
 uniform vec3 subject_base;
+uniform vec3 subject_up;
+uniform int is_game_camera;
 // The hole: its radius at the actor's distance, its softness and its strength. With a radius
 // below zero, nothing at all is cut away.
 uniform vec3 cutaway;
@@ -19,12 +20,21 @@ uniform vec4 section;
 // The lowest and highest point of the level.
 uniform vec2 heights;
 uniform float pixels_per_point;
+uniform int has_shadows;
+// The way to the sun, and how many metres a pixel of its depth picture covers.
+uniform vec4 sun;
+uniform mat4 sun_from_world;
+uniform sampler2D sun_depths;
+uniform mat4 world_from_clip;
+uniform sampler2D eye_depths;
+uniform vec2 viewport;
 
 in vec3 v_tint;
 in vec2 v_uv;
 in vec3 v_world;
 in vec3 v_body;
 in vec3 v_crease;
+flat in vec3 v_albedo;
 flat in vec3 v_normal;
 flat in vec3 v_body_normal;
 
@@ -45,22 +55,71 @@ float dither_threshold() {
     return (float(rank) + 0.5) / 64.0;
 }
 
-// How much of this surface to remove, from 0 to 1.
-float cut(bool from_behind) {
+// How far outside the cutaway this point is, as a share of the hole's size. Below zero, it is inside.
+float outside_cut(bool from_behind) {
     // Only a plane with the camera on one side and the actor on the other can hide the actor.
     bool separates = dot(v_normal, to_eye(v_world)) * dot(v_normal, subject.xyz - v_world) < 0.0;
     // A cave winds, so all of its outside goes, and leaves a trough to look into.
-    if (cutaway.x < 0.0 || !(separates || from_behind && is_rock == 1)) return 0.0;
-    // The outside of a room's shell goes altogether, like the front of a doll's house.
-    if (from_behind) return 1.0;
-    if (cutaway.x == 0.0) return 0.0;
+    if (cutaway.x < 0.0 || !(separates || from_behind && is_rock == 1)) return 9.0;
 
+    // The outside of a room's shell goes altogether, like the front of a doll's house.
+    float outside = -9.0;
+    if (!from_behind) {
+        if (cutaway.x == 0.0) return 9.0;
         vec3 sight = -to_eye(subject.xyz);
-    float beyond_actor = dot(v_world - subject.xyz, normalize(sight));
-    float perspective = max(1.0 + eye.w * beyond_actor / length(sight), 1e-3);
-    float off_axis = length(v_world - subject.xyz - normalize(sight) * beyond_actor) / perspective;
-return cutaway.z * (1.0 - smoothstep(min(1.0 - cutaway.y, 0.999) * cutaway.x, cutaway.x, off_axis))
-        * (1.0 - smoothstep(0.0, subject.w, beyond_actor));
+        float beyond_actor = dot(v_world - subject.xyz, normalize(sight));
+        float perspective = max(1.0 + eye.w * beyond_actor / length(sight), 1e-3);
+        float off_axis = length(v_world - subject.xyz - normalize(sight) * beyond_actor) / perspective;
+        outside = max(off_axis / cutaway.x - 1.0, beyond_actor / subject.w - 0.5);
+    }
+
+    // What the actor stands on stays, or it would stand on nothing.
+    bool is_underfoot = abs(dot(v_normal, subject_base - v_world)) < 0.15 * subject.w
+        && abs(dot(v_normal, subject_up)) > 0.5;
+    if (is_underfoot && is_game_camera == 0) {
+        outside = max(outside, 1.0 - distance(v_world, subject_base) / (1.3 * subject.w));
+    }
+    return outside;
+}
+
+// How much of the sun this point sees, from 0 to 1.
+float sunlit(vec3 normal) {
+    // A surface must not shade itself, so it is looked up from a little way off.
+    vec3 seen = (sun_from_world * vec4(v_world + normal * 2.5 * sun.w, 1.0)).xyz * 0.5 + 0.5;
+    float inside = 1.0 - smoothstep(0.42, 0.49, max(abs(seen.x - 0.5), abs(seen.y - 0.5)));
+    if (inside == 0.0 || seen.z >= 1.0) return 1.0;
+    vec2 pixel = seen.xy * vec2(textureSize(sun_depths, 0));
+    vec2 within = fract(pixel);
+    float lit = 0.0;
+    for (int index = 0; index < 9; index++) {
+        ivec2 offset = ivec2(index % 3, index / 3) - 1;
+        vec2 weight = min(1.5 - abs(vec2(offset) + 0.5 - within), 1.0);
+        lit += weight.x * weight.y * step(seen.z, texelFetch(sun_depths, ivec2(pixel) + offset, 0).r);
+    }
+    return mix(1.0, lit / 4.0, inside);
+}
+
+// How much of the sky is not blocked by what is near, from 0 to 1: ambient occlusion.
+float openness(vec3 normal, float metres_per_pixel) {
+    const int SAMPLES = 10;
+    vec2 size = vec2(textureSize(eye_depths, 0));
+    float pixels = clamp(0.9 / metres_per_pixel, 0.012 * viewport.y, 0.05 * viewport.y);
+    float reach = pixels * metres_per_pixel;
+    // Neighbours turn the spiral differently, or its rings would show.
+    ivec2 cell = ivec2(gl_FragCoord.xy) & 1;
+    float turn = 1.5708 * float(cell.x * 2 + (cell.x ^ cell.y));
+    float blocked = 0.0;
+    for (int index = 0; index < SAMPLES; index++) {
+        float angle = turn + 2.39996 * float(index);
+        vec2 offset = vec2(cos(angle), sin(angle)) * pixels * (float(index) + 0.7) / float(SAMPLES);
+        vec2 texel = clamp(floor((gl_FragCoord.xy + offset) / viewport * size), vec2(0.0), size - 1.0);
+        float depth = texelFetch(eye_depths, ivec2(texel), 0).r;
+        vec4 other = world_from_clip * vec4(vec3((texel + 0.5) / size, depth) * 2.0 - 1.0, 1.0);
+        vec3 apart = other.xyz / other.w - v_world;
+        float rise = dot(apart, normal) / (length(apart) + 0.15 * reach);
+        blocked += max(rise - 0.12, 0.0) * (1.0 - smoothstep(reach, 2.5 * reach, length(apart)));
+    }
+    return 1.0 - min(1.25 * blocked / float(SAMPLES), 0.5);
 }
 
 float grid(vec2 at, float spacing) {
@@ -95,7 +154,7 @@ vec3 stone(vec3 normal) {
     float bed = mottle(v_body * vec3(0.05, 0.9, 0.05));
     vec3 tint = mix(vec3(0.82, 0.86, 0.92), vec3(1.14, 1.0, 0.88), bed);
     float dust = 0.5 * smoothstep(0.6, 0.95, normal.y);
-    return albedo * mix(tint, vec3(1.05, 1.05, 1.0), dust) * (0.86 + 0.24 * mottle(2.3 * v_body));
+    return v_albedo * mix(tint, vec3(1.05, 1.05, 1.0), dust) * (0.86 + 0.24 * mottle(2.3 * v_body));
 }
 
 // White comes down to a mid grey and black up off the sky, so that shapes stand out on any material.
@@ -104,25 +163,35 @@ vec3 subdued(vec3 base) {
 }
 
 void main() {
+    bool from_behind = dot(v_normal, to_eye(v_world)) < 0.0;
+    float past_section = dot(section.xyz, v_world) - section.w;
+    float outside = outside_cut(from_behind);
+#ifdef DEPTH_ONLY
+    if (past_section > 0.0 || outside < 0.0) discard;
+    color = vec4(1.0);
+#else
+    // All that compares neighbouring pixels comes before any is discarded.
     vec3 facing = abs(v_body_normal);
     vec2 planar = facing.y >= max(facing.x, facing.z) ? v_body.xz : facing.x > facing.z ? v_body.zy : v_body.xy;
     float lines = max(0.55 * grid(planar, 1.0), grid(planar, 10.0));
+    float ribs = grid(v_body.zz, 7.0);
     vec3 to_crease = v_crease / (max(fwidth(v_crease), 1e-6) * pixels_per_point);
     float edge = 1.0 - smoothstep(0.4, 1.3, min(to_crease.x, min(to_crease.y, to_crease.z)));
+    float metres_per_pixel = min(length(dFdx(v_world)), length(dFdy(v_world)));
+    bool is_on_section = past_section > -2.5 * pixels_per_point * fwidth(past_section);
+    bool is_on_rim = abs(outside) < 1.2 * pixels_per_point * min(fwidth(outside), 0.1);
     if (is_rock == 1) {
         lines = 0.0;
         edge = 0.0;
     }
 
-    float past_section = dot(section.xyz, v_world) - section.w;
-    float section_rim = 2.5 * pixels_per_point * fwidth(past_section);
     if (past_section > 0.0) discard;
-    if (past_section > -section_rim) {
+    if (is_on_section || is_on_rim && is_game_camera == 0) {
         color = vec4(CUT_EDGE, 1.0);
         return;
     }
 
-    vec3 base = albedo;
+    vec3 base = v_albedo;
     if (is_covered == 1) {
         vec4 texel = texture(picture, v_uv);
         // A grate keeps its outline, since its holes are as solid as its bars.
@@ -130,32 +199,41 @@ void main() {
         base = subdued(v_tint * texel.rgb);
     }
 
-    bool from_behind = dot(v_normal, to_eye(v_world)) < 0.0;
-    if (cut(from_behind) > dither_threshold()) {
-        // The outline stays, and the grid underfoot, so that what was removed can be made out.
-        bool underfoot = distance(v_world, subject_base) < 2.0 * subject.w;
-        if (edge < 0.6 && !(underfoot && lines > 0.3)) discard;
-        color = vec4(albedo * 1.15, 1.0);
+    // Haze starts behind the actor, so that depth reads at any zoom.
+    float focus = length(to_eye(subject.xyz));
+    float fog = 0.75 * eye.w * smoothstep(focus, 4.0 * focus + 40.0, length(to_eye(v_world)));
+
+    float removed = from_behind ? 1.0 : cutaway.z;
+    removed *= 1.0 - smoothstep(-max(cutaway.y, 1e-3), 0.0, outside);
+    if (removed > dither_threshold()) {
+        // The outline of what was removed stays near the actor, and a cave keeps ribs over its top.
+        bool is_near = distance(v_world, subject.xyz) < 12.0 * subject.w;
+        if (is_rock == 1 ? ribs < 0.5 : edge < 0.6 || !is_near) discard;
+        color = vec4(mix(v_albedo * 1.1, haze, fog), 1.0);
         return;
     }
 
     vec3 normal = from_behind ? -v_normal : v_normal;
-    // Each of the six axis directions gets its own brightness, so that every corner reads.
-    float light = 0.72 + 0.24 * normal.y + 0.1 * abs(normal.y) + 0.11 * normal.z + 0.05 * normal.x
-        - 0.13 * abs(normal.x) + 0.1 * dot(normal, normalize(to_eye(v_world)));
-    float contact = 1.0 - 0.4 * (1.0 - smoothstep(0.0, 0.8 * subject.w, distance(v_world, subject_base)));
-    // Higher is lighter, or a platform would vanish against the floor below it.
-    float altitude = mix(0.8, 1.2, clamp((v_world.y - heights.x) / (heights.y - heights.x), 0.0, 1.0));
-    vec3 shade = base * light * contact * mix(1.0, altitude, max(normal.y, 0.0)) + 0.06 * lines + 0.15 * edge;
-    if (is_rock == 1) {
-        float sun = max(dot(normal, normalize(vec3(0.5, 0.75, 0.42))), 0.0);
-        float fill = max(dot(normal, normalize(vec3(-0.8, 0.15, 0.5))), 0.0);
-        float seen = dot(normal, normalize(to_eye(v_world)));
-        shade = stone(normal) * contact * altitude * altitude * (0.22 + 0.5 * sun + 0.34 * fill + 0.34 * seen);
+    float sunned = max(dot(normal, sun.xyz), 0.0);
+    float sky = 1.0 - 0.4 * (1.0 - smoothstep(0.0, 0.8 * subject.w, distance(v_world, subject_base)));
+    if (has_shadows == 1) {
+        if (sunned > 0.0) sunned *= sunlit(normal);
+        sky = openness(normal, metres_per_pixel);
     }
 
-    // Haze starts behind the actor, so that depth reads at any zoom.
-    float focus = length(to_eye(subject.xyz));
-    float fog = eye.w * smoothstep(focus, 4.0 * focus + 40.0, length(to_eye(v_world)));
-    color = vec4(mix(shade, haze, 0.75 * fog), 1.0);
+    // Floors are light and walls dark, and each way that a wall faces has its own shade, so that every corner reads.
+    float seen = dot(normal, normalize(to_eye(v_world)));
+    float light = 0.56 + 0.12 * normal.y + 0.06 * abs(normal.y) + 0.05 * normal.z - 0.06 * abs(normal.x) + 0.1 * seen;
+    light = sky * light + mix(sky, 1.0, 0.4) * 0.42 * sunned;
+    // Higher is lighter, or a platform would vanish against the floor below it.
+    float altitude = mix(0.84, 1.2, clamp((v_world.y - heights.x) / (heights.y - heights.x), 0.0, 1.0));
+    // A wall is cooler than a floor.
+    if (is_covered == 0) base *= mix(vec3(0.92, 0.97, 1.06), vec3(1.05, 1.01, 0.95), smoothstep(0.5, 0.8, normal.y));
+    vec3 shade = base * light * mix(1.0, altitude, max(normal.y, 0.0)) + 0.05 * lines + 0.13 * edge;
+    if (is_rock == 1) {
+        float fill = max(dot(normal, normalize(vec3(-0.8, 0.15, 0.5))), 0.0);
+        shade = stone(normal) * sky * altitude * (0.24 + 0.5 * sunned + 0.3 * fill + 0.32 * seen);
+    }
+    color = vec4(mix(shade, haze, fog), 1.0);
+#endif
 }

@@ -5,6 +5,7 @@ in vec3 position;
 in vec3 normal;
 // Zero along each edge of the triangle that is a crease, and at least one elsewhere.
 in vec3 crease;
+in vec3 albedo;
 // Only for a mesh that is in its own material.
 in vec2 uv;
 in vec3 tint;
@@ -14,6 +15,7 @@ out vec2 v_uv;
 out vec3 v_world;
 out vec3 v_body;
 out vec3 v_crease;
+flat out vec3 v_albedo;
 flat out vec3 v_normal;
 flat out vec3 v_body_normal;
 
@@ -26,5 +28,6 @@ void main() {
     // three-d uploads a picture with its top row last.
     v_uv = vec2(uv.x, 1.0 - uv.y);
     v_tint = tint;
+    v_albedo = albedo;
     gl_Position = clip_from_world * vec4(v_world, 1.0);
 }

@@ -32,3 +32,8 @@ pub fn room_in_words([least, greatest]: [f64; 2]) -> String {
     }
     format!("passes from {} to {}", figure(least), figure(greatest))
 }
+
+/// Such as "5 m/s²" or "20°".
+pub fn with_unit(number: &str, unit: &str) -> String {
+    format!("{number} {unit}").replace(" deg", "°").replace("^2", "²").trim_end().to_owned()
+}

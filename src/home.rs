@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quarterstep_sim::{Error, Result, SystemInfo};
 use serde::{Deserialize, Serialize};
 
-use crate::model::bindings::Bindings;
+use crate::input::bindings::Bindings;
 use crate::samples;
 use crate::theme::Theme;
 
@@ -33,6 +33,7 @@ pub struct Settings {
     /// Beyond what the lanes need.
     pub timeline_extra: f32,
     pub bindings: Bindings,
+    pub shadows: bool,
 }
 
 impl Default for Settings {
@@ -51,6 +52,7 @@ impl Default for Settings {
             steps_height: None,
             timeline_extra: 30.0,
             bindings: Bindings::default(),
+            shadows: true,
         }
     }
 }

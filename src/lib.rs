@@ -7,6 +7,7 @@ mod cli;
 mod figures;
 mod film;
 mod home;
+mod input;
 mod launch;
 mod listing;
 mod model;

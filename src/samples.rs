@@ -1,9 +1,10 @@
 //! The scenes that are built into the binary.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use quarterstep_sim::{Document, Error, Loading, Result};
+use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
@@ -21,8 +22,23 @@ const SCRIPTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scripts.rs"
 /// The name and the bytes of each recording. It is played by the sample of the same name.
 const RECORDINGS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/recordings.rs"));
 
-/// What plays when the app is started with no arguments, unless the program has samples of its own.
+/// The sample that tests open when any will do.
+#[cfg(test)]
 pub const WELCOME: &str = "magboots_room";
+
+/// How the built-in samples are offered.
+#[derive(Default, Deserialize)]
+#[serde(bound = "'de: 'static")]
+pub struct Gallery {
+    /// The views that a newcomer is shown, each as a caption and a sample's name.
+    pub signatures: Vec<(&'static str, &'static str)>,
+    /// Each title with its samples, in an order to learn them in.
+    pub topics: Vec<(&'static str, Vec<&'static str>)>,
+}
+
+pub static GALLERY: LazyLock<Gallery> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../sample_scenes/gallery.json")).unwrap_or_default()
+});
 
 /// The program's own samples, and then the built-in ones.
 static ALL: OnceLock<Vec<Sample>> = OnceLock::new();
@@ -33,12 +49,18 @@ pub fn all() -> &'static [Sample] {
 
 /// The name of the sample that plays when the app is started with no arguments.
 pub fn welcome() -> &'static str {
-    if has_own() { all()[0].name } else { WELCOME }
+    let first = GALLERY.signatures.first().filter(|_| !has_own());
+    first.map_or(all()[0].name, |(_, name)| name)
+}
+
+/// How many of [`all`] the program has added.
+pub fn own_count() -> usize {
+    all().len() - BUILT_IN.len()
 }
 
 /// Whether the program has added any.
 pub fn has_own() -> bool {
-    all().len() > BUILT_IN.len()
+    own_count() > 0
 }
 
 pub fn add_own(own: Vec<Sample>) -> Result<()> {
@@ -87,4 +109,19 @@ pub fn open_file_or_sample(name: &Path, loading: &Loading) -> Result<Document> {
     let unknown =
         || Error::unknown("file or sample", &name, all().iter().map(|sample| sample.name));
     all().iter().find(|sample| sample.name == name).ok_or_else(unknown)?.open()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gallery_lists_each_sample_once() {
+        let mut listed: Vec<_> = GALLERY.topics.iter().flat_map(|it| it.1.clone()).collect();
+        listed.sort_unstable();
+        let mut names: Vec<_> = BUILT_IN.iter().map(|sample| sample.name).collect();
+        names.sort_unstable();
+        assert_eq!(listed, names);
+        assert_eq!(GALLERY.signatures.iter().filter(|it| names.contains(&it.1)).count(), 6);
+    }
 }

@@ -21,6 +21,9 @@ pub const ACCENT: Color32 = Color32::from_rgb(86, 180, 233);
 pub const SELECTION: Color32 = Color32::from_rgb(255, 168, 30);
 pub const OVERLAY: Color32 = Color32::from_rgba_premultiplied(15, 17, 21, 215);
 pub const LEVEL: Color32 = Color32::from_rgb(98, 108, 125);
+pub const PROP: Color32 = Color32::from_rgb(92, 116, 124);
+/// No tone is like it, so it means nothing but the trail.
+pub const TRAIL: Color32 = Color32::from_rgb(190, 176, 255);
 pub const ROCK: Color32 = Color32::from_rgb(138, 121, 107);
 pub const MOVING_BODY: Color32 = Color32::from_rgb(140, 120, 94);
 

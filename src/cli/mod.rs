@@ -332,7 +332,8 @@ fn window(cli: &Cli) -> Result<()> {
     let scene = scene.filter(|_| untrusted.is_none());
     let document = overrides.open(scene.unwrap_or(Path::new(samples::welcome())))?;
     let tick = tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
-    let window = progress::while_loading(|| NativeWindow::load(document, tick))?;
+    let mut window = progress::while_loading(|| NativeWindow::load(document, tick))?;
+    window.welcomes = cli.scene.is_none() && !samples::has_own();
     window.run(scene.filter(|scene| scene.is_file()), untrusted, cli.listen)
 }
 

@@ -17,7 +17,7 @@ use crate::viewport;
 pub struct RenderArgs {
     #[command(flatten)]
     scene: SceneArgs,
-    /// The tick of a picture [default: the scene's own, or else the middle of the take]
+    /// The tick of a picture [default: the scene's moment, its own tick, or else the middle of the take]
     #[arg(long, value_name = "N")]
     tick: Option<usize>,
     /// Select this step of the tick, numbered as `explain` prints them
@@ -44,6 +44,12 @@ pub struct RenderArgs {
     /// How fast it plays, from 0.01 to 100
     #[arg(long, value_name = "X", default_value_t = 1.0)]
     speed: f64,
+    /// Leave the scene's title out of the picture
+    #[arg(long)]
+    untitled: bool,
+    /// Draw no shadows, which is quicker without a graphics card
+    #[arg(long)]
+    no_shadows: bool,
     /// The .png, .gif or .mp4 file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -92,7 +98,8 @@ pub fn render(args: &RenderArgs) -> Result<()> {
     {
         bail!("a movie takes --from and --to, or --tour, and not --tick or --step");
     }
-    let tick = args.tick.unwrap_or(scene.view().tick.unwrap_or(ticks / 2).min(ticks));
+    let own = scene.view().moment.map(|time| scene.tick_at(time)).or(scene.view().tick);
+    let tick = args.tick.unwrap_or(own.unwrap_or(ticks / 2).min(ticks));
     let tick = existing_tick(scene, tick)?;
     let versions = versions(scene, &args.edit)?;
     let order = Order { format, part, size: args.size, fps: args.fps, speed: args.speed, versions };
@@ -109,7 +116,10 @@ pub fn render(args: &RenderArgs) -> Result<()> {
         session.select_step(Some(step - 1));
     }
     let mut film = Film::new(&order, &session, files)?;
-    viewport::with_studio(args.size, viewport::Viewport::new(&session), |studio| {
+    let mut view = viewport::Viewport::new(&session);
+    view.shadows = !args.no_shadows;
+    viewport::with_studio(args.size, view, |studio| {
+        studio.has_title = !args.untitled;
         let bar = progress::frames(film.progress().1);
         while !film.advance(studio, &mut session, Duration::MAX)? {
             bar.set_position(film.progress().0 as u64);

@@ -123,6 +123,10 @@ pub enum Command {
     ToggleRuler,
     ToggleSecondView,
     TogglePad,
+    ToggleFan,
+    ToggleShadows,
+    /// Goes to the time of the scene's decisive picture.
+    GoToMoment,
     /// Takes the selected piece out of the picture.
     Hide,
     /// Takes every other piece out of the picture.
@@ -146,6 +150,7 @@ pub enum Command {
 /// What the left of the window shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
+    Start,
     Scenes,
     Lab,
     Code,

@@ -11,6 +11,11 @@ use quarterstep_sim::{Scene, Take};
 use super::steps::Changes;
 use super::task::{Wake, contain};
 
+const MOST_POSES: usize = 16;
+
+/// The actor at each of the times in its scene's `view.poses`.
+pub type Poses = Arc<[Moment]>;
+
 /// One tick of one take.
 #[derive(Clone)]
 pub struct Place {
@@ -41,12 +46,15 @@ pub struct Question {
     pub against: Option<Place>,
     /// The ghosts to draw, each with its id.
     pub ghosts: Vec<(u64, Place)>,
+    /// Whether the scene's other poses are wanted.
+    pub with_poses: bool,
 }
 
 pub struct Answer {
     pub moment: Moment,
     pub changes: Option<Changes>,
     pub figures: Vec<(u64, Moment)>,
+    pub poses: Poses,
     /// Whether the system saves its state. Finding out runs its code too.
     pub can_start_from: bool,
 }
@@ -122,6 +130,7 @@ fn work(inbox: &Receiver<Question>, outbox: &Sender<(Question, Answer)>, wake: &
     // Saving a state can be slow, so it is tried once for each scene.
     let mut tried: Option<Arc<Scene>> = None;
     let mut can_start_from = false;
+    let mut known_poses = Poses::default();
     while let Ok(first) = inbox.recv() {
         let question = inbox.try_iter().last().unwrap_or(first);
         let take = &question.place.take;
@@ -135,11 +144,26 @@ fn work(inbox: &Receiver<Question>, outbox: &Sender<(Question, Answer)>, wake: &
         let changes = before.map(|before| Changes::between(before, &moment.explanation));
         let figures =
             question.ghosts.iter().map(|(id, place)| (*id, replay(place, Take::figure))).collect();
-        if outbox.send((question, Answer { moment, changes, figures, can_start_from })).is_err() {
+        let wants_poses = question.with_poses && take.is_finished();
+        if wants_poses && known_poses.first().is_none_or(|it| !Arc::ptr_eq(&it.take, take)) {
+            known_poses = poses_of(take);
+        }
+        let poses = if wants_poses { known_poses.clone() } else { Poses::default() };
+        if outbox
+            .send((question, Answer { moment, changes, figures, poses, can_start_from }))
+            .is_err()
+        {
             return;
         }
         wake();
     }
+}
+
+fn poses_of(take: &Arc<Take>) -> Poses {
+    let scene = take.scene();
+    let ticks = scene.view().poses.iter().map(|&time| scene.tick_at(time));
+    let ticks = ticks.filter(|&tick| tick <= take.ticks()).take(MOST_POSES);
+    ticks.map(|tick| replay(&Place { take: take.clone(), tick }, Take::figure)).collect()
 }
 
 /// A take reports its system's crashes itself. One of ours must not end the thread either.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use quarterstep_sim::explain::Explanation;
 use quarterstep_sim::{Finding, Take};
 
-use super::explainer::{Explainer, Moment, Place, Question};
+use super::explainer::{Explainer, Moment, Place, Poses, Question};
 use super::ghosts::Ghosts;
 use super::steps::{Changes, StepPath, StepView};
 use super::task::Wake;
@@ -25,6 +25,7 @@ pub enum Move {
 
 pub struct Inspection {
     pub shown: Moment,
+    pub poses: Poses,
     /// False once the system is known not to save its state.
     pub can_start_from: bool,
     /// The actor to explain.
@@ -51,6 +52,7 @@ impl Inspection {
                 take,
                 explanation: Explanation::default(),
             },
+            poses: Poses::default(),
             can_start_from: true,
             step: None,
             pinned: None,
@@ -72,6 +74,7 @@ impl Inspection {
                 focus: self.focus,
                 against,
                 ghosts: beside,
+                with_poses: !transport.playing,
             });
             self.receive(Duration::ZERO, ghosts);
             if !self.explainer.has_the_steps() {
@@ -107,6 +110,7 @@ impl Inspection {
         self.step = path.and_then(|path| path.find(&answer.moment.explanation));
         self.changes = answer.changes;
         self.shown = answer.moment;
+        self.poses = answer.poses;
         self.can_start_from = answer.can_start_from;
         ghosts.show_figures(answer.figures);
     }

@@ -2,7 +2,6 @@
 //!
 //! Panels and the viewport read a [`Session`] and emit [`Command`]s, which the window carries out.
 
-pub mod bindings;
 mod coding;
 mod command;
 mod explainer;
@@ -12,7 +11,6 @@ pub mod keys;
 pub mod lab;
 mod live;
 pub mod order;
-pub mod pad;
 mod presets;
 mod pulling;
 mod review;

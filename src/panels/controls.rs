@@ -3,8 +3,8 @@
 use eframe::egui::{self, Event, Key, Ui};
 use quarterstep_sim::SystemInfo;
 
-use crate::model::bindings::{Binding, Bindings, Bound};
-use crate::model::pad::{AXES, BUTTONS, Feel, Pad};
+use crate::input::bindings::{Binding, Bindings, Bound};
+use crate::input::pad::{AXES, BUTTONS, Feel, Pad};
 use crate::widgets::{heading, in_words, modal};
 
 #[derive(Default)]

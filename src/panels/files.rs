@@ -82,7 +82,9 @@ impl FileDialog {
     }
 
     pub fn ui(&mut self, ctx: &egui::Context) -> Option<Outcome> {
-        let shown = modal(ctx).show(ctx, |ui| {
+        // It can open in the frame in which another dialog closes.
+        let modal = modal(ctx).area(egui::Modal::default_area(egui::Id::unique("files")));
+        let shown = modal.show(ctx, |ui| {
             ui.set_width(480.0);
             ui.heading(&self.request.title);
             self.folder_ui(ui);

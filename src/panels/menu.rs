@@ -137,6 +137,8 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
                 Command::ToggleCutaway,
                 Command::ToggleSection,
                 Command::ToggleMaterials,
+                Command::ToggleShadows,
+                Command::ToggleFan,
                 Command::TogglePad,
                 Command::Hide,
                 Command::Isolate,
@@ -144,6 +146,9 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
             ] {
                 item_ui(ui, command, true, commands);
             }
+        });
+        ui.menu_button("In the picture", |ui| {
+            super::picture_menu::picture_ui(ui, session, commands)
         });
         item_ui(ui, Command::ToggleRuler, true, commands);
         item_ui(ui, Command::ToggleSecondView, true, commands);

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use eframe::egui::{self, Align2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, vec2};
-use quarterstep_sim::code::Kind;
 use quarterstep_sim::{Scene, SystemInfo};
 
 use crate::model::{Command, Session, Source};
@@ -134,20 +133,13 @@ impl Entry {
         })
     }
 
-    fn card_ui(&self, ui: &mut Ui) -> egui::Response {
-        let response = self.button_ui(ui, CARD_PICTURE + vec2(8.0, 26.0), false);
-        let picture = Rect::from_min_size(response.rect.min + Vec2::splat(4.0), CARD_PICTURE);
+    fn card_ui(&self, ui: &mut Ui, caption: &str, width: f32, is_open: bool) -> egui::Response {
+        let size = CARD_PICTURE * width / CARD_PICTURE.x;
+        let response = self.button_ui(ui, size + vec2(8.0, 26.0), is_open);
+        let picture = Rect::from_min_size(response.rect.min + Vec2::splat(4.0), size);
         self.thumbnail_ui(ui, picture);
         let at = picture.left_bottom() + vec2(0.0, 3.0);
-        clipped_text(
-            ui,
-            at,
-            Align2::LEFT_TOP,
-            self.scene.title(),
-            theme::small(),
-            theme::text(),
-            CARD_PICTURE.x,
-        );
+        clipped_text(ui, at, Align2::LEFT_TOP, caption, theme::small(), theme::text(), width);
         response.on_hover_text(self.scene.about().split("\n\n").next().unwrap_or_default())
     }
 
@@ -165,9 +157,7 @@ impl SceneBrowser {
                 thumbnail: OnceCell::new(),
             })
         };
-        let mut entries: Vec<_> = samples::all().iter().enumerate().filter_map(entry).collect();
-        entries
-            .sort_by_key(|it| (it.scene.name() != samples::welcome(), it.scene.title().to_owned()));
+        let entries = samples::all().iter().enumerate().filter_map(entry).collect();
         Self { entries, query: String::new(), revealed: String::new() }
     }
 
@@ -176,34 +166,49 @@ impl SceneBrowser {
         self.entries.iter().map(|entry| (&*entry.scene, entry.opening()))
     }
 
-    /// Those that the search finds, under the title of each system that has any.
+    /// Those that the search finds, under each topic that has any.
     fn found(&self) -> Vec<(&'static str, Vec<&Entry>)> {
-        let under = |title: &'static str, belongs: &dyn Fn(&SystemInfo) -> bool| {
-            let found = self.entries.iter().filter(|Entry { scene, .. }| {
-                belongs(scene.system())
-                    && matches(&self.query, &[scene.name(), scene.title(), scene.about()])
+        let own = self.entries.iter().filter(|entry| entry.index < samples::own_count());
+        let mut groups = vec![("This program's", own.collect::<Vec<_>>())];
+        for (title, names) in &samples::GALLERY.topics {
+            groups.push((title, names.iter().filter_map(|name| self.named(name)).collect()));
+        }
+        for (topic, entries) in &mut groups {
+            entries.retain(|Entry { scene, .. }| {
+                matches(&self.query, &[topic, scene.name(), scene.title(), scene.about()])
             });
-            (title, found.collect::<Vec<_>>())
-        };
-        let of_system = |system: &'static SystemInfo| {
-            under(system.title, &|own| own.guest().is_none() && own.name == system.name)
-        };
-        let mut groups: Vec<_> = own_systems_first().map(of_system).collect();
-        let first_built_in = own_systems_first().filter(|system| !system.is_built_in()).count();
-        groups.insert(
-            first_built_in,
-            under("Scripts, to edit", &|own| own.guest() == Some(Kind::Script)),
-        );
-        groups.insert(
-            first_built_in + 1,
-            under("Recordings of games", &|own| own.guest() == Some(Kind::Recording)),
-        );
+        }
         groups.retain(|(_, found)| !found.is_empty());
         groups
     }
 
+    fn named(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.scene.name() == name)
+    }
+
+    /// A sample's picture, `width` wide, over a caption.
+    pub fn card_ui(
+        &self,
+        ui: &mut Ui,
+        name: &str,
+        caption: &str,
+        width: f32,
+        session: &Session,
+    ) -> Option<Command> {
+        let entry = self.named(name)?;
+        let is_open = session.scene().name() == name;
+        entry.card_ui(ui, caption, width - 8.0, is_open).clicked().then(|| entry.opening())
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        search_box(ui, &mut self.query, "Search the samples");
+        ui.allocate_ui_with_layout(
+            vec2(ui.available_width(), 20.0),
+            egui::Layout::right_to_left(egui::Align::Center),
+            |ui| {
+                commands.extend(ui.button("Gallery").clicked().then_some(Command::ShowGallery));
+                search_box(ui, &mut self.query, "Search the samples");
+            },
+        );
         let open = session.scene().name();
         let is_new = std::mem::replace(&mut self.revealed, open.to_owned()) != open;
         let list = egui::ScrollArea::vertical()
@@ -241,7 +246,9 @@ impl SceneBrowser {
                 for (title, entries) in self.found() {
                     heading(ui, title);
                     ui.horizontal_wrapped(|ui| {
-                        let clicked = entries.iter().filter(|entry| entry.card_ui(ui).clicked());
+                        let clicked = entries.iter().filter(|entry| {
+                            entry.card_ui(ui, entry.scene.title(), CARD_PICTURE.x, false).clicked()
+                        });
                         clicked.for_each(|entry| chosen = Some(entry.opening()));
                     });
                 }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
-use crate::model::bindings::Bindings;
+use crate::input::bindings::Bindings;
 use crate::model::{Session, keys};
 use crate::widgets::{heading, key_name};
 

@@ -86,6 +86,7 @@ impl Viewpoint {
             rotation,
             clip_from_world,
             flat_depth: if self.is_orthographic { Some(self.focus) } else { None },
+            focus: self.focus,
             near,
             far,
             focal_length: 0.5 * rect.height().max(1.0) / half_height,
@@ -102,6 +103,8 @@ pub struct Lens {
     pub clip_from_world: Mat4,
     /// In an orthographic view, the depth at which everything is taken to be.
     pub flat_depth: Option<f32>,
+    /// How far away the thing of interest is.
+    pub focus: f32,
     near: f32,
     far: f32,
     /// In points.

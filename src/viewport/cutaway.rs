@@ -1,4 +1,4 @@
-//! How large a hole the level needs for the actor to be seen. The level shader dithers it away.
+//! How large a hole the level needs for the actor to be seen. The level shader cuts it.
 
 use glam::Vec3;
 use quarterstep_sim::Level;
@@ -7,7 +7,7 @@ use quarterstep_sim::explain::{Dither, Subject};
 use super::camera::Lens;
 
 /// The radius of the hole when it is fully open, in radii of the actor.
-const FULL_RADII: f32 = 3.0;
+const FULL_RADII: f32 = 2.2;
 /// Lines of sight to points up the actor's middle.
 const SIGHT_LINES: u8 = 16;
 
@@ -19,5 +19,5 @@ pub fn hole(level: &Level, time: f64, subject: Subject, lens: &Lens) -> Dither {
     let hidden =
         (0..SIGHT_LINES).filter(|&line| level.hides(eye, subject.center + up * height(line), time));
     let opening = (2.5 * hidden.count() as f32 / f32::from(SIGHT_LINES)).min(1.0).cbrt();
-    Dither { radius: FULL_RADII * subject.radius * opening, softness: 0.3, strength: 1.0 }
+    Dither { radius: FULL_RADII * subject.radius * opening, softness: 0.0, strength: 1.0 }
 }

@@ -6,7 +6,7 @@ use quarterstep_sim::explain::Tone;
 use quarterstep_sim::lab::{Goal, Spot};
 
 use super::camera::Lens;
-use super::overlay::Labels;
+use super::labels::Labels;
 use super::picking::distance_to_segment;
 use super::trail::Trail;
 use crate::model::{Command, PullAction, Session};

@@ -8,7 +8,7 @@ use quarterstep_sim::{Edit, Handle};
 
 use super::camera::Lens;
 use super::gizmo::{Drag, grips};
-use super::overlay::Labels;
+use super::labels::Labels;
 use super::veil::Veil;
 use crate::model::{Command, Session, Tool};
 use crate::theme;

@@ -1,23 +1,36 @@
 //! The legend, whose rows are also the switches of the layers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use eframe::egui::{self, Align2, Rect, Sense, Stroke, Ui, vec2};
+use eframe::egui::{self, Align2, Rect, Sense, Ui, vec2};
 use quarterstep_sim::explain::Tone;
 use quarterstep_sim::{Layer, SystemInfo, View};
 
+use super::marks::Visible;
+use super::swatch::{Form, Swatch};
+use super::trail::Trail;
+use super::trail_colors::TrailColors;
 use crate::model::Session;
 use crate::theme;
-use crate::widgets::Icon;
+use crate::widgets::{Icon, clipped_text};
 
-const WIDTH: f32 = 152.0;
+const WIDTH: f32 = 160.0;
 const ROW_HEIGHT: f32 = 16.0;
+
+struct Row {
+    title: String,
+    swatch: Swatch,
+    /// The layer that a click on it shows or hides.
+    layer: Option<&'static Layer>,
+}
 
 #[derive(Clone)]
 pub struct Legend {
     pub hidden: BTreeSet<&'static str>,
-    /// Layers that have been seen with something on them. The others would only be clutter.
-    used: BTreeSet<&'static str>,
+    /// Those that the user has clicked. Their rows stay, so that they can be clicked again.
+    switched: BTreeSet<&'static str>,
+    /// What each layer has drawn. During playback they add up, or the rows would flicker.
+    drawn: BTreeMap<&'static str, Swatch>,
     lists_all: bool,
 }
 
@@ -29,37 +42,127 @@ impl Legend {
             .filter(|l| listed(&view.hide, l.name) || !l.shown && !listed(&view.show, l.name));
         Self {
             hidden: hidden.map(|layer| layer.name).collect(),
-            used: BTreeSet::new(),
+            switched: BTreeSet::new(),
+            drawn: BTreeMap::new(),
             lists_all: false,
         }
     }
 
-    /// Returns the area that it covers.
-    pub fn ui(&mut self, ui: &Ui, session: &Session, interactive: bool) -> Rect {
+    fn note_what_is_drawn(
+        &mut self,
+        session: &Session,
+        banned: Option<&'static str>,
+        is_moving: bool,
+    ) {
+        if !is_moving {
+            self.drawn.clear();
+        }
         let explanation = session.explanation();
-        let marks = explanation.marks.iter().filter(|mark| !mark.only_when_selected);
-        let diagrams = explanation.diagrams.iter().map(|diagram| diagram.layer);
-        let mut in_view: Vec<_> = diagrams.chain([Layer::TRAIL.name]).collect();
-        for mark in marks {
+        let mut fresh = Vec::<(&'static str, Swatch)>::new();
+        Visible::new(explanation, session.step(), &self.hidden, banned).for_each(|mark, _| {
             // Comparing addresses is much faster, and a name that gets in twice does no harm.
-            if !in_view.iter().rev().any(|layer| std::ptr::eq(*layer, mark.layer)) {
-                in_view.push(mark.layer);
+            let known = fresh.iter().rposition(|(layer, _)| std::ptr::eq(*layer, mark.layer));
+            let index = known.unwrap_or(fresh.len());
+            if known.is_none() {
+                fresh.push((mark.layer, Swatch::default()));
+            }
+            fresh[index].1.add(mark);
+        });
+        for (layer, swatch) in fresh {
+            let known = self.drawn.entry(layer).or_default();
+            if known.colors.is_empty() || swatch.form > known.form {
+                *known = swatch;
             }
         }
-        self.used.extend(in_view.into_iter().filter(|layer| !self.hidden.contains(layer)));
-        let layers = session.scene().system().layers.iter();
-        let rows: Vec<_> =
-            layers.filter(|layer| self.lists_all || self.used.contains(layer.name)).collect();
+    }
 
-        let size = vec2(WIDTH, ROW_HEIGHT * (rows.len() + usize::from(interactive)) as f32 + 8.0);
+    fn rows(&self, session: &Session, is_interactive: bool) -> Vec<Row> {
+        let mut rows = Vec::new();
+        let plain = |title: String, form, colors| Row {
+            title,
+            swatch: Swatch::new(form, colors),
+            layer: None,
+        };
+        for layer in session.scene().system().layers {
+            let is_shown = !self.hidden.contains(layer.name);
+            let mut title = layer.title.to_owned();
+            let mut swatch = self.drawn.get(layer.name).cloned();
+            let mut key = Vec::new();
+            if layer.name == Layer::TRAIL.name && is_shown {
+                let colors = TrailColors::of(session);
+                title = colors
+                    .title()
+                    .unwrap_or(format!("Trail: dots {} s apart", Trail::beat(session.shown())));
+                swatch = Some(Swatch::new(Form::Trail, vec![theme::TRAIL]));
+                key = colors.key();
+            }
+            // A 2D view has its own title and key, so only its switch is wanted here.
+            let has_diagram =
+                is_shown && session.explanation().diagrams.iter().any(|it| it.layer == layer.name);
+            if is_interactive
+                && (self.lists_all || has_diagram || self.switched.contains(layer.name))
+            {
+                swatch.get_or_insert(Swatch::new(Form::Outline, vec![theme::DIM_TEXT]));
+            }
+            rows.extend(swatch.map(|swatch| Row { title, swatch, layer: Some(layer) }));
+            rows.extend(
+                key.into_iter()
+                    .map(|(name, colors)| plain(format!("  {name}"), Form::Line, colors)),
+            );
+        }
+        if !session.poses().is_empty() && !self.hidden.contains(Layer::TRAIL.name) {
+            rows.push(plain(
+                "At other times".to_owned(),
+                Form::Solid,
+                vec![theme::TRAIL.gamma_multiply(0.55)],
+            ));
+        }
+        for (ghost, _) in session.ghosts.visible() {
+            rows.push(plain(
+                ghost.variant.name.clone(),
+                Form::Trail,
+                vec![theme::color(ghost.tone)],
+            ));
+        }
+        if !session.shown().take.findings().is_empty() && !self.hidden.contains(Layer::TRAIL.name) {
+            rows.push(plain(
+                "A finding begins".to_owned(),
+                Form::Dot,
+                vec![theme::color(Tone::Red)],
+            ));
+        }
+        rows
+    }
+
+    /// `banned` is a layer that this camera does not show. Returns the area that it covers.
+    pub fn ui(
+        &mut self,
+        ui: &Ui,
+        session: &Session,
+        banned: Option<&'static str>,
+        is_interactive: bool,
+    ) -> Rect {
+        let is_scrubbed = ui.input(|input| input.pointer.any_down());
+        self.note_what_is_drawn(
+            session,
+            banned,
+            !is_interactive || session.transport.playing || is_scrubbed,
+        );
+        let rows = self.rows(session, is_interactive);
+        let size =
+            vec2(WIDTH, ROW_HEIGHT * (rows.len() + usize::from(is_interactive)) as f32 + 8.0);
         let plate = Align2::RIGHT_TOP.align_size_within_rect(size, ui.max_rect().shrink(8.0));
         ui.painter().rect_filled(plate, 4.0, theme::OVERLAY);
-        let first = Rect::from_min_size(plate.min + vec2(4.0, 4.0), vec2(WIDTH - 8.0, ROW_HEIGHT));
-        let mut slots = (0_u8..).map(|row| first.translate(vec2(0.0, ROW_HEIGHT * f32::from(row))));
-        if let Some(rect) = interactive.then(|| slots.next()).flatten() {
+        let mut rect =
+            Rect::from_min_size(plate.min + vec2(4.0, 4.0), vec2(WIDTH - 8.0, ROW_HEIGHT));
+        if is_interactive {
             self.heading_ui(ui, rect);
+            rect = rect.translate(vec2(0.0, ROW_HEIGHT));
         }
-        rows.into_iter().zip(slots).for_each(|(layer, rect)| self.row_ui(ui, rect, layer));
+        for row in rows {
+            self.row_ui(ui, rect, &row);
+            rect = rect.translate(vec2(0.0, ROW_HEIGHT));
+        }
         plate
     }
 
@@ -81,17 +184,32 @@ impl Legend {
         icon.paint(ui.painter(), right, theme::DIM_TEXT);
     }
 
-    fn row_ui(&mut self, ui: &Ui, rect: Rect, layer: &Layer) {
-        let shown = !self.hidden.contains(layer.name);
-        if switch(ui, rect, layer.title, shown).on_hover_text(layer.doc).clicked()
-            && !self.hidden.remove(layer.name)
+    fn row_ui(&mut self, ui: &Ui, rect: Rect, row: &Row) {
+        let is_shown = row.layer.is_none_or(|layer| !self.hidden.contains(layer.name));
+        if let Some(layer) = row.layer
+            && switch(ui, rect, layer.title, is_shown).on_hover_text(layer.doc).clicked()
         {
-            self.hidden.insert(layer.name);
+            self.switched.insert(layer.name);
+            if !self.hidden.remove(layer.name) {
+                self.hidden.insert(layer.name);
+            }
         }
         let at = |x: f32| rect.left_center() + vec2(x, 0.0);
-        swatch(ui, Rect::from_center_size(at(14.0), vec2(20.0, 8.0)), layer, shown);
-        let color = if shown { theme::TEXT } else { theme::DIM_TEXT.gamma_multiply(0.75) };
-        ui.painter().text(at(31.0), Align2::LEFT_CENTER, layer.title, theme::small(), color);
+        row.swatch.paint(
+            ui,
+            Rect::from_center_size(at(14.0), vec2(20.0, 8.0)),
+            if is_shown { 1.0 } else { 0.3 },
+        );
+        let color = if is_shown { theme::TEXT } else { theme::DIM_TEXT.gamma_multiply(0.75) };
+        clipped_text(
+            ui,
+            at(31.0),
+            Align2::LEFT_CENTER,
+            &row.title,
+            theme::small(),
+            color,
+            rect.width() - 31.0,
+        );
     }
 }
 
@@ -102,32 +220,4 @@ fn switch(ui: &Ui, rect: Rect, title: &str, on: bool) -> egui::Response {
         ui.painter().rect_filled(rect, 3.0, theme::RULE);
     }
     response
-}
-
-fn swatch(ui: &Ui, rect: Rect, row: &Layer, shown: bool) {
-    let (painter, color) = (ui.painter(), theme::color(row.tone));
-    if !shown {
-        painter.rect_stroke(
-            rect,
-            2.0,
-            Stroke::new(1.0, color.gamma_multiply(0.5)),
-            egui::StrokeKind::Inside,
-        );
-    } else if row.name == Layer::TRAIL.name {
-        for (from, to) in [(0.0, 9.0), (11.5, 14.5), (17.0, 20.0)] {
-            painter.hline(
-                rect.left() + from..=rect.left() + to,
-                rect.center().y,
-                Stroke::new(1.6, color),
-            );
-        }
-    } else if let Tone::Scale(_) = row.tone {
-        for step in (0..10_u8).map(f32::from) {
-            let slice =
-                Rect::from_min_size(rect.min + vec2(2.0 * step, 0.0), vec2(2.0, rect.height()));
-            painter.rect_filled(slice, 0.0, theme::color(Tone::Scale(step / 9.0)));
-        }
-    } else {
-        painter.rect_filled(rect, 2.0, color);
-    }
 }

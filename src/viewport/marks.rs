@@ -103,6 +103,7 @@ impl<'a> Visible<'a> {
         let (alpha, width) = match mark.emphasis {
             Emphasis::Trace => (0.17, 1.0),
             Emphasis::Faint => (0.42, 1.0),
+            Emphasis::Strong if matches!(mark.shape, Shape::Arrow(..)) => (1.0, 3.6),
             Emphasis::Strong => (1.0, 2.8),
             Emphasis::Normal => NORMAL,
             _ => NORMAL,

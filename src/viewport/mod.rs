@@ -6,6 +6,7 @@
 // A kind of shape, glyph or key that is added later must not be dropped here unseen.
 #![warn(clippy::wildcard_enum_match_arm)]
 
+mod callouts;
 mod camera;
 mod caption;
 mod cutaway;
@@ -17,6 +18,8 @@ mod gizmo;
 mod gpu;
 mod grab;
 mod handles;
+mod inset;
+mod labels;
 mod legend;
 mod map;
 mod marks;
@@ -25,13 +28,17 @@ mod navigation;
 mod overlay;
 mod pad;
 mod picking;
+mod picture;
 mod plates;
+mod plumb;
 mod ruler;
 mod sketch;
 mod status;
 mod still;
+mod swatch;
 mod toolbar;
 mod trail;
+mod trail_colors;
 mod veil;
 
 use std::sync::Arc;
@@ -39,7 +46,7 @@ use std::sync::Arc;
 use eframe::egui::{self, Rect, Sense, Ui};
 use glam::{DVec3, Vec3};
 use quarterstep_sim::Layer;
-use quarterstep_sim::explain::{Shape, Shot, Tone};
+use quarterstep_sim::explain::Shot;
 use quarterstep_sim::import::materials::MaterialFile;
 
 use crate::model::{Command, Session};
@@ -49,14 +56,11 @@ pub use caption::caption_ui;
 pub use excerpt::Excerpt;
 pub use gpu::release as release_gpu;
 pub use grab::NEAR_ENOUGH;
-use marks::Visible;
+use labels::Labels;
 use materials::MaterialFiles;
-use overlay::Labels;
 use picking::Pick;
-use sketch::{Pen, Sketch};
 use status::{status_ui, step_title};
 pub use still::{Studio, with_studio};
-use trail::Trail;
 
 /// How long the camera takes from one stop of a tour to the next.
 const GLIDE_SECONDS: f32 = 0.7;
@@ -78,6 +82,10 @@ pub struct Viewport {
     pub game_camera: bool,
     /// Whether meshes and rigs from files have their base colours and textures.
     pub materials: bool,
+    /// Whether it draws cast shadows and darkens corners, which is slow without a graphics card.
+    pub shadows: bool,
+    /// How much further aside each ghost is drawn than the last.
+    fan: Vec3,
     /// Whether the input is shown as a small pad.
     pub shows_pad: bool,
     pub veil: veil::Veil,
@@ -111,6 +119,8 @@ impl Viewport {
             follows: view.target.is_none(),
             cutaway: true,
             materials: view.materials,
+            shadows: true,
+            fan: view.fan.into(),
             shows_pad: true,
             veil: veil::Veil::of(&view),
             ruler: None,
@@ -159,6 +169,8 @@ impl Viewport {
         self.legend.hidden.clone_from(&main.legend.hidden);
         self.veil.clone_from(&main.veil);
         self.cutaway = main.cutaway;
+        self.shadows = main.shadows;
+        self.fan = main.fan;
         self.materials = main.materials;
         self.material_files.clone_from(&main.material_files);
         self.handles.tool = main.handles.tool;
@@ -167,6 +179,10 @@ impl Viewport {
 
     pub fn is_under(&self, pointer: egui::Pos2) -> bool {
         self.lens.is_some_and(|lens| lens.rect.contains(pointer))
+    }
+
+    pub fn toggle_fan(&mut self, session: &Session) {
+        self.fan = if self.fan == Vec3::ZERO { ghosts::usual_fan(session) } else { Vec3::ZERO };
     }
 
     pub fn is_measuring(&self) -> bool {
@@ -326,7 +342,7 @@ impl Viewport {
         commands: &mut Vec<Command>,
     ) {
         let is_presenting = self.purpose == Purpose::Presenting;
-        let mut taken = vec![self.legend.ui(ui, session, true)];
+        let mut taken = vec![self.legend.ui(ui, session, self.own_body(session), true)];
         if !is_presenting {
             taken.push(self.toolbar_ui(ui, session, commands));
         }
@@ -382,88 +398,6 @@ impl Viewport {
         let (least, greatest) = session.shown().take.level().bounds();
         viewpoint
             .lens(rect, viewpoint.focus + viewpoint.eye.distance(least) + least.distance(greatest))
-    }
-
-    /// Draws the scene, and returns what is under `pointer`.
-    fn picture_ui(
-        &self,
-        ui: &Ui,
-        session: &Session,
-        lens: Lens,
-        labels: &mut Labels,
-        pointer: Option<egui::Pos2>,
-    ) -> Option<Pick> {
-        let (take, tick, explanation) =
-            (&session.shown().take, session.shown().tick, session.explanation());
-        let mut sketch = Sketch::recycled(lens);
-        let with_trails = !self.legend.hidden.contains(Layer::TRAIL.name);
-        let trail =
-            if with_trails { Trail::of(session, session.shown()) } else { Trail::default() };
-        ghosts::draw(session, with_trails, &mut sketch, labels);
-        trail.draw(&mut sketch, session.shown(), theme::color(Layer::TRAIL.tone));
-        let shot = self.shot(session);
-        let own_body = shot.and_then(|shot| shot.layer);
-        let mut pickable = Vec::new();
-        let mut visible = Visible::new(explanation, session.step(), &self.legend.hidden, own_body);
-        if let Some(changes) =
-            session.step_changes().filter(|_| self.purpose != Purpose::Presenting)
-        {
-            visible =
-                visible.picking_out(explanation, changes.salient().iter().filter_map(|it| it.step));
-            ghosts::draw_steps_before(changes, &self.legend.hidden, &mut sketch);
-        }
-        visible.for_each(|mark, pen| {
-            if let Shape::Label(at, text) = &mark.shape {
-                labels.add(*at, text, theme::color(mark.tone));
-            } else if let Shape::Skin(skin) = &mark.shape
-                    && self.materials
-                    // Any other tone was chosen by the system, and means something.
-                    && matches!(mark.tone, Tone::Paint(_))
-            {
-                sketch.coated_skin(skin, pen);
-            } else {
-                sketch.shape(&mark.shape, pen);
-            }
-            pickable.extend(pointer.map(|_| mark));
-        });
-        if let Some((from, to)) = self.ray {
-            let pen = Pen { on_top: true, ..Pen::new(egui::Color32::WHITE, 1.0, 2.4) };
-            [Shape::Line(from, to), Shape::Point(to)].iter().for_each(|it| sketch.shape(it, pen));
-        }
-        if let Some(key) = session.selection().filter(|_| self.purpose == Purpose::Editing) {
-            for [from, to] in take.level().outline(key, take.level_time(tick)) {
-                sketch.shape(&Shape::Line(from, to), Pen::new(theme::SELECTION, 1.0, 2.0));
-            }
-        }
-        let is_pointed = |name: &String| matches!(&self.purpose, Purpose::Inspecting(Some(joint)) if joint == name);
-        for (name, at) in explanation.joints.iter().filter(|it| is_pointed(&it.0)) {
-            let pen = Pen { on_top: true, ..Pen::new(theme::color(Tone::Orange), 1.0, 6.0) };
-            sketch.shape(&Shape::Point(*at), pen);
-            labels.add(*at, name, theme::color(Tone::Orange));
-        }
-        let (level, level_time) = (take.level().clone(), take.level_time(tick));
-        let cutaway = self.cutaway.then(|| {
-            shot.map_or_else(
-                || cutaway::hole(&level, level_time, explanation.subject, &lens),
-                |shot| shot.dither,
-            )
-        });
-        let read_materials = self.material_files.ready_in_level();
-        let subject = explanation.subject;
-        let frame = gpu::Frame {
-            sketch,
-            level,
-            level_time,
-            subject,
-            cutaway,
-            read_materials,
-            section: self.veil.plane(session, &lens),
-            hidden: self.veil.hidden.clone(),
-            view: usize::from(self.is_second),
-        };
-        gpu::paint(ui, frame);
-        picking::actor(&lens, pointer?, explanation)
-            .or_else(|| picking::pick(&lens, pointer?, pickable.into_iter(), &trail.points))
     }
 }
 

@@ -1,70 +1,10 @@
-//! Text and the compass, drawn over the picture.
+//! Banners and the compass, drawn over the picture.
 
-use eframe::egui::{self, Align2, Color32, Pos2, Rect, Stroke, Ui, Vec2, vec2};
+use eframe::egui::{self, Align2, Color32, Rect, Stroke, Ui, vec2};
 use glam::Vec3;
 
 use super::camera::Lens;
 use crate::theme;
-
-/// Words at points of the level, kept from covering each other.
-#[derive(Default)]
-pub struct Labels(Vec<(Vec3, String, Color32)>);
-
-impl Labels {
-    pub fn add(&mut self, at: Vec3, text: &str, color: Color32) {
-        if self.0.iter().all(|(other, same, _)| same != text || other.distance(at) > 0.5) {
-            self.0.push((at, text.to_owned(), color));
-        }
-    }
-
-    /// Each goes in the nearest place that covers no other, and nothing in `covered`. One that has
-    /// to stand off gets a line to its point.
-    pub fn paint(self, ui: &Ui, lens: &Lens, covered: &[Rect]) {
-        let mut taken = covered.to_vec();
-        let points = self.0.iter().filter_map(|(at, ..)| lens.project(*at));
-        taken.extend(points.map(|at| Rect::from_center_size(at, vec2(6.0, 6.0))));
-        for (at, text, color) in self.0 {
-            let is_in_view =
-                |at: &Pos2| lens.rect.contains(*at) && covered.iter().all(|it| !it.contains(*at));
-            let Some(at) = lens.project(at).filter(is_in_view) else { continue };
-            let galley = ui.painter().layout_no_wrap(text, theme::small(), color);
-            let size = galley.size() + vec2(8.0, 4.0);
-            let is_free = |rect: &Rect| {
-                lens.rect.contains_rect(*rect) && taken.iter().all(|it| !it.intersects(*rect))
-            };
-            let Some(rect) = places(at, size).find(is_free) else { continue };
-            if rect.distance_to_pos(at) > 12.0 {
-                ui.painter().line_segment(
-                    [at, rect.clamp(at)],
-                    Stroke::new(1.0, color.gamma_multiply(0.8)),
-                );
-            }
-            ui.painter().rect_filled(rect, 3.0, theme::OVERLAY);
-            ui.painter().galley(rect.min + vec2(4.0, 2.0), galley, color);
-            taken.push(rect.expand(1.0));
-        }
-    }
-}
-
-/// Where a label of this size could go, nearest to its point first.
-fn places(at: Pos2, size: Vec2) -> impl Iterator<Item = Rect> {
-    const WAYS: [(f32, f32); 8] = [
-        (1.0, -0.6),
-        (-1.0, -0.6),
-        (1.0, 0.6),
-        (-1.0, 0.6),
-        (0.0, -1.0),
-        (1.0, 0.0),
-        (-1.0, 0.0),
-        (0.0, 1.0),
-    ];
-    [7.0, 20.0, 36.0, 56.0, 80.0, 110.0, 150.0, 200.0].into_iter().flat_map(move |distance| {
-        WAYS.map(|(x, y)| {
-            let side = |way: f32| if way == 0.0 { 0.0 } else { 0.5 * way.signum() };
-            Rect::from_center_size(at + vec2(x, y) * distance + vec2(side(x), side(y)) * size, size)
-        })
-    })
-}
 
 /// A line or two of text on a dark plate, at one side or corner of `area`. Returns the plate.
 pub fn banner(ui: &Ui, area: Rect, align: Align2, text: &str, color: Color32) -> Rect {

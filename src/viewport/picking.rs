@@ -82,6 +82,7 @@ fn distance(lens: &Lens, pointer: Pos2, shape: &Shape) -> Option<f32> {
         | Shape::Membrane(..)
         | Shape::Skin(_)
         | Shape::Mesh(_)
+        | Shape::Halo(..)
         | Shape::Lamp(..) => None,
         _ => None,
     }

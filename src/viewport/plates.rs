@@ -71,6 +71,7 @@ impl Plates {
         let mut area = 0.0;
         let maximised = self.0.iter().find(|(_, it)| it.is_maximised).map(|(key, _)| *key);
         let diagrams = &session.explanation().diagrams;
+        let inset = super::inset::inset(session);
         let mut shown = Vec::new();
         for (index, diagram) in diagrams.iter().enumerate() {
             let peers = diagrams[..index].iter().filter(|it| it.layer == diagram.layer);
@@ -78,6 +79,7 @@ impl Plates {
                 shown.push(((diagram.layer, peers.count()), diagram));
             }
         }
+        shown.extend(inset.iter().map(|inset| ((inset.layer, usize::MAX), inset)));
         if shown.iter().any(|(key, _)| Some(*key) == maximised) {
             shown.retain(|(key, _)| Some(*key) == maximised);
         }

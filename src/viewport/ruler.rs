@@ -5,7 +5,7 @@ use glam::Vec3;
 use quarterstep_sim::explain::Tone;
 
 use super::camera::Lens;
-use super::overlay::Labels;
+use super::labels::Labels;
 use super::trail::Trail;
 use super::veil::Veil;
 use crate::model::Session;

@@ -9,7 +9,8 @@ use eframe::{egui_glow, glow};
 use three_d::{ClearState, CoreError, Texture2D};
 
 use super::caption::caption_ui;
-use super::overlay::{Labels, banner};
+use super::labels::Labels;
+use super::overlay::banner;
 use super::status::status_ui;
 use super::{Excerpt, Viewport, gpu};
 use crate::model::Session;
@@ -31,6 +32,7 @@ pub struct Studio {
     viewport: Viewport,
     /// Code to show to the left of the picture.
     pub excerpt: Option<Excerpt>,
+    pub has_title: bool,
 }
 
 /// Gives `work` a studio that needs no window.
@@ -60,12 +62,13 @@ impl Studio {
             egui_glow::Painter::new(gl, "", None, false).map_err(|error| anyhow!("{error}"))?;
         let ctx = egui::Context::default();
         theme::install(&ctx);
-        Ok(Self { painter, ctx, texture, size, viewport, excerpt: None })
+        Ok(Self { painter, ctx, texture, size, viewport, excerpt: None, has_title: true })
     }
 
     /// Cuts to the camera and the layers of the session's stop.
     pub fn show_stop(&mut self, session: &Session) {
-        self.viewport = Viewport { materials: self.viewport.materials, ..Viewport::new(session) };
+        let Viewport { materials, shadows, .. } = self.viewport;
+        self.viewport = Viewport { materials, shadows, ..Viewport::new(session) };
     }
 
     /// A picture waits for its materials, where the window would draw without them meanwhile.
@@ -100,7 +103,7 @@ impl Studio {
                     screen.split_left_right_at_x((EXCERPT_SHARE * screen.width()).round());
                 excerpt.ui(ui, left);
             }
-            frame_ui(ui, rest, &mut self.viewport, session);
+            frame_ui(ui, rest, &mut self.viewport, session, self.has_title);
         });
         let primitives = self.ctx.tessellate(std::mem::take(&mut output.shapes), scale);
 
@@ -121,7 +124,13 @@ impl Studio {
     }
 }
 
-fn frame_ui(ui: &mut egui::Ui, screen: egui::Rect, viewport: &mut Viewport, session: &Session) {
+fn frame_ui(
+    ui: &mut egui::Ui,
+    screen: egui::Rect,
+    viewport: &mut Viewport,
+    session: &Session,
+    has_title: bool,
+) {
     // A thumbnail has no room for words.
     let has_words = screen.width() >= 480.0 && screen.height() >= 270.0;
     let mut picture = screen;
@@ -138,10 +147,13 @@ fn frame_ui(ui: &mut egui::Ui, screen: egui::Rect, viewport: &mut Viewport, sess
         let covered =
             viewport.plates.ui(ui, session, &viewport.legend.hidden, false, &mut Vec::new());
         let mut taken = covered.plates;
-        taken.push(viewport.legend.ui(ui, session, false));
+        taken.push(viewport.legend.ui(ui, session, viewport.own_body(session), false));
         let scene = session.scene();
         let tick = session.tick();
-        let caption = format!("{}  ·  tick {tick}  ·  {:.2} s", scene.title(), scene.time_of(tick));
+        let mut caption = format!("tick {tick}  ·  {:.2} s", scene.time_of(tick));
+        if has_title {
+            caption = format!("{}  ·  {caption}", scene.title());
+        }
         taken.push(banner(ui, screen.shrink(8.0), Align2::LEFT_TOP, &caption, theme::TEXT));
         if session.stop().is_none() {
             taken.extend(status_ui(ui, covered.free, session));

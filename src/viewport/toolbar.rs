@@ -31,7 +31,7 @@ impl Viewport {
         commands: &mut Vec<Command>,
     ) -> Rect {
         // The legend has the other corner.
-        let room = ui.max_rect().shrink(8.0).with_max_x(ui.max_rect().right() - 168.0);
+        let room = ui.max_rect().shrink(8.0).with_max_x(ui.max_rect().right() - 176.0);
         let corner = egui::UiBuilder::new().max_rect(room);
         let mut ui = ui.new_child(corner);
         ui.horizontal_wrapped(|ui| {
@@ -42,12 +42,16 @@ impl Viewport {
                 "Keep the actor in the middle.",
                 commands,
             );
-            let doc = "Dither away whatever is between the camera and the actor.";
+            let doc = "Cut away whatever is between the camera and the actor.";
             command_button(ui, Command::ToggleCutaway, self.cutaway, doc, commands);
             command_button(ui, Command::FrameActor, false, "Move in close.", commands);
             if session.explanation().shot.is_some() {
                 let doc = "Look through the camera that the system simulates.";
                 command_button(ui, Command::ToggleGameCamera, self.game_camera, doc, commands);
+            }
+            if self.fan != glam::Vec3::ZERO {
+                let doc = "The ghosts are drawn to one side of where they are.";
+                command_button(ui, Command::ToggleFan, true, doc, commands);
             }
             if self.camera.is_orthographic {
                 command_button(ui, Command::ToggleOrthographic, true, "No perspective.", commands);

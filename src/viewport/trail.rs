@@ -2,16 +2,20 @@
 
 use std::ops::Range;
 
-use eframe::egui::Color32;
 use glam::Vec3;
+use quarterstep_sim::explain::Shape;
 
 use super::sketch::{Pen, Sketch};
+use super::trail_colors::TrailColors;
 use crate::model::{Moment, Session};
 
 const MAX_POINTS: usize = 3000;
 const DASH_SECONDS: f64 = 0.05;
 /// In m/s. Anything faster is a jump to a new place, such as a respawn, and breaks the line.
 const TELEPORT_SPEED: f32 = 200.0;
+/// The times between the dots on a trail. It gets the shortest that makes no more than [`MOST_DOTS`].
+const BEATS: [f64; 7] = [0.1, 0.25, 0.5, 1.0, 5.0, 30.0, 120.0];
+const MOST_DOTS: f64 = 50.0;
 /// How many ticks each side of the playhead are never thinned.
 const DETAILED_TICKS: usize = 120;
 
@@ -54,7 +58,29 @@ impl<'a> Trail<'a> {
         pairs.filter(|[from, to]| !self.has_gap_between(from.0, to.0))
     }
 
-    pub fn draw(&self, sketch: &mut Sketch, moment: &Moment, color: Color32) {
+    /// The seconds between its dots. Where they are far apart, the actor is fast.
+    pub fn beat(moment: &Moment) -> f64 {
+        let scene = moment.take.scene();
+        let seconds = scene.seconds_at(scene.ticks());
+        BEATS.into_iter().find(|beat| seconds / beat <= MOST_DOTS).unwrap_or(seconds)
+    }
+
+    pub fn moved(mut self, offset: Vec3) -> Self {
+        self.points.iter_mut().for_each(|(_, point)| *point += offset);
+        self
+    }
+
+    pub fn draw_dots(&self, sketch: &mut Sketch, moment: &Moment, colors: &TrailColors) {
+        let beat = Self::beat(moment);
+        let beats_at = |tick: usize| (moment.take.scene().seconds_at(tick) / beat + 1e-6).floor();
+        for [(tick, _), (next, at)] in self.segments() {
+            if beats_at(tick) != beats_at(next) {
+                sketch.shape(&Shape::Point(at), Pen::new(colors.at(next), 0.85, 1.2));
+            }
+        }
+    }
+
+    pub fn draw(&self, sketch: &mut Sketch, moment: &Moment, colors: &TrailColors) {
         let take = &moment.take;
         let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
         for [(tick, from), (next, to)] in self.segments() {
@@ -64,8 +90,8 @@ impl<'a> Trail<'a> {
             }
             let is_past = tick < moment.tick;
             if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
-                let (alpha, width) = if is_past { (0.85, 1.8) } else { (0.5, 1.4) };
-                sketch.line(from, to, Pen::new(color, alpha, width));
+                let (alpha, width) = if is_past { (0.9, 2.0) } else { (0.7, 1.6) };
+                sketch.line(from, to, Pen::new(colors.at(next), alpha, width));
             }
         }
     }

@@ -262,6 +262,16 @@ impl MainWindow {
             Command::Hide => viewport.veil.hide(session, false)?,
             Command::Isolate => viewport.veil.hide(session, true)?,
             Command::ShowHidden => viewport.veil.hidden.clear(),
+            Command::ToggleFan => viewport.toggle_fan(session),
+            Command::ToggleShadows => self.preferences.settings.shadows ^= true,
+            Command::GoToMoment => {
+                let moment = session
+                    .scene()
+                    .view()
+                    .moment
+                    .ok_or(Error::new("This scene names no moment."))?;
+                session.seek(session.scene().tick_at(moment));
+            }
             Command::TogglePad => viewport.shows_pad ^= true,
             Command::ToggleCutaway => viewport.cutaway ^= true,
             Command::ToggleMaterials => viewport.materials ^= true,

@@ -6,9 +6,9 @@ use std::time::Instant;
 use eframe::egui::{self, CursorGrab, Key, Modifiers, Vec2, ViewportCommand};
 use quarterstep_sim::{Mouse, Result};
 
+use crate::input::bindings::{Bindings, Bound};
+use crate::input::pad::{Button, Pad};
 use crate::model::Session;
-use crate::model::bindings::{Bindings, Bound};
-use crate::model::pad::{Button, Pad};
 
 /// Mouse speed, in points a second, that holds a control at full.
 const FULL_MOUSE_SPEED: f32 = 700.0;

@@ -15,7 +15,7 @@ use crate::panels::lab::LabPanel;
 use crate::panels::scenes::{self, SceneBrowser};
 use crate::panels::steps::StepsPanel;
 use crate::panels::timeline::Timeline;
-use crate::panels::{menu, present};
+use crate::panels::{menu, present, welcome};
 use crate::theme;
 use crate::viewport::{Purpose, Viewport, caption_ui};
 
@@ -29,6 +29,7 @@ pub struct Layout {
     pub is_presenting: bool,
     /// A view with a camera of its own, beside the first.
     pub second: Option<Viewport>,
+    is_welcoming: bool,
     timeline: Timeline,
     steps: StepsPanel,
     browser: SceneBrowser,
@@ -73,6 +74,7 @@ impl Layout {
             lab,
             is_presenting: false,
             second: None,
+            is_welcoming: false,
             timeline: Timeline::new(session),
             steps: StepsPanel::default(),
             browser: SceneBrowser::new(),
@@ -132,22 +134,26 @@ impl Layout {
             Side::Lab
         } else if self.code.is_open && session.has_code() {
             Side::Code
+        } else if self.is_welcoming {
+            Side::Start
         } else {
             Side::Scenes
         }
     }
 
-    /// The lab lies over the other two, so closing it gives back whichever was there.
+    /// The lab lies over the others, so closing it gives back whichever was there.
     pub fn show_side(&mut self, side: Side) {
         self.lab.is_open = side == Side::Lab;
         if side != Side::Lab {
             self.code.is_open = side == Side::Code;
+            self.is_welcoming = side == Side::Start;
         }
     }
 
     /// Returns what the user asked for.
     pub fn ui(&mut self, ui: &mut Ui, shown: Shown, settings: &mut Settings) -> Vec<Command> {
         let mut commands = Vec::new();
+        self.viewport.shadows = settings.shadows;
         let purpose = if self.is_presenting {
             Purpose::Presenting
         } else if self.inspector.is_editing_scene() && !shown.is_importing {
@@ -260,11 +266,14 @@ impl Layout {
             });
             settings.code_width = size.x;
         }
-        if side == Side::Scenes {
+        if side == Side::Scenes || side == Side::Start {
             let scenes =
                 Panel::left("scenes").default_size(settings.scenes_width).size_range(170.0..=420.0);
             let size = shown.panel_ui(ui, scenes, |ui| {
                 sides_ui(ui, session, side, commands);
+                if side == Side::Start {
+                    return welcome::welcome_ui(ui, &self.browser, session, commands);
+                }
                 self.browser.ui(ui, session, commands);
                 scenes::about_ui(ui, session);
             });
@@ -318,7 +327,12 @@ fn presenting_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
 fn sides_ui(ui: &mut Ui, session: &Session, shown: Side, commands: &mut Vec<Command>) {
     ui.add_space(4.0);
     ui.horizontal(|ui| {
-        for (name, side) in [("Scenes", Side::Scenes), ("Lab", Side::Lab), ("Code", Side::Code)] {
+        for (name, side) in [
+            ("Start", Side::Start),
+            ("Scenes", Side::Scenes),
+            ("Lab", Side::Lab),
+            ("Code", Side::Code),
+        ] {
             if side == Side::Code && !session.has_code() {
                 continue;
             }
@@ -326,10 +340,5 @@ fn sides_ui(ui: &mut Ui, session: &Session, shown: Side, commands: &mut Vec<Comm
                 commands.push(Command::ShowSide(side));
             }
         }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if shown == Side::Scenes && ui.button("Gallery").clicked() {
-                commands.push(Command::ShowGallery);
-            }
-        });
     });
 }

@@ -9,12 +9,14 @@ use quarterstep_sim::Document;
 
 use super::MainWindow;
 use crate::home::Home;
-use crate::model::{Command, Session, Source};
+use crate::model::{Command, Session, Side, Source};
 
 /// A window that is ready to open. Its scene is loaded first, so that a bad one is reported without
 /// a window flashing up.
 pub struct NativeWindow {
     session: Session,
+    /// No scene was asked for, so the user may not know what there is.
+    pub welcomes: bool,
     /// What the session's threads wake, once there is a window.
     context: Arc<OnceLock<egui::Context>>,
 }
@@ -24,7 +26,11 @@ impl NativeWindow {
         let context = Arc::new(OnceLock::<egui::Context>::new());
         let sleeper = context.clone();
         let wake = move || sleeper.get().map_or((), |ctx| ctx.request_repaint());
-        Ok(Self { session: Session::open(document, tick, Arc::new(wake))?, context })
+        Ok(Self {
+            session: Session::open(document, tick, Arc::new(wake))?,
+            welcomes: false,
+            context,
+        })
     }
 
     /// Returns when it is closed. `file` joins the recent ones. `untrusted` is a scene to ask about at once.
@@ -50,6 +56,9 @@ impl NativeWindow {
         let create: eframe::AppCreator = Box::new(move |creation| {
             let ctx = self.context.get_or_init(|| creation.egui_ctx.clone());
             let mut window = MainWindow::new(ctx, self.session, home);
+            if self.welcomes {
+                window.layout.show_side(Side::Start);
+            }
             if let Some(file) = file {
                 window.preferences.settings.remember(file);
             }

@@ -45,7 +45,7 @@ mod text;
 #[doc(inline)]
 pub use code::trust;
 pub use document::Document;
-pub use expect::Verdict;
+pub use expect::{Callout, Verdict};
 pub use finding::Finding;
 pub use format::{Bookmark, Freedom, StopView, Variant, View};
 pub use history::{Channel, ChannelKind, Column};

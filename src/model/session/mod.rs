@@ -296,6 +296,10 @@ impl Session {
         &self.inspection.shown
     }
 
+    pub fn poses(&self) -> &[Moment] {
+        &self.inspection.poses
+    }
+
     pub fn explanation(&self) -> &Explanation {
         &self.shown().explanation
     }

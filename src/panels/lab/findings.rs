@@ -26,6 +26,7 @@ pub fn findings_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
     search_ui(ui, session, commands);
     ui.separator();
     bookmarks_ui(ui, session, commands);
+    callouts_ui(ui, session, commands);
 }
 
 fn list_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
@@ -132,5 +133,28 @@ fn bookmarks_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         if !is_open && !bookmark.note.is_empty() {
             ui.indent(&key, |ui| hint_ui(ui, &bookmark.note));
         }
+    }
+}
+
+fn callouts_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    let scene = session.scene();
+    let Some(entries) = scene.value("callout").as_array().filter(|it| !it.is_empty()) else {
+        return;
+    };
+    ui.separator();
+    heading(ui, "Callouts");
+    for (index, entry) in entries.iter().enumerate() {
+        let key = format!("callout.{index}");
+        let text = entry["text"].as_str().unwrap_or_default();
+        let id = ui.scope_id().with(&key);
+        let header =
+            egui::collapsing_header::CollapsingState::load_with_default_open(ui.ctx(), id, false);
+        let header = header.show_header(ui, |ui| {
+            if icon_button(ui, Icon::Remove, &format!("Remove {text}")).clicked() {
+                commands.push(Command::Edit(Edit::remove(&key)));
+            }
+            ui.add(egui::Label::new(text).truncate());
+        });
+        header.body_unindented(|ui| part_ui(ui, scene, &key, commands));
     }
 }

@@ -5,6 +5,8 @@ use quarterstep_sim::Drawn;
 use quarterstep_sim::import::materials::{Corner, Finish, Materials};
 use three_d::{Context, VertexBuffer};
 
+use crate::theme;
+
 /// Faces that meet at more than about 25 degrees get a line along their edge.
 const CREASE_COS: f32 = 0.9;
 /// Finding creases in a larger mesh would hold the window up, and they would be too fine to see.
@@ -17,6 +19,7 @@ pub struct LevelMesh {
     pub positions: VertexBuffer<[f32; 3]>,
     pub normals: VertexBuffer<[f32; 3]>,
     pub creases: VertexBuffer<[f32; 3]>,
+    pub albedos: VertexBuffer<[f32; 3]>,
     /// Without it, the mesh is in the level's plain colour.
     pub covering: Option<Covering>,
 }
@@ -37,6 +40,20 @@ impl LevelMesh {
         // Creases are found in the whole batch, so that a change of material is not one.
         let normals: Vec<_> = batch.triangles.iter().map(normal).collect();
         let creases = creases(&batch.triangles, &normals);
+        let is_plain = batch.body.is_none()
+            && !batch.is_rock
+            && batch.triangles.len() <= MAX_CREASED_TRIANGLES;
+        let props = if is_plain { super::props::find(&batch.triangles) } else { Vec::new() };
+        let albedo = |at: usize| {
+            let color = match batch.body {
+                Some(_) => theme::MOVING_BODY,
+                None if batch.is_rock => theme::ROCK,
+                None if props.get(at) == Some(&true) => theme::PROP,
+                None => theme::LEVEL,
+            };
+            let [r, g, b, _] = color.to_normalized_gamma_f32();
+            [[r, g, b]; 3]
+        };
         let mesh = |triangles: &[usize], covering| {
             let buffer = |corners: &dyn Fn(usize) -> [[f32; 3]; 3]| {
                 let data: Vec<_> = triangles.iter().map(|&at| corners(at)).collect();
@@ -48,6 +65,7 @@ impl LevelMesh {
                 positions: buffer(&|at| batch.triangles[at].map(|corner| corner.to_array())),
                 normals: buffer(&|at| [normals[at].to_array(); 3]),
                 creases: buffer(&|at| crease_coordinates(creases[at])),
+                albedos: buffer(&albedo),
                 covering,
             }
         };

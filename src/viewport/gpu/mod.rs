@@ -1,9 +1,13 @@
 //! All that touches OpenGL.
 
+mod depths;
+mod level;
 mod level_mesh;
 mod offscreen;
+mod props;
 mod renderer;
 mod textures;
+mod uniforms;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -26,6 +30,9 @@ pub struct Frame {
     pub subject: Subject,
     /// The hole round the actor, unless the cutaway is off.
     pub cutaway: Option<Dither>,
+    /// A game's camera gets its own dither and nothing more: no cut edge, and no actor seen through walls.
+    pub is_game_camera: bool,
+    pub has_shadows: bool,
     /// How many of the level's files have had their materials read. It is 0 while they are off.
     pub read_materials: usize,
     /// A plane's normal and its distance from the origin. What is in front of it is left out.
@@ -47,6 +54,8 @@ impl PartialEq for Frame {
             && (self.level_time, self.subject, self.cutaway)
                 == (other.level_time, other.subject, other.cutaway)
             && self.read_materials == other.read_materials
+            && self.is_game_camera == other.is_game_camera
+            && self.has_shadows == other.has_shadows
             && self.section == other.section
             && self.hidden == other.hidden
             && self.sketch == other.sketch

@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Color32, PaintCallbackInfo};
+use eframe::egui::PaintCallbackInfo;
 use eframe::glow::{self, HasContext};
-use glam::Mat4;
-use quarterstep_sim::Level;
 use three_d::{
     Blend, ClearState, Context, CoreError, DepthTest, InstanceBuffer, Program, RenderStates,
     RenderTargetMultisample, ScissorBox, Texture2D, VertexBuffer, Viewport, WriteMask,
 };
 
-use super::level_mesh::LevelMesh;
+use super::depths::Depths;
+use super::level::{LevelPainter, Pass};
 use super::textures::Textures;
+use super::uniforms::{eye_of, matrix, program, rgb};
 use super::{Frame, color_texture};
 use crate::theme;
 use crate::viewport::sketch::{Membranes, Strokes, Triangles};
-use crate::viewport::veil::Hidden;
 
 const SAMPLES: u32 = 4;
 /// How strongly a shape shows through what is in front of it.
@@ -26,55 +25,24 @@ const GHOST_OPACITY: f32 = 0.5;
 const DIMMED_WHERE_HIDDEN: [(DepthTest, f32); 2] =
     [(DepthTest::Greater, HIDDEN_OPACITY), (DepthTest::LessOrEqual, 1.0)];
 
-macro_rules! program {
-    ($context:expr, $name:literal) => {
-        Program::from_source(
-            $context,
-            include_str!(concat!("../../../shaders/", $name, ".vert")),
-            include_str!(concat!("../../../shaders/", $name, ".frag")),
-        )
-    };
-}
-
 pub struct Renderer {
     context: Context,
-    level_program: Program,
+    level: LevelPainter,
     solid_program: Program,
     membrane_program: Program,
     stroke_program: Program,
     blit_program: Program,
     quad: VertexBuffer<[f32; 2]>,
     textures: Textures,
-    level: Option<Uploaded>,
     canvases: [Option<Canvas>; 2],
-}
-
-/// A level on the GPU.
-struct Uploaded {
-    level: Arc<Level>,
-    read_materials: usize,
-    hidden: Hidden,
-    meshes: Vec<LevelMesh>,
 }
 
 struct Canvas {
     target: RenderTargetMultisample<[u8; 4], f32>,
     picture: Texture2D,
+    depths: Depths,
     /// What `picture` shows. Moving the pointer over a panel need not draw the scene again.
     shown: Option<Arc<Frame>>,
-}
-
-fn rgb(color: Color32) -> three_d::Vec3 {
-    let [r, g, b, _] = color.to_normalized_gamma_f32();
-    three_d::vec3(r, g, b)
-}
-
-fn vector(vector: glam::Vec3) -> three_d::Vec3 {
-    vector.to_array().into()
-}
-
-fn matrix(matrix: Mat4) -> three_d::Mat4 {
-    matrix.to_cols_array_2d().into()
 }
 
 fn see_through(depth_test: DepthTest) -> RenderStates {
@@ -91,14 +59,13 @@ impl Renderer {
         let context = Context::from_gl_context(gl)?;
         let corners = [[0.0, -1.0], [1.0, -1.0], [1.0, 1.0], [0.0, -1.0], [1.0, 1.0], [0.0, 1.0]];
         Ok(Self {
-            level_program: program!(&context, "level")?,
+            level: LevelPainter::new(&context)?,
             solid_program: program!(&context, "solid")?,
             membrane_program: program!(&context, "membrane")?,
             stroke_program: program!(&context, "stroke")?,
             blit_program: program!(&context, "blit")?,
             quad: VertexBuffer::new_with_data(&context, &corners),
             textures: Textures::new(&context),
-            level: None,
             canvases: [None, None],
             context,
         })
@@ -117,17 +84,26 @@ impl Renderer {
         let mut canvas = self.canvases[frame.view].take().filter(fits).unwrap_or_else(|| Canvas {
             target: RenderTargetMultisample::new(&self.context, width, height, SAMPLES),
             picture: color_texture(&self.context, width, height),
+            depths: Depths::new(&self.context, width, height),
             shown: None,
         });
         if canvas.shown.as_ref() != Some(frame) {
-            self.upload(frame);
+            self.level.upload(frame);
             self.textures.drop_unused();
+            if frame.has_shadows {
+                self.level.draw_depths(frame, &canvas.depths, &self.textures)?;
+            }
             let sky = rgb(theme::SKY);
             canvas
                 .target
                 .clear(ClearState::color_and_depth(sky.x, sky.y, sky.z, 1.0, 1.0))
                 .write::<CoreError>(|| {
-                self.draw(frame, Viewport::new_at_origo(width, height), info.pixels_per_point);
+                self.draw(
+                    frame,
+                    &canvas.depths,
+                    Viewport::new_at_origo(width, height),
+                    info.pixels_per_point,
+                );
                 Ok(())
             })?;
             canvas.target.resolve_color_to(&canvas.picture.as_color_target(None));
@@ -150,42 +126,28 @@ impl Renderer {
         Ok(())
     }
 
-    fn upload(&mut self, frame: &Frame) {
-        if let Some(uploaded) = &self.level
-            && Arc::ptr_eq(&uploaded.level, &frame.level)
-            && uploaded.read_materials == frame.read_materials
-            && uploaded.hidden == frame.hidden
-        {
-            return;
-        }
-        let mut meshes = Vec::new();
-        for batch in frame.level.drawn_of(|key| !frame.hidden.contains(key)) {
-            meshes.extend(LevelMesh::all(&self.context, &batch, frame.read_materials > 0));
-        }
-        let level = frame.level.clone();
-        self.level = Some(Uploaded {
-            level,
-            read_materials: frame.read_materials,
-            hidden: frame.hidden.clone(),
-            meshes,
-        });
-    }
-
-    fn draw(&self, frame: &Frame, viewport: Viewport, pixels_per_point: f32) {
+    fn draw(&self, frame: &Frame, depths: &Depths, viewport: Viewport, pixels_per_point: f32) {
         let sketch = &frame.sketch;
-        // As a homogeneous point, an orthographic view's eye is a direction.
-        let eye = match sketch.lens.flat_depth {
-            Some(_) => vector(sketch.lens.towards_eye(glam::Vec3::ZERO)).extend(0.0),
-            None => vector(sketch.lens.eye).extend(1.0),
-        };
-        for program in
-            [&self.level_program, &self.solid_program, &self.membrane_program, &self.stroke_program]
-        {
+        let eye = eye_of(&sketch.lens);
+        for program in [&self.solid_program, &self.membrane_program, &self.stroke_program] {
             program.use_uniform("clip_from_world", matrix(sketch.lens.clip_from_world));
             program.use_uniform_if_required("eye", eye);
             program.use_uniform_if_required("pixels_per_point", pixels_per_point);
         }
-        self.draw_level(frame, viewport);
+        self.level.draw(
+            frame,
+            Pass::Picture { depths, pixels_per_point },
+            &self.textures,
+            viewport,
+        );
+        if frame.cutaway.is_some() && !frame.is_game_camera {
+            self.textures.bind(&self.solid_program, None);
+            self.draw_triangles(
+                &sketch.figure,
+                [(see_through(DepthTest::Greater), HIDDEN_OPACITY)],
+                viewport,
+            );
+        }
         for coated in &sketch.coated {
             let uvs = VertexBuffer::new_with_data(&self.context, &coated.uvs);
             self.solid_program.use_vertex_attribute("uv", &uvs);
@@ -193,7 +155,9 @@ impl Renderer {
             self.draw_triangles(&coated.triangles, [(RenderStates::default(), 1.0)], viewport);
         }
         self.textures.bind(&self.solid_program, None);
-        self.draw_triangles(&sketch.solids, [(RenderStates::default(), 1.0)], viewport);
+        for solids in [&sketch.solids, &sketch.figure] {
+            self.draw_triangles(solids, [(RenderStates::default(), 1.0)], viewport);
+        }
         self.draw_triangles(
             &sketch.fills,
             DIMMED_WHERE_HIDDEN.map(|(test, opacity)| (see_through(test), opacity)),
@@ -206,44 +170,6 @@ impl Renderer {
         let passes = [(depth_only, 1.0), (see_through(DepthTest::LessOrEqual), GHOST_OPACITY)];
         self.draw_triangles(&sketch.ghosts, passes, viewport);
         self.draw_strokes(&sketch.strokes_on_top, [(DepthTest::Always, 1.0)], viewport);
-    }
-
-    fn draw_level(&self, frame: &Frame, viewport: Viewport) {
-        let (program, subject) = (&self.level_program, frame.subject);
-        program.use_uniform("haze", rgb(theme::SKY));
-        program.use_uniform("subject", vector(subject.center).extend(subject.radius));
-        program.use_uniform("subject_base", vector(subject.base));
-        let cutaway =
-            frame.cutaway.map_or([-1.0; 3], |hole| [hole.radius, hole.softness, hole.strength]);
-        program.use_uniform("cutaway", three_d::Vec3::from(cutaway));
-        let section = frame.section.unwrap_or(glam::Vec4::W);
-        program.use_uniform("section", three_d::Vec4::from(section.to_array()));
-        let (least, greatest) = frame.level.bounds();
-        program.use_uniform("heights", three_d::vec2(least.y, greatest.y.max(least.y + 2.0)));
-
-        for mesh in self.level.iter().flat_map(|uploaded| &uploaded.meshes) {
-            let mut world_from_body = Mat4::IDENTITY;
-            let mut albedo = if mesh.is_rock { theme::ROCK } else { theme::LEVEL };
-            if let Some(body) = mesh.body {
-                let (position, rotation) = frame.level.bodies()[body].pose(frame.level_time);
-                world_from_body = Mat4::from_rotation_translation(rotation, position);
-                albedo = theme::MOVING_BODY;
-            }
-            let covering = mesh.covering.as_ref();
-            program.use_uniform("is_covered", i32::from(covering.is_some()));
-            self.textures.bind(program, covering.and_then(|it| it.finish.as_ref()));
-            if let Some(covering) = covering {
-                program.use_vertex_attribute("uv", &covering.uvs);
-                program.use_vertex_attribute("tint", &covering.tints);
-            }
-            program.use_uniform("is_rock", i32::from(mesh.is_rock));
-            program.use_uniform("world_from_body", matrix(world_from_body));
-            program.use_uniform("albedo", rgb(albedo));
-            program.use_vertex_attribute("position", &mesh.positions);
-            program.use_vertex_attribute("normal", &mesh.normals);
-            program.use_vertex_attribute("crease", &mesh.creases);
-            program.draw_arrays(RenderStates::default(), viewport, mesh.positions.vertex_count());
-        }
     }
 
     fn draw_triangles<const N: usize>(

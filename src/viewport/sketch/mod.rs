@@ -6,7 +6,7 @@ mod solids;
 use std::cell::Cell;
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use quarterstep_sim::explain::Shape;
 
 use super::camera::Lens;
@@ -95,6 +95,8 @@ pub struct Membranes {
 pub struct Sketch {
     pub lens: Lens,
     pub solids: Triangles,
+    /// The solids of the actor, which also show through the level.
+    pub figure: Triangles,
     pub coated: Vec<Coated>,
     pub ghosts: Triangles,
     pub fills: Triangles,
@@ -105,14 +107,29 @@ pub struct Sketch {
 
 impl Sketch {
     fn new(lens: Lens) -> Self {
-        let (solids, ghosts, fills, membranes, strokes, strokes_on_top) = Default::default();
-        Self { lens, solids, coated: Vec::new(), ghosts, fills, membranes, strokes, strokes_on_top }
+        Self {
+            lens,
+            solids: Triangles::default(),
+            figure: Triangles::default(),
+            coated: Vec::new(),
+            ghosts: Triangles::default(),
+            fills: Triangles::default(),
+            membranes: Membranes::default(),
+            strokes: Strokes::default(),
+            strokes_on_top: Strokes::default(),
+        }
     }
 
     /// An empty sketch, in the memory of the last one to [retire](Self::retire).
     pub fn recycled(lens: Lens) -> Self {
         let Some(mut it) = SPARE.take() else { return Self::new(lens) };
-        for all in [&mut it.solids, &mut it.ghosts, &mut it.fills, &mut it.membranes.triangles] {
+        for all in [
+            &mut it.solids,
+            &mut it.figure,
+            &mut it.ghosts,
+            &mut it.fills,
+            &mut it.membranes.triangles,
+        ] {
             [&mut all.positions, &mut all.normals].into_iter().for_each(Vec::clear);
             all.tints.clear();
         }
@@ -128,6 +145,12 @@ impl Sketch {
         self.coated.clear();
         // It fails only as the thread ends.
         _ = SPARE.try_with(|spare| spare.set(Some(std::mem::replace(self, Self::new(self.lens)))));
+    }
+
+    pub fn figure_shape(&mut self, shape: &Shape, pen: Pen) {
+        std::mem::swap(&mut self.solids, &mut self.figure);
+        self.shape(shape, pen);
+        std::mem::swap(&mut self.solids, &mut self.figure);
     }
 
     pub fn shape(&mut self, shape: &Shape, pen: Pen) {
@@ -152,6 +175,9 @@ impl Sketch {
                     let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);
                     self.solids.add([(a, normal), (b, normal), (c, normal)], pen.color);
                 }
+            }
+            Shape::Halo(center, rotation, half, reach) => {
+                self.halo(center, rotation, half, reach, pen)
             }
             // Words are laid over the picture, and not drawn in it.
             Shape::Label(..) => {}
@@ -243,6 +269,51 @@ impl Sketch {
                         * rim
             };
             self.fill(&(0..40).map(corner).collect::<Vec<_>>(), pen.faded(0.08));
+        }
+    }
+
+    /// The outline, as the eye sees it, of all that is within `reach` of a box.
+    fn halo(&mut self, center: Vec3, rotation: Quat, half: Vec3, reach: f32, pen: Pen) {
+        const SIDES: u8 = 72;
+        let to_eye = self.lens.towards_eye(center);
+        let is_flat = self.lens.flat_depth.is_some();
+        // The point of the surface that has this normal.
+        let surface = |normal: Vec3| {
+            rotation * ((rotation.conjugate() * normal).signum() * half) + normal * reach
+        };
+        let from_box = ((rotation.conjugate() * to_eye).abs() - half).max(Vec3::ZERO);
+        if !is_flat && from_box.length() <= reach {
+            return;
+        }
+        let facing = if is_flat {
+            to_eye
+        } else {
+            rotation * (from_box * (rotation.conjugate() * to_eye).signum())
+        };
+        let facing = facing.normalize_or(Vec3::Z);
+        let (x, y) = facing.any_orthonormal_pair();
+        let on_outline = |side: u8| {
+            let (sin, cos) = (TAU * (f32::from(side) + 0.5) / f32::from(SIDES)).sin_cos();
+            let normal = |tilt: f32| (x * cos + y * sin) * tilt.cos() + facing * tilt.sin();
+            // On the outline, the line of sight grazes the surface. Halving finds that tilt.
+            let mut tilts = [-0.5 * PI, 0.5 * PI];
+            for _ in 0..14 {
+                let middle = 0.5 * (tilts[0] + tilts[1]);
+                let is_seen = normal(middle)
+                    .dot(self.lens.towards_eye(center + surface(normal(middle))))
+                    > 0.0;
+                tilts[usize::from(is_seen)] = middle;
+            }
+            center + surface(normal(tilts[0]))
+        };
+        let outline: Vec<_> = (0..SIDES).map(on_outline).collect();
+        self.fill(&outline, pen.faded(0.14));
+        for (index, &corner) in outline.iter().enumerate() {
+            self.line(
+                corner,
+                outline[(index + 1) % outline.len()],
+                Pen { width: 1.3 * pen.width, ..pen },
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use evdev::{AbsoluteAxisCode as Axis, KeyCode};
 use glam::vec2;
 
 use super::Device;
-use crate::model::pad::{Button, Pad};
+use crate::input::pad::{Button, Pad};
 
 const BETWEEN_SEARCHES: Duration = Duration::from_secs(1);
 const BUTTONS: [(KeyCode, Button); 7] = [

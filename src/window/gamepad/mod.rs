@@ -5,7 +5,7 @@ mod linux;
 #[cfg(not(target_os = "linux"))]
 mod others;
 
-use crate::model::pad::Pad;
+use crate::input::pad::Pad;
 
 /// Where a pad's state comes from.
 pub trait Device {

@@ -4,7 +4,7 @@ use gilrs::{Axis, Button as Own, Gilrs};
 use glam::vec2;
 
 use super::Device;
-use crate::model::pad::{Button, Pad};
+use crate::input::pad::{Button, Pad};
 
 const BUTTONS: [(Own, Button); 7] = [
     (Own::South, Button::South),

@@ -243,7 +243,7 @@ fn a_curves_key_is_added_dragged_and_undone() {
     window.move_to(graph.lerp_inside(vec2(0.45, 0.3)));
     window.button(graph.lerp_inside(vec2(0.5, 0.25)), false);
     let key = "force.falloff_shape";
-    assert_eq!(window.session().scene().value(key), &json!([[0.0, 1.0], [0.5, 1.5], [1.0, 1.0]]));
+    assert_eq!(window.session().scene().value(key), &json!([[0, 1], [0.5, 1.5], [1, 1]]));
     assert_ne!(window.session().take().hash(), before);
 
     window.press(Modifiers::NONE, Key::Escape);

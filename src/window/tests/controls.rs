@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 use glam::vec2;
 
 use super::Window;
-use crate::model::pad::{Button, Pad};
+use crate::input::pad::{Button, Pad};
 use crate::samples;
 use crate::window::gamepad::Device;
 
@@ -47,7 +47,8 @@ fn a_pad_is_plugged_in_mid_drive_has_a_dead_zone_and_lets_go_when_unplugged() {
 
     let pressing = |button| Some(Pad { held: vec![button], ..Pad::default() });
     window.hold(pressing(Button::South));
-    let height = window.session().take().column("feet.y").unwrap().at(window.session().tick());
+    let height =
+        window.session().take().column("player.position.y").unwrap().at(window.session().tick());
     assert!(height > 0.5, "{height}");
     window.hold(pressing(Button::Start));
     assert!(!window.session().is_driving());
@@ -102,10 +103,10 @@ fn tab_frees_the_pointer_and_the_pad_shows_what_was_held() {
     assert!(window.0.query_by_label_contains("Input: ").is_none());
     window.click("Drive");
     window.0.key_down(Key::D);
-    window.click_at(window.on_slider("Strength", 0.9));
+    window.click_at(window.on_slider("Gravity", 0.9));
     window.press(Modifiers::NONE, Key::Tab);
     assert!(window.session().take().scene().entries_by_tick("change").is_empty());
-    window.click_at(window.on_slider("Strength", 0.9));
+    window.click_at(window.on_slider("Gravity", 0.9));
     window.0.key_up(Key::D);
     window.press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.session().scene().entries_by_tick("change").len(), 1);

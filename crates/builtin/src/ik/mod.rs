@@ -338,7 +338,7 @@ impl System for Ik {
                 cx.finding(
                     NOT_REACHED,
                     &name("tip"),
-                    &format!("`{chain}` falls {short} short of its target."),
+                    &format!("`{chain}` falls up to {short} short of its target."),
                 );
             }
             if outcome.is_capped {

@@ -14,7 +14,7 @@ pub(super) const SLIDE_STEP: &str = "slide";
 pub(super) const TOTAL_STEP: &str = "total";
 
 /// The length of an arrow for each m/s².
-const METRES_PER_FORCE: f32 = 0.06;
+const METRES_PER_FORCE: f32 = 0.11;
 
 fn arrow(
     step: &mut StepBuilder,
@@ -97,7 +97,7 @@ pub(super) fn explain(
                         (Tone::Orange, Strong),
                         player,
                         drawn,
-                        format!("total {size:.0}"),
+                        format!("total {size:.0} m/s²"),
                     );
                 } else {
                     step.detail(TOTAL, Tone::Orange, Shape::Arrow(player, drawn));
@@ -135,7 +135,7 @@ fn magnet(
     for ((face, amount), (side, _)) in influence.terms.iter().zip(Magnet::SIDES) {
         let mut step = out.step(format!("Face: {side}"));
         step.point("position", face.position).vector("normal", face.normal);
-        step.detail(FACES, Tone::White, Shape::Arrow(face.position, face.normal * 0.6));
+        step.detail(FACES, Tone::Grey, Shape::Arrow(face.position, face.normal * 0.6));
         if *amount == 0.0 {
             step.summary(Tone::Grey, "the player is behind it");
             continue;
@@ -148,19 +148,21 @@ fn magnet(
                 (Tone::Yellow, Normal),
                 face.position,
                 face.normal * amount,
-                format!("{side} {amount:.1}"),
+                format!("{amount:.1} m from the {side} face"),
             );
         }
     }
 
-    let times_weight = if weight < 1.0 { format!(" × {weight:.2}") } else { String::new() };
+    let times_weight =
+        if weight < 1.0 { format!(", at {:.0}% priority", 100.0 * weight) } else { String::new() };
     let mut step = out.step("Summed force");
     step.summary(tone(polarity), format!("{:.1} m/s²", influence.summed.length()))
         .vector("sum of normals", influence.sum);
     step.number("falloff", influence.falloff, "")
         .number("shaping", influence.shaping, "")
         .vector("force", influence.summed);
-    let label = format!("{name} {:.0}{times_weight}", influence.summed.length());
+    let verb = if polarity == Polarity::Repel { "pushes" } else { "pulls" };
+    let label = format!("{name} {verb}: {:.0} m/s²{times_weight}", influence.summed.length());
     arrow(
         &mut step,
         FORCES,
@@ -174,7 +176,7 @@ fn magnet(
         let cause = format!("{cause:?}").to_lowercase();
         let mut step = out.step(format!("Direct: {cause}"));
         step.summary(Tone::Green, format!("{:.1} m/s²", force.length())).vector("force", *force);
-        let label = format!("{cause} {:.0}{times_weight}", force.length());
+        let label = format!("{cause} force: {:.0} m/s²{times_weight}", force.length());
         arrow(
             &mut step,
             DIRECT,

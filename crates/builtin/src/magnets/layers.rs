@@ -17,7 +17,7 @@ pub(super) const ALL: &[Layer] = &[
         MAGNETS,
         "Magnets",
         Tone::Blue,
-        "Blue attracts and red repels. The particles exist only while the player is in range.",
+        "One that is acting is blue as it attracts, and red as it repels.",
     ),
     Layer::shown(RANGES, "Ranges", Tone::Grey, "How far each magnet is felt."),
     Layer::shown(
@@ -29,18 +29,18 @@ pub(super) const ALL: &[Layer] = &[
     Layer::shown(
         NORMALS,
         "Face normals",
-        Tone::White,
+        Tone::Grey,
         "The six normals of each magnet that is in range.",
     ),
     Layer::shown(
         FACES,
-        "Face contributions",
+        "Each face's share",
         Tone::Yellow,
         "What each normal adds to the sum, at its true length.",
     ),
     Layer::shown(
         FORCES,
-        "Each magnet's force",
+        "Magnet force",
         Tone::Blue,
         "The force along the summed direction, with the magnet's priority weight.",
     ),

@@ -8,38 +8,31 @@ use quarterstep_mechanics::math::{sphere_directions, turn_about};
 
 use super::layers::{MAGNETS, NORMALS, RANGES, ZONES};
 use super::{Layout, tone};
-use quarterstep_sdk::explain::Emphasis::{Faint, Normal, Strong, Trace};
-use quarterstep_sdk::explain::{Emphasis, Explanation, Shape, Tone};
+use quarterstep_sdk::explain::Emphasis::{Faint, Normal, Trace};
+use quarterstep_sdk::explain::{Explanation, Shape, Tone};
 
 const PARTICLES: u32 = 36;
 
 pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Explanation) {
     for (index, magnet) in layout.magnets.iter().enumerate() {
         let (shown, pose) = (state.shown_by(params, magnet), magnet.pose);
-        // A hair larger, so that one set flush into a floor is not lost in it.
-        let body = Shape::Block(pose.position, pose.rotation, 0.5 * magnet.size + 0.012);
-        // Idle, it must stand out from the floor. Acting, the player must stand out from it.
         let polarity = shown.unwrap_or_default();
-        out.draw(
-            MAGNETS,
-            tone(polarity),
-            if polarity == Polarity::Neutral { Normal } else { Faint },
-            body,
-        );
+        body(magnet, polarity, out);
         let faces = magnet.faces(params).into_iter().zip(magnet.adjustments);
         for ((face, (shift, _)), (side, _)) in faces.zip(Magnet::SIDES) {
             let unshifted = face.position - pose.rotation * shift;
             out.attach(format!("setup.magnet.{index}.faces.{side}"), unshifted, pose.rotation);
         }
-        range(magnet, if shown.is_some() { Faint } else { Trace }, out);
+        let range = Shape::Halo(pose.position, pose.rotation, 0.5 * magnet.size, magnet.range);
+        out.draw(RANGES, Tone::Grey, if shown.is_some() { Faint } else { Trace }, range);
         zones(magnet, params, shown.is_some(), out);
         if matches!(magnet.kind, Kind::Wall | Kind::Diagonal | Kind::SlideLaunch) {
             let back =
                 pose.world_from_body(magnet.size * Vec3::new(0.0, 0.5, 0.35) + Vec3::Y * 0.05);
             out.draw(
                 MAGNETS,
-                if polarity == Polarity::Neutral { Tone::Dark } else { Tone::White },
-                Strong,
+                Tone::Dark,
+                Normal,
                 Shape::Arrow(back, pose.rotation * Vec3::NEG_Z * 0.7 * magnet.size.z),
             );
         }
@@ -48,22 +41,20 @@ pub(super) fn draw(layout: &Layout, state: &State, params: &Params, out: &mut Ex
         else {
             continue;
         };
-        particles(magnet, polarity, visit.seconds, out);
+        if polarity != Polarity::Neutral {
+            particles(magnet, polarity, visit.seconds, out);
+        }
         for face in magnet.faces(params) {
-            out.draw(NORMALS, Tone::White, Normal, Shape::Arrow(face.position, face.normal * 0.55));
+            out.draw(NORMALS, Tone::Grey, Normal, Shape::Arrow(face.position, face.normal * 0.55));
         }
     }
 }
 
-/// They stream in to attract and out to repel, and otherwise circle.
+/// They stream in to attract and out to repel.
 fn particles(magnet: &Magnet, polarity: Polarity, seconds: f32, out: &mut Explanation) {
     for (index, direction) in sphere_directions(PARTICLES).into_iter().enumerate() {
         let age = (seconds * 1.2 + index as f32 * 0.618).fract();
-        let lift = match polarity {
-            Polarity::Attract => 1.0 - age,
-            Polarity::Repel => age,
-            Polarity::Neutral => 0.35,
-        };
+        let lift = if polarity == Polarity::Attract { 1.0 - age } else { age };
         let direction = turn_about(Vec3::Y, (0.4 * seconds) % TAU) * direction;
         let on_box = direction / direction.abs().max_element() * 0.5 * magnet.size;
         out.draw(
@@ -75,19 +66,21 @@ fn particles(magnet: &Magnet, polarity: Polarity, seconds: f32, out: &mut Explan
     }
 }
 
-/// The range is a box with rounded corners. Its three middle sections stand for it.
-fn range(magnet: &Magnet, emphasis: Emphasis, out: &mut Explanation) {
-    const SEGMENTS: u8 = 48;
-    for axis in 0..3 {
-        let (u, v) = (Vec3::AXES[(axis + 1) % 3], Vec3::AXES[(axis + 2) % 3]);
-        let at = |segment: u8| {
-            let (sin, cos) = libm::sincosf(TAU * (f32::from(segment) + 0.5) / f32::from(SEGMENTS));
-            let corner = (u * cos.signum() + v * sin.signum()) * 0.5 * magnet.size;
-            magnet.pose.world_from_body(corner + (u * cos + v * sin) * magnet.range)
-        };
-        (0..SEGMENTS).for_each(|segment| {
-            out.draw(RANGES, Tone::Grey, emphasis, Shape::Line(at(segment), at(segment + 1)))
-        });
+/// A bar magnet's two colours while it is idle, and else the colour of what it is doing.
+fn body(magnet: &Magnet, polarity: Polarity, out: &mut Explanation) {
+    const POLES: [(f32, [u8; 3]); 2] = [(-1.0, [196, 84, 66]), (1.0, [72, 132, 186])];
+    let pose = magnet.pose;
+    // A hair larger, so that one set flush into a floor is not lost in it.
+    let half = 0.5 * magnet.size + 0.012;
+    if polarity != Polarity::Neutral {
+        out.draw(MAGNETS, tone(polarity), Faint, Shape::Block(pose.position, pose.rotation, half));
+        return;
+    }
+    let to_pole = if half.x > half.z { half * Vec3::X } else { half * Vec3::Z } * 0.5;
+    for (side, color) in POLES {
+        let pole =
+            Shape::Block(pose.world_from_body(to_pole * side), pose.rotation, half - to_pole);
+        out.draw(MAGNETS, Tone::Paint(color), Normal, pole);
     }
 }
 

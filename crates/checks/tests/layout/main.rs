@@ -97,7 +97,7 @@ fn the_core_names_the_built_in_systems_in_one_file_and_none_of_their_mechanics()
     for line in lines_with("crates/sim/src", &["quarterstep_builtin"]) {
         assert!(line.contains("registry.rs"), "{line}");
     }
-    let general = ["collision", "math", "noise", "skeleton", "slide"]
+    let general = ["collision", "curve", "math", "noise", "skeleton", "slide"]
         .map(|it| format!("quarterstep_mechanics::{it}"));
     for folder in ["crates/sim/src", "crates/sdk/src", "src"] {
         for line in lines_with(folder, &["quarterstep_mechanics::"]) {

@@ -61,7 +61,7 @@ pub struct ForceParams {
     #[schemars(range(min = 0.0, max = 1.0), extend("unit" = "1/m"))]
     pub falloff: f32,
     /// Multiplies the force, from a magnet's surface on the left to the edge of its range on the
-    /// right. A steep part is felt as a bump.
+    /// right. A steep part is felt as a bump. It leaves the direct pushes of some kinds alone.
     #[default(Curve::flat(1.0))]
     #[schemars(extend("minimum" = 0.0, "maximum" = 2.0))]
     pub falloff_shape: Curve,

@@ -60,6 +60,8 @@ pub enum Shape {
     Lamp(Vec3, Quat, Vec3, f32),
     /// Lit, solid triangles.
     Mesh(Vec<[Vec3; 3]>),
+    /// A soft outline round all that is near a box: its centre, rotation and half its size, and how near.
+    Halo(Vec3, Quat, Vec3, f32),
 }
 
 // Skipping the variant would number those after it differently for reading and for writing.

@@ -6,7 +6,8 @@ use crate::Error;
 use crate::history::Misread;
 use crate::outcome::Outcome;
 
-const FUNCTIONS: [&str; 8] = ["min", "max", "mean", "rms", "final", "first", "seconds", "count"];
+pub(super) const FUNCTIONS: [&str; 8] =
+    ["min", "max", "mean", "rms", "final", "first", "seconds", "count"];
 /// In `count`, this stands for every kind.
 pub(super) const ANY_FINDING: &str = "findings";
 

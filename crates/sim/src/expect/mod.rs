@@ -1,5 +1,6 @@
 //! What a scene says should hold of its take.
 
+mod callouts;
 mod metric;
 mod saved_test;
 
@@ -12,6 +13,8 @@ use crate::format::Expectation;
 use crate::history::Misread;
 use crate::outcome::Outcome;
 use crate::{ChannelKind, Error, Result, Scene};
+pub use callouts::Callout;
+pub(crate) use callouts::callouts;
 use metric::ANY_FINDING;
 
 /// The radius of a zone that gives none, in metres.

@@ -1,6 +1,7 @@
 //! The keys of a scene file that every system shares.
 
 mod build;
+mod callout;
 mod expectation;
 mod notes;
 mod thresholds;
@@ -15,6 +16,7 @@ use crate::fields::{Field, Kind, Range, Role};
 use crate::level::Pieces;
 use crate::{InputInfo, InputKind, Result};
 pub(crate) use build::Build;
+pub(crate) use callout::CalloutEntry;
 pub(crate) use expectation::Expectation;
 pub use notes::{Bookmark, Freedom, Variant};
 pub(crate) use thresholds::Thresholds;
@@ -61,6 +63,8 @@ pub(crate) struct Common {
     pub detect: Thresholds,
     /// Moments and ranges, with notes.
     pub bookmark: Vec<Bookmark>,
+    /// Words and dimension lines in the picture, whose numbers come from the take.
+    pub callout: Vec<CalloutEntry>,
     /// The same scene with some values changed, which play beside it as ghosts.
     pub variant: Vec<Variant>,
     /// What auto-tune and a drag of the trail may change.

@@ -39,6 +39,19 @@ pub struct View {
     /// The tick to open paused at. Without it, the take plays.
     #[schemars(range(max = 1_000_000))]
     pub tick: Option<usize>,
+    /// The time of the picture that makes the scene's point. `render` takes it unless given a tick.
+    #[schemars(range(min = 0.0, max = 3600.0), extend("unit" = "s"))]
+    pub moment: Option<f64>,
+    /// Times at which the actor is also drawn, faintly, while the take is paused. Up to 16 are.
+    #[schemars(inner(range(min = 0.0, max = 3600.0)), extend("unit" = "s"))]
+    pub poses: Vec<f64>,
+    /// The channel that colours the trail.
+    pub trail_color: Option<String>,
+    /// A channel to plot in a corner of the picture, for this take and its ghosts.
+    pub inset: Option<String>,
+    /// Each ghost is drawn this much further aside than the last, so that none hides another.
+    #[schemars(inner(range(min = -1000.0, max = 1000.0)), extend("unit" = "m"))]
+    pub fan: [f32; 3],
     /// The index of the actor that is explained, in a scene with several.
     #[schemars(range(max = 100_000))]
     pub focus: usize,

@@ -7,6 +7,9 @@ use crate::format::FORMAT;
 use crate::text::Source;
 use crate::{Error, Result, systems};
 
+/// Each is worked out again for every picture.
+const MOST_CALLOUTS: usize = 64;
+
 /// Checks the two keys that say how to read all the others, and returns what `system` says.
 pub(super) fn header<'a>(source: &Source, values: &'a Value) -> Result<&'a str> {
     let refuse = |key: &str, message: String| Err(source.locate(Error::new(message).at_key(key)));
@@ -60,6 +63,10 @@ pub(super) fn references(scene: &Scene) -> Result<()> {
             error.message = format!("`{}`: {}", freedom.key, error.message);
             return Err(scene.error_at(&format!("tune.{index}"), error));
         }
+    }
+    if scene.common.callout.len() > MOST_CALLOUTS {
+        let message = format!("the limit is {MOST_CALLOUTS} callouts");
+        return Err(scene.error_at("callout", Error::new(message)));
     }
     if scene.variants().len() > Scene::MOST_VARIANTS {
         let message = format!("the limit is {} variants", Scene::MOST_VARIANTS);

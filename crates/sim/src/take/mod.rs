@@ -240,6 +240,12 @@ impl Take {
         Some(take)
     }
 
+    /// Its scene's callouts, with the playhead on `tick`: those for the ghost of `variant`, or its own.
+    #[doc(hidden)]
+    pub fn callouts(&self, variant: Option<&str>, tick: usize) -> Vec<crate::Callout> {
+        crate::expect::callouts(self.outcome(), variant, tick.min(self.ticks()))
+    }
+
     /// Where a finding began, in file coordinates.
     pub fn place_of(&self, finding: &Finding) -> DVec3 {
         self.outcome().place_of(finding)

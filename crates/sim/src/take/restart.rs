@@ -36,6 +36,24 @@ pub(super) fn edit(conditions: &Conditions, tick: usize, state: Value) -> Edit {
     let past = bookmarks.filter(|(_, it)| scene.tick_at(it.to.unwrap_or(it.at)) < tick);
     edits.push(Edit::remove_items("bookmark", past.map(|(index, _)| index)));
 
+    let callouts = scene.common.callout.iter().enumerate();
+    for (index, callout) in callouts.clone() {
+        for (key, time) in [("at", callout.at), ("from", callout.from), ("to", callout.to)] {
+            edits.extend(time.map(|it| {
+                Edit::set(&format!("callout.{index}.{key}"), shifted(scene.tick_at(it)))
+            }));
+        }
+    }
+    let past =
+        callouts.filter(|(_, it)| it.at.or(it.to).is_some_and(|end| scene.tick_at(end) < tick));
+    edits.push(Edit::remove_items("callout", past.map(|(index, _)| index)));
+    let view = scene.view();
+    edits.extend(view.moment.map(|it| Edit::set("view.moment", shifted(scene.tick_at(it)))));
+    if !view.poses.is_empty() {
+        let later = view.poses.iter().map(|&it| scene.tick_at(it)).filter(|&it| it >= tick);
+        edits.push(Edit::set("view.poses", later.map(shifted).collect::<Vec<_>>()));
+    }
+
     for list in ["input", "change"] {
         let (mut past, future): (Vec<_>, Vec<_>) =
             scene.entries_by_tick(list).into_iter().partition(|(at, _)| *at <= tick);

@@ -38,7 +38,7 @@ fn a_bad_curve_is_refused_with_its_key_and_its_cause() {
 fn a_flat_falloff_is_the_same_as_a_stronger_magnet() {
     let shaped = with("magnet_gap", &["force.strength=30", "force.falloff_shape=[[0, 2], [1, 2]]"]);
     let stronger = with("magnet_gap", &["force.strength=60"]);
-    assert_eq!(values(&shaped, "feet.z"), values(&stronger, "feet.z"));
+    assert_eq!(values(&shaped, "player.position.z"), values(&stronger, "player.position.z"));
 }
 
 #[test]

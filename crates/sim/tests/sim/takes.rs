@@ -175,6 +175,10 @@ fn every_parameter_is_documented_and_survives_its_extremes() {
                 Kind::Choice(choices) => {
                     choices[rng.random_range(0..choices.len())].name.as_str().into()
                 }
+                Kind::Curve(range) => {
+                    let mut end = || if rng.random_bool(0.5) { range.min } else { range.max };
+                    serde_json::json!([[0.0, end()], [0.001, end()], [1.0, end()]])
+                }
                 _ => rng.random_bool(0.5).into(),
             };
             Edit::set(key, value)

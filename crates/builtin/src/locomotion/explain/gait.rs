@@ -31,7 +31,7 @@ pub(super) fn explain(event: &Event, state: &State, out: &mut Explanation) {
                 .vector("facing", forward)
                 .number("lean", lean, "deg");
             for (tone, direction, label) in
-                [(Tone::White, wanted * 1.5, "stick"), (Tone::Orange, forward * 1.1, "facing")]
+                [(Tone::Yellow, wanted * 1.5, "stick"), (Tone::Orange, forward * 1.1, "facing")]
             {
                 step.draw(GAIT, tone, Strong, Shape::Arrow(feet, direction));
                 step.draw(GAIT, tone, Normal, Shape::Label(feet + direction, label.into()));
@@ -50,10 +50,10 @@ pub(super) fn explain(event: &Event, state: &State, out: &mut Explanation) {
                 .number("root motion", wanted * 1e3, "mm")
                 .number("moved", moved * 1e3, "mm")
                 .number("new rate", rate, "");
-            step.draw(GAIT, Tone::White, Normal, Shape::Arrow(state.feet, stick * 1.2));
+            step.draw(GAIT, Tone::Yellow, Normal, Shape::Arrow(state.feet, stick * 1.2));
             step.draw(
                 GAIT,
-                Tone::White,
+                Tone::Yellow,
                 Normal,
                 Shape::Label(state.feet + stick * 1.2, "stick".into()),
             );
