@@ -1,4 +1,4 @@
-//! Embeds every file of `sample_scenes/`, so that adding a sample is adding a file.
+//! Embeds every file of `sample_scenes/`, so that adding a sample is adding a file, and on Windows the icon.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -7,6 +7,14 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=sample_scenes");
     println!("cargo::rerun-if-changed=thumbnails");
     let folder = |variable| env::var_os(variable).map(PathBuf::from).unwrap_or_default();
+    if env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows") {
+        println!("cargo::rerun-if-changed=icon");
+        let mut resources = winresource::WindowsResource::new();
+        // A program with no icon is better than none.
+        if let Err(error) = resources.set_icon("icon/icon.ico").compile() {
+            println!("cargo::warning=the program gets no icon: {error}");
+        }
+    }
     let entries = fs::read_dir(folder("CARGO_MANIFEST_DIR").join("sample_scenes"))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.sort();

@@ -4,6 +4,7 @@
 //! All of `quarterstep-sdk` is re-exported here, so this is the only dependency that you need.
 
 mod cli;
+mod designers_copy;
 mod figures;
 mod film;
 mod home;

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 // Quarterstep client: records a game to a file, or streams it to the app. It is for Unity, Mono and .NET.
 //
 //     Qs.Record("run.qrec");           once; or Qs.Connect(), for the live link

@@ -3,10 +3,14 @@
 mod client;
 mod code;
 mod compare;
+#[cfg(windows)]
+mod console;
 mod describe;
 mod game;
+mod junit;
 mod lab;
 mod listen;
+mod pack;
 mod progress;
 mod render;
 mod simulate;
@@ -24,8 +28,8 @@ use quarterstep_sim::output::{Content, Destination, exit_cleanly, remove_tempora
 use quarterstep_sim::{Document, Edit, Scene, Take};
 
 use crate::home::Home;
-use crate::samples;
 use crate::window::NativeWindow;
+use crate::{designers_copy, samples};
 
 #[cfg(test)]
 pub use game::install as install_add_on;
@@ -145,6 +149,9 @@ enum Command {
         scenes: Vec<PathBuf>,
         #[command(flatten)]
         overrides: Overrides,
+        /// Also write the results to this file, as JUnit XML
+        #[arg(long, value_name = "FILE")]
+        junit: Option<PathBuf>,
     },
     /// Check that a take is a pure function of its scene; exits with 1 if it is not
     Verify {
@@ -195,17 +202,8 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
-    /// Write one file with the scene and all that it refers to
-    Pack {
-        #[command(flatten)]
-        scene: SceneArgs,
-        /// The tick that it opens at
-        #[arg(long, value_name = "N")]
-        tick: Option<usize>,
-        /// The file to write
-        #[arg(long, value_name = "FILE.qstep")]
-        out: PathBuf,
-    },
+    /// Write one file with the scene and all that it refers to, or a folder that a designer can run
+    Pack(pack::PackArgs),
     /// Draw one tick to a PNG file, or a range to a GIF or an MP4; needs no display
     Render(render::RenderArgs),
     /// Print a JSON Schema for scene files, for an editor to complete and check them with
@@ -324,7 +322,8 @@ pub fn refuse(error: &anyhow::Error) -> ExitCode {
 
 fn window(cli: &Cli) -> Result<()> {
     let Cli { tick, overrides, .. } = cli;
-    let scene = cli.scene.as_deref();
+    let packs = if cli.scene.is_none() { designers_copy::own_packs() } else { Vec::new() };
+    let scene = cli.scene.as_deref().or(packs.first().map(PathBuf::as_path));
     // The window asks about a folder that is not trusted, over the sample that it opens with. It
     // could not carry overrides past the question, so with those the scene is refused.
     let can_ask = !overrides.trust && overrides.is_empty() && tick.is_none();
@@ -334,11 +333,17 @@ fn window(cli: &Cli) -> Result<()> {
     let tick = tick.map(|tick| existing_tick(document.scene(), tick)).transpose()?;
     let mut window = progress::while_loading(|| NativeWindow::load(document, tick))?;
     window.welcomes = cli.scene.is_none() && !samples::has_own();
+    window.packs.clone_from(&packs);
     window.run(scene.filter(|scene| scene.is_file()), untrusted, cli.listen)
 }
 
 fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
     match cli.command {
+        #[cfg(windows)]
+        None if console::start_again_without_it() => {}
+        #[cfg(windows)]
+        None => window(&cli).inspect_err(console::show_if_unseen)?,
+        #[cfg(not(windows))]
         None => window(&cli)?,
         Some(Command::New(args)) => code::new(&args, out)?,
         Some(Command::Client(args)) => client::write(&args, out)?,
@@ -361,8 +366,8 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
         Some(Command::Explain { scene, tick, format }) => {
             simulate::explain(&scene, tick, format, out)?
         }
-        Some(Command::Check { scenes, overrides }) => {
-            if !simulate::check(&scenes, &overrides, out)? {
+        Some(Command::Check { scenes, overrides, junit }) => {
+            if !simulate::check(&scenes, &overrides, junit.as_deref(), out)? {
                 return Ok(ExitCode::from(EXPECTATION_FAILED));
             }
         }
@@ -390,12 +395,7 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
                 writeln!(out, "{}", file.display())?;
             }
         }
-        Some(Command::Pack { scene: args, tick, out: file }) => {
-            let scene = args.open()?.scene().clone();
-            args.destination(&scene, &file, Content::Pack)?;
-            let tick = tick.map(|tick| existing_tick(&scene, tick)).transpose()?;
-            scene.with(Edit::set("view.tick", tick))?.pack(&file)?;
-        }
+        Some(Command::Pack(args)) => pack::pack(&args, out)?,
         Some(Command::Render(args)) => render::render(&args)?,
         Some(Command::Schema { system, trust }) => describe::schema(system.as_deref(), trust, out)?,
         Some(Command::Completions { shell }) => {

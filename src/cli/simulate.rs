@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use quarterstep_sim::explain::{Explanation, Reading};
-use quarterstep_sim::output::Content;
+use quarterstep_sim::output::{Content, Destination};
 use quarterstep_sim::{Document, Finding, Take, Verdict};
 use serde_json::{Value, json};
 
+use super::junit::{self, Case, Outcome};
 use super::{Format, Overrides, SceneArgs, existing_tick, print_json, take_of};
 use crate::table;
 
@@ -134,26 +135,60 @@ fn steps_json(explanation: &Explanation, parent: Option<usize>) -> Value {
 }
 
 /// Returns whether every expectation held.
-pub fn check(scenes: &[PathBuf], overrides: &Overrides, out: &mut impl Write) -> Result<bool> {
-    let mut all_passed = true;
+pub fn check(
+    scenes: &[PathBuf],
+    overrides: &Overrides,
+    report: Option<&Path>,
+    out: &mut impl Write,
+) -> Result<bool> {
+    let report = report.map(|path| Destination::new(path, Content::Other, scenes)).transpose()?;
+    let mut cases = Vec::new();
+    let mut refusal = Ok(());
     for scene in scenes {
-        let take = take_of(overrides.open(scene)?.scene())?;
-        let verdicts = take.check()?;
-        if let Some(stop) = take.stopped_by() {
-            writeln!(out, "FAIL  {}: tick {}: {}", scene.display(), stop.tick, stop.message)?;
-            all_passed = false;
-        } else if verdicts.is_empty() {
-            writeln!(out, "none  {}: it has no [[expect]] entries", scene.display())?;
-        }
-        for verdict in verdicts {
-            writeln!(out, "{}", verdict_line(scene, &verdict))?;
-            all_passed &= verdict.passed;
-        }
-        for caveat in take.caveats() {
-            writeln!(out, "note  {}: {caveat}", scene.display())?;
+        refusal = check_one(scene, overrides, &mut cases, out);
+        if let Err(error) = &refusal {
+            let outcome = Outcome::Broken(format!("{error:#}"));
+            cases.push(Case { scene: scene.display().to_string(), name: "opens".into(), outcome });
+            break;
         }
     }
-    Ok(all_passed)
+    // An old report must not be left to stand for this run.
+    if let Some(report) = report {
+        report.write(&junit::report(&cases)?)?;
+    }
+    refusal?;
+    Ok(!cases.iter().any(|case| matches!(case.outcome, Outcome::Failed(_))))
+}
+
+fn check_one(
+    scene: &Path,
+    overrides: &Overrides,
+    cases: &mut Vec<Case>,
+    out: &mut impl Write,
+) -> Result<()> {
+    let mut add = |name: &str, outcome| {
+        cases.push(Case { scene: scene.display().to_string(), name: name.to_owned(), outcome });
+    };
+    let take = take_of(overrides.open(scene)?.scene())?;
+    let verdicts = take.check()?;
+    if let Some(stop) = take.stopped_by() {
+        let cause = format!("tick {}: {}", stop.tick, stop.message);
+        writeln!(out, "FAIL  {}: {cause}", scene.display())?;
+        add("runs to its end", Outcome::Failed(cause));
+    } else if verdicts.is_empty() {
+        writeln!(out, "none  {}: it has no [[expect]] entries", scene.display())?;
+        add("has checks", Outcome::Skipped("it has no [[expect]] entries".into()));
+    }
+    for verdict in verdicts {
+        let line = verdict_line(scene, &verdict);
+        writeln!(out, "{line}")?;
+        add(&verdict.claim, if verdict.passed { Outcome::Passed } else { Outcome::Failed(line) });
+    }
+    for caveat in take.caveats() {
+        writeln!(out, "note  {}: {caveat}", scene.display())?;
+        add("was checked in full", Outcome::Skipped(caveat.to_string()));
+    }
+    Ok(())
 }
 
 pub fn verdict_line(scene: &Path, verdict: &Verdict) -> String {

@@ -11,6 +11,24 @@ pub fn has_ffmpeg() -> bool {
     Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output().is_ok()
 }
 
+/// The first H.264 encoder that this ffmpeg has. Its own choice can be one that browsers cannot play.
+fn encoder() -> Result<&'static str> {
+    const ENCODERS: [&str; 4] = ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
+    let listed = match Command::new("ffmpeg").arg("-encoders").stdin(Stdio::null()).output() {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            bail!(
+                "an MP4 needs ffmpeg, which is not installed. Install it, or render a .gif instead"
+            )
+        }
+        listed => listed.context("cannot start ffmpeg")?.stdout,
+    };
+    let listed = String::from_utf8_lossy(&listed);
+    let found = ENCODERS.into_iter().find(|name| listed.split_whitespace().any(|it| it == *name));
+    found.context(
+        "this ffmpeg has no H.264 encoder. Install one with libx264, or render a .gif instead",
+    )
+}
+
 pub struct Mp4 {
     ffmpeg: Child,
     folder: TemporaryFolder,
@@ -26,32 +44,18 @@ impl Mp4 {
         let (folder, mut command) = (TemporaryFolder::new()?, Command::new("ffmpeg"));
         command.args(["-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgb24"]);
         command.args(["-s", &format!("{width}x{height}"), "-r", &rate.to_string(), "-i", "-"]);
-        // Players need this pixel format, which needs even sides.
+        // Players need this pixel format, which needs even sides. They guess the colours unless told.
         command.args([
             "-vf",
-            "pad=ceil(iw/2)*2:ceil(ih/2)*2",
-            "-pix_fmt",
-            "yuv420p",
-            "-movflags",
-            "+faststart",
-            Self::FILE,
+            "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,\
+            format=yuv420p,setparams=color_primaries=bt709:color_trc=bt709:colorspace=bt709",
         ]);
-        command.stderr(Stdio::piped());
-        match command.current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::null()).spawn()
-        {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                bail!(
-                    "an MP4 needs ffmpeg, which is not installed. Install it, or render a .gif instead"
-                )
-            }
-            started => {
-                let mut ffmpeg = started.context("cannot start ffmpeg")?;
-                let errors = ffmpeg.stderr.take();
-                let complaints =
-                    errors.map(|it| std::thread::spawn(|| std::io::read_to_string(it)));
-                Ok(Self { ffmpeg, folder, complaints })
-            }
-        }
+        command.args(["-c:v", encoder()?, "-movflags", "+faststart", Self::FILE]);
+        command.current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::null());
+        let mut ffmpeg = command.stderr(Stdio::piped()).spawn().context("cannot start ffmpeg")?;
+        let errors = ffmpeg.stderr.take();
+        let complaints = errors.map(|it| std::thread::spawn(|| std::io::read_to_string(it)));
+        Ok(Self { ffmpeg, folder, complaints })
     }
 
     pub fn add(&mut self, pixels: &[u8]) -> Result<()> {

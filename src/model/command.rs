@@ -30,6 +30,11 @@ pub enum Command {
     Save,
     SaveAs,
     Pack,
+    PackApp,
+    /// Puts the text of a designer's values on the clipboard.
+    CopyValues(String),
+    /// Text that was pasted on the window, which may be such values.
+    Paste(String),
     Export(Engine, Axes),
     LoadTrace(Engine, Axes),
     /// Opens or closes the live link.

@@ -109,7 +109,12 @@ pub const GROUPS: &[(&str, &[Named])] = &[
             (Command::UseTool(Tool::Place), "Place", plain(Key::Num4)),
             (Command::ToggleSnap, "Snap", plain(Key::X)),
             (Command::Duplicate, "Duplicate", control(Key::D)),
-            (Command::Delete, "Delete", plain(Key::Delete)),
+            // A Mac's keyboard has no other key for it.
+            (
+                Command::Delete,
+                "Delete",
+                plain(if cfg!(target_os = "macos") { Key::Backspace } else { Key::Delete }),
+            ),
             (Command::Hide, "Hide the selection", plain(Key::H)),
             (Command::Isolate, "Hide all else", shift(Key::H)),
             (

@@ -21,6 +21,8 @@ pub enum PresetAction {
     Delete(PathBuf),
     LoadFile,
     SaveFile,
+    /// Saves the text of a designer's values.
+    SaveSent(String),
 }
 
 pub struct Preset {

@@ -96,6 +96,10 @@ fn menus_ui(ui: &mut Ui, session: &Session, settings: &Settings, commands: &mut 
             .button("Pack…")
             .on_hover_text("One file that opens anywhere, at this tick and camera");
         commands.extend(pack.clicked().then_some(Command::Pack));
+        let app = ui.button("Pack for a designer…").on_hover_text(
+            "A folder that presents this scene on a double-click, with nothing installed",
+        );
+        commands.extend(app.clicked().then_some(Command::PackApp));
         for (title, command) in [
             ("Export for", Command::Export as fn(_, _) -> _),
             ("Load a trace from", Command::LoadTrace),

@@ -1,13 +1,17 @@
-//! What is left of the panels while presenting: the tour, a plain transport and a few sliders.
+//! What is left of the panels while presenting: the tour, a plain transport, a few sliders and a
+//! way to send their values back.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use eframe::egui::{self, RichText, Ui};
-use quarterstep_sim::Edit;
+use quarterstep_sim::{Edit, Scene};
 
 use super::field::{Change, FieldRow};
 use super::params::{featured_name, has_effect};
-use crate::model::{Command, Session};
-use crate::theme;
+use crate::model::{Command, PresetAction, Session, Source};
 use crate::widgets::{Icon, command_button, command_icon, heading, in_words, refusable_button};
+use crate::{designers_copy, theme};
 
 pub fn transport_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     ui.add_space(4.0);
@@ -37,12 +41,105 @@ pub fn transport_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>)
     ui.add_space(2.0);
 }
 
-pub fn side_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.add_space(8.0);
-        tour_ui(ui, session, commands);
-        sliders_ui(ui, session, commands);
-    });
+/// The side of the window.
+pub struct Presenter {
+    /// The scenes of a designer's copy.
+    pub packs: Vec<PathBuf>,
+    /// The scene as it was opened. The values that are sent are those that differ from it.
+    opened: Arc<Scene>,
+    note: String,
+    is_sending: bool,
+}
+
+impl Presenter {
+    pub fn new(session: &Session) -> Self {
+        Self {
+            packs: Vec::new(),
+            opened: session.scene().clone(),
+            note: String::new(),
+            is_sending: false,
+        }
+    }
+
+    pub fn show_scene(&mut self, session: &Session) {
+        *self = Self { packs: std::mem::take(&mut self.packs), ..Self::new(session) };
+    }
+
+    pub fn has_side(&self, session: &Session) -> bool {
+        let scene = session.scene();
+        !self.packs.is_empty() || !scene.view().featured.is_empty() || !scene.bookmarks().is_empty()
+    }
+
+    pub fn side_ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        notice: Option<&Result<String, String>>,
+        commands: &mut Vec<Command>,
+    ) {
+        if !session.scene().view().featured.is_empty() {
+            let send = egui::Panel::bottom("send").frame(egui::Frame::NONE).resizable(false);
+            send.show(ui, |ui| self.send_ui(ui, session, notice, commands));
+        }
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.add_space(8.0);
+            self.packs_ui(ui, session, commands);
+            tour_ui(ui, session, commands);
+            sliders_ui(ui, session, commands);
+        });
+    }
+
+    fn packs_ui(&self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        if self.packs.len() < 2 {
+            return;
+        }
+        heading(ui, "Scenes");
+        ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+            for pack in &self.packs {
+                let is_open = Path::new(session.scene().name()).file_name() == pack.file_name();
+                let title = RichText::new(designers_copy::title_of(pack)).size(15.0);
+                if ui.selectable_label(is_open, title).clicked() && !is_open {
+                    commands.push(Command::Open(Source::File(pack.clone())));
+                }
+            }
+        });
+        ui.separator();
+    }
+
+    fn send_ui(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        notice: Option<&Result<String, String>>,
+        commands: &mut Vec<Command>,
+    ) {
+        ui.add_space(6.0);
+        let button = egui::Button::new("Send my values").selected(self.is_sending);
+        self.is_sending ^= ui.add_sized([ui.available_width(), 24.0], button).clicked();
+        if self.is_sending {
+            let note = egui::TextEdit::multiline(&mut self.note)
+                .hint_text("A note: what feels better, and what does not");
+            let note = ui.add(note.desired_rows(3).desired_width(f32::INFINITY));
+            note.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::Role::MultilineTextInput, true, "Note")
+            });
+            ui.horizontal(|ui| {
+                let values = || session.scene().values_to_send(&self.opened, &self.note);
+                if ui.button("Save as a file…").clicked() {
+                    commands.push(Command::Preset(PresetAction::SaveSent(values())));
+                }
+                if ui.button("Copy as text").clicked() {
+                    commands.push(Command::CopyValues(values()));
+                }
+            });
+        }
+        match notice {
+            Some(Ok(words)) => _ = ui.weak(words),
+            Some(Err(words)) => _ = ui.colored_label(ui.visuals().error_fg_color, words),
+            None => {}
+        }
+        ui.add_space(6.0);
+    }
 }
 
 fn tour_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

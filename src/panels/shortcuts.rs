@@ -24,6 +24,7 @@ const MOUSE: [(&str, &str, &str); 13] = [
 ];
 
 pub fn shortcuts_ui(ui: &mut Ui, session: &Session, bindings: &Bindings) {
+    let command_key = if ui.ctx().os().is_mac() { "Cmd" } else { "Ctrl" };
     let height = (ui.ctx().content_rect().height() - 150.0).min(590.0);
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         ui.horizontal_top(|ui| {
@@ -36,7 +37,7 @@ pub fn shortcuts_ui(ui: &mut Ui, session: &Session, bindings: &Bindings) {
                         let mouse = MOUSE
                             .iter()
                             .filter(|it| it.0 == *title)
-                            .map(|it| (it.1, it.2.to_owned()));
+                            .map(|it| (it.1, it.2.replace("Ctrl", command_key)));
                         for (name, how) in keys.chain(mouse).collect::<Vec<_>>() {
                             ui.label(name.trim_end_matches('…'));
                             ui.weak(how);

@@ -2,6 +2,8 @@
 
 use eframe::egui::{Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use glam::Vec3;
+use quarterstep_sim::Layer;
+use quarterstep_sim::explain::{Explanation, Shape};
 
 use super::camera::Lens;
 use crate::theme;
@@ -33,12 +35,26 @@ impl Labels {
 
     pub fn add_callout(&mut self, at: Vec3, text: &str, color: Color32) {
         if self.all.iter().all(|it| it.text != text || it.at.distance(at) > 1.0) {
- self.all.push(Label { at, text: text.to_owned(), color, is_callout: true });
-}
+            self.all.push(Label { at, text: text.to_owned(), color, is_callout: true });
+        }
     }
 
     pub fn keep_clear(&mut self, center: Vec3, radius: f32) {
         self.subjects.push((center, radius));
+    }
+
+    /// Seen close, a figure's limbs leave room beside them that a ball round it would not.
+    pub fn keep_clear_of_figure(&mut self, explanation: &Explanation) {
+        let before = self.subjects.len();
+        for mark in explanation.marks.iter().filter(|mark| mark.layer == Layer::FIGURE.name) {
+            if let Shape::Limb(a, b, radius) = mark.shape {
+                let balls = [0.0, 0.33, 0.67, 1.0].map(|share| (a.lerp(b, share), 1.6 * radius));
+                self.subjects.extend(balls);
+            }
+        }
+        if self.subjects.len() == before {
+            self.keep_clear(explanation.subject.center, explanation.subject.radius);
+        }
     }
 
     /// Each goes in the nearest place that covers no other, no actor and nothing in `covered`. One
@@ -64,15 +80,16 @@ impl Labels {
             let Some(at) = lens.project(at).filter(is_in_view) else { continue };
             let font = if is_callout { FontId::proportional(14.5) } else { theme::small() };
             // A number on a piece says which piece it is only while it lies there.
-let is_tag = text.chars().count() <= 2;
-let galley = ui.painter().layout(with_units_attached(&text), font, color, WIDEST);
+            let is_tag = text.chars().count() <= 2;
+            let galley = ui.painter().layout(with_units_attached(&text), font, color, WIDEST);
             let padding = if is_callout { vec2(7.0, 4.0) } else { vec2(4.0, 2.0) };
             let is_free = |rect: &Rect| {
                 lens.rect.contains_rect(*rect) && taken.iter().all(|it| !it.intersects(*rect))
             };
             let free = || places(at, galley.size() + 2.0 * padding, is_callout).filter(is_free);
             // Close up, the actor can fill the picture.
-            let beside = free().find(|rect| is_tag || subjects.iter().all(|it| !it.intersects(*rect)));
+            let beside =
+                free().find(|rect| is_tag || subjects.iter().all(|it| !it.intersects(*rect)));
             let Some(rect) = beside.or_else(|| free().next()) else { continue };
             if rect.distance_to_pos(at) > 12.0 {
                 ui.painter().line_segment(

@@ -50,7 +50,7 @@ impl Viewport {
         let shown = session.shown();
         let subject = shown.explanation.subject;
         let with_trails = !self.legend.hidden.contains(Layer::TRAIL.name);
-        labels.keep_clear(subject.center, subject.radius);
+        labels.keep_clear_of_figure(&shown.explanation);
         ghosts::draw(session, self.fan, with_trails, sketch, labels);
         if self.shot(session).is_none() {
             plumb::draw(session, subject, theme::TEXT, sketch);

@@ -67,7 +67,14 @@ pub fn status_ui(ui: &Ui, rect: Rect, session: &Session) -> Option<Rect> {
     } else if let Some(step) = session.step() {
         (step_title(session, step), theme::TEXT)
     } else if let Some(finding) = finding {
-        (sentence(&finding.message), red)
+        // Its words are of its first tick, and the picture may be of a later one.
+        let began = session.take().scene().time_of(finding.tick);
+        let when = if finding.tick < session.tick() {
+            format!("At {began:.2} s: ")
+        } else {
+            String::new()
+        };
+        (when + &sentence(&finding.message), red)
     } else {
         return None;
     };

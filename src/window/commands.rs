@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, ViewportCommand};
+use quarterstep_sim::output::is_sent_preset;
 use quarterstep_sim::schema::Role;
 use quarterstep_sim::{Document, Edit, Error, Result};
 use serde_json::json;
@@ -80,12 +81,16 @@ impl MainWindow {
         let tick = session.tick();
         match command {
             // Files.
+            Command::Open(Source::File(path)) if is_sent_preset(&path) => {
+                presets::receive(session.scene().sent_in_file(&path)?, session, messages);
+                layout.lab.show(Page::Compare);
+            }
             Command::Open(_) | Command::NewMechanic(_) | Command::Quit => self.leave(ctx, command),
             Command::AskWhatIsNew => messages.dialog = Some(Dialog::New),
             Command::ShowGallery => messages.dialog = Some(Dialog::Gallery),
             Command::PickFile => {
                 if let Some(path) = choose::file(choose::ANYTHING, session.document.path()) {
-                    self.leave(ctx, Command::Open(Source::File(path)));
+                    return self.carry_out(ctx, Command::Open(Source::File(path)));
                 }
             }
             Command::ImportLevel => self.importing = Importing::ask(session, wake),
@@ -101,6 +106,19 @@ impl MainWindow {
             }
             Command::Film(order) => self.filming = Filming::ask(&order, session, messages),
             Command::Pack => sharing::pack(session, viewport.store_view(session), messages)?,
+            Command::PackApp => sharing::pack_app(session, viewport.store_view(session), messages)?,
+            Command::CopyValues(text) => {
+                ctx.copy_text(text);
+                messages.notice = Some(Ok("Copied. Paste it into a message.".into()));
+            }
+            Command::Paste(text) => {
+                presets::receive(
+                    session.scene().sent_in_text("Pasted values", &text)?,
+                    session,
+                    messages,
+                );
+                layout.lab.show(Page::Compare);
+            }
             Command::Export(engine, axes) => {
                 self.exporter.ask(engine, axes, session, wake, messages)
             }

@@ -22,6 +22,9 @@ pub fn commands(ctx: &egui::Context, session: &Session, is_presenting: bool) -> 
             return;
         }
         for event in &input.events {
+            if let Event::Paste(text) = event {
+                commands.push(Command::Paste(text.clone()));
+            }
             if let &Event::Key { key, modifiers, pressed: true, .. } = event
                 && let Some(command) = Command::for_key(key, modifiers)
             {

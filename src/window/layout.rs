@@ -12,6 +12,7 @@ use crate::panels::dialogs::{self, Answer, Dialog};
 use crate::panels::disk::{self, DiskNews};
 use crate::panels::inspector::Inspector;
 use crate::panels::lab::LabPanel;
+use crate::panels::present::Presenter;
 use crate::panels::scenes::{self, SceneBrowser};
 use crate::panels::steps::StepsPanel;
 use crate::panels::timeline::Timeline;
@@ -27,6 +28,7 @@ pub struct Layout {
     pub lab: LabPanel,
     pub code: CodePane,
     pub is_presenting: bool,
+    pub presenter: Presenter,
     /// A view with a camera of its own, beside the first.
     pub second: Option<Viewport>,
     is_welcoming: bool,
@@ -73,6 +75,7 @@ impl Layout {
             inspector: Inspector::default(),
             lab,
             is_presenting: false,
+            presenter: Presenter::new(session),
             second: None,
             is_welcoming: false,
             timeline: Timeline::new(session),
@@ -90,6 +93,7 @@ impl Layout {
         self.second = self.second.take().map(|_| self.viewport.second());
         self.timeline = Timeline::new(session);
         self.lab.leave_scene();
+        self.presenter.show_scene(session);
         self.code = CodePane::default();
         self.show_own_code(session);
     }
@@ -162,7 +166,7 @@ impl Layout {
             Purpose::Inspecting(self.inspector.pointed_joint().map(str::to_owned))
         };
         if self.is_presenting {
-            presenting_ui(ui, shown.session, &mut commands);
+            presenting_ui(ui, &mut self.presenter, shown, &mut commands);
         } else {
             self.working_ui(ui, shown, settings, &mut commands);
         }
@@ -303,15 +307,21 @@ impl Layout {
     }
 }
 
-fn presenting_ui(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+fn presenting_ui(
+    ui: &mut Ui,
+    presenter: &mut Presenter,
+    shown: Shown,
+    commands: &mut Vec<Command>,
+) {
+    let session = shown.session;
     Panel::bottom("plain transport")
         .resizable(false)
         .show(ui, |ui| present::transport_ui(ui, session, commands));
-    if !session.scene().view().featured.is_empty() || !session.scene().bookmarks().is_empty() {
+    if presenter.has_side(session) {
         Panel::right("featured")
             .resizable(false)
             .exact_size(290.0)
-            .show(ui, |ui| present::side_ui(ui, session, commands));
+            .show(ui, |ui| presenter.side_ui(ui, session, shown.notice, commands));
     }
     let band = Panel::bottom("caption")
         .resizable(false)

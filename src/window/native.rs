@@ -1,6 +1,6 @@
 //! Puts the window on the desktop.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
@@ -11,12 +11,16 @@ use super::MainWindow;
 use crate::home::Home;
 use crate::model::{Command, Session, Side, Source};
 
+const ICON: &[u8] = include_bytes!("../../icon/icon.png");
+
 /// A window that is ready to open. Its scene is loaded first, so that a bad one is reported without
 /// a window flashing up.
 pub struct NativeWindow {
     session: Session,
     /// No scene was asked for, so the user may not know what there is.
     pub welcomes: bool,
+    /// Those of a designer's copy, which it opens presenting.
+    pub packs: Vec<PathBuf>,
     /// What the session's threads wake, once there is a window.
     context: Arc<OnceLock<egui::Context>>,
 }
@@ -29,6 +33,7 @@ impl NativeWindow {
         Ok(Self {
             session: Session::open(document, tick, Arc::new(wake))?,
             welcomes: false,
+            packs: Vec::new(),
             context,
         })
     }
@@ -42,6 +47,7 @@ impl NativeWindow {
             .with_inner_size(settings.window)
             .with_maximized(settings.maximized)
             .with_min_inner_size([960.0, 560.0])
+            .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
             .with_drag_and_drop(true);
         let options = eframe::NativeOptions {
             viewport,
@@ -56,6 +62,8 @@ impl NativeWindow {
         let create: eframe::AppCreator = Box::new(move |creation| {
             let ctx = self.context.get_or_init(|| creation.egui_ctx.clone());
             let mut window = MainWindow::new(ctx, self.session, home);
+            window.layout.is_presenting = !self.packs.is_empty();
+            window.layout.presenter.packs = self.packs;
             if self.welcomes {
                 window.layout.show_side(Side::Start);
             }

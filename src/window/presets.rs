@@ -1,6 +1,7 @@
 //! Reads, writes and deletes preset files.
 
-use quarterstep_sim::{Edit, Error, Result, Variant};
+use quarterstep_sim::output::{Content, Destination};
+use quarterstep_sim::{Edit, Error, Result, Sent, Variant};
 
 use super::choose;
 use super::messages::Messages;
@@ -32,6 +33,12 @@ pub fn act(
                 session.document.apply(Edit::preset(&scene, &path)?)?;
             }
         }
+        PresetAction::SaveSent(text) => {
+            if let Some(path) = choose::destination("my values", "toml", None) {
+                Destination::new(&path, Content::Preset, &[])?.write(text.as_bytes())?;
+                messages.wrote(&path);
+            }
+        }
         PresetAction::SaveFile => {
             if let Some(path) = choose::destination("preset", "toml", beside) {
                 scene.save_preset(&path)?;
@@ -40,4 +47,15 @@ pub fn act(
         }
     }
     Ok(())
+}
+
+/// Plays a preset that was dropped or pasted as a ghost, and shows its note.
+pub fn receive(sent: Sent, session: &mut Session, messages: &mut Messages) {
+    let mut words = format!("{}: ", sent.variant.name);
+    words += if sent.note.is_empty() { "it plays as a ghost." } else { &sent.note };
+    if sent.variant.set.is_empty() {
+        words += " Its values are the same as this scene's.";
+    }
+    messages.notice = Some(Ok(words));
+    session.ghosts.try_out(vec![sent.variant]);
 }

@@ -9,7 +9,7 @@ use quarterstep_sim::{Edit, Error, Result};
 use super::choose;
 use super::messages::Messages;
 use crate::model::{Session, Task, Wake};
-use crate::table;
+use crate::{designers_copy, table};
 
 /// An export replays the whole take for its trace, so it runs on another thread.
 #[derive(Default)]
@@ -57,6 +57,14 @@ pub fn pack(session: &Session, store_view: Edit, messages: &mut Messages) -> Res
     let view = Edit::all([store_view, Edit::set("view.tick", session.tick())]);
     session.scene().with(view)?.pack(&path)?;
     messages.wrote(&path);
+    Ok(())
+}
+
+pub fn pack_app(session: &Session, store_view: Edit, messages: &mut Messages) -> Result<()> {
+    let Some(folder) = choose::folder(session.document.path()) else { return Ok(()) };
+    let copy = folder.join("For the designer");
+    designers_copy::write(&copy, &[session.scene().with(store_view)?])?;
+    messages.wrote(&copy);
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! Godot games, in the real engine. It is `godot` on the path, or what QUARTERSTEP_GODOT names.
 
 mod client;
+mod exports;
 mod platformer;
 mod replay;
 

@@ -3,6 +3,7 @@
 
 mod clients;
 mod commands;
+mod designers_copy;
 mod examples;
 mod godot;
 mod guests;

@@ -224,3 +224,25 @@ fn a_tour_as_png_is_a_different_picture_for_each_stop() {
     assert_eq!(pictures.len(), scene.unwrap().matches("[[bookmark]]").count());
     assert!(pictures.iter().all(|pixels| pixels.iter().filter(|it| is_level(**it)).count() > 5000));
 }
+
+#[test]
+#[ignore = "needs an OpenGL driver"]
+fn a_slab_in_the_air_darkens_the_floor_unless_shadows_are_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    // The slab is above the camera, so only its shadow can show.
+    let brightness = |slab: &str, flags: &[&str]| {
+        let floor = "[[level.box]]\ncenter = [0, -0.5, 0]\nsize = [30, 1, 30]\n";
+        let view = "view = { pitch = 80, distance = 4, hide = ['figure'] }";
+        std::fs::write(&path, format!("format = 1\nsystem = 'magnets'\n{view}\n{floor}{slab}"))
+            .unwrap();
+        let picture = Picture::render(&[&[path.to_str().unwrap()], flags].concat());
+        picture.pixels.iter().map(|pixel| usize::from(pixel[1])).sum::<usize>()
+            / picture.pixels.len()
+    };
+    let slab = "[[level.box]]\ncenter = [0, 6, 0]\nsize = [14, 0.2, 14]";
+    let [open, shaded] = ["", slab].map(|slab| brightness(slab, &[]));
+    assert!(shaded * 10 < open * 9, "{shaded} against {open}");
+    let [open, under] = ["", slab].map(|slab| brightness(slab, &["--no-shadows"]));
+    assert!(open.abs_diff(under) <= 2, "{under} against {open}");
+}

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: the records between frames, and the sliders that they declare.
 
 use std::collections::HashMap;

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: the threads that empty a sink into a file or a socket.
 
 use std::fs::File;

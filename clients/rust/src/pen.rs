@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: one thread's actor and style, and its lane in the open frame.
 
 use std::cell::RefCell;

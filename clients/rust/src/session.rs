@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: the open frame, and the sinks that it goes to.
 
 use std::sync::atomic::Ordering::Relaxed;

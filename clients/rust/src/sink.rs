@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: a bounded queue of whole frames, which counts those that do not fit.
 
 use std::collections::VecDeque;

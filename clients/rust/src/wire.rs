@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: the bytes of a record.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

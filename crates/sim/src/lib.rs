@@ -56,7 +56,7 @@ pub use quarterstep_assets::{Error, Loading, Result};
 pub use quarterstep_sdk::host::{InputInfo, InputKind};
 use quarterstep_sdk::intern;
 pub use quarterstep_sdk::{Control, Layer, Mouse, explain};
-pub use scene::{Edit, Handle, Object, Outline, Scene};
+pub use scene::{Edit, Handle, Object, Outline, Scene, Sent};
 pub use system::{SystemInfo, register, system, systems};
 pub use take::{Recording, Simulator, Take};
 

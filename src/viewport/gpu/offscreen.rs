@@ -25,9 +25,12 @@ pub fn with_offscreen_context<T>(draw: impl FnOnce(Arc<glow::Context>) -> Result
     });
     // So this always fails, and only `drawn` says whether it got as far as a context.
     _ = eframe::run_native("Quarterstep", options, create);
-    drawn.context(
-        "no OpenGL 3.3 driver was found. On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri",
-    )?
+    let advice = if cfg!(target_os = "linux") {
+        "On Debian or Ubuntu, install libegl1 and libgl1-mesa-dri"
+    } else {
+        "Update the graphics driver. A remote desktop or a virtual machine may have none"
+    };
+    drawn.with_context(|| format!("no OpenGL 3.3 driver was found. {advice}"))?
 }
 
 #[cfg(target_os = "linux")]

@@ -61,3 +61,44 @@ fn plots_export_with_their_ghosts() {
     assert_eq!(row[at].parse::<f32>().unwrap(), take.column(&names[2]).unwrap().at(300) as f32);
     assert!(names.len() < take.columns().count());
 }
+
+#[test]
+fn a_designers_values_are_saved_and_then_dropped_or_pasted_as_a_ghost() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("from Design.toml");
+    let mut window = Window::open("magnet_gap", Some(0));
+    window.press(Modifiers::NONE, Key::F5);
+    window.run(crate::model::Command::Edit(quarterstep_sim::Edit::set("force.strength", 40)));
+    window.settle();
+    window.click("Send my values");
+    window.click("Note");
+    window.0.get_by_label("Note").type_text("Now it clears");
+    window.settle();
+    choose::answer(Some(path.clone()));
+    window.click("Save as a file…");
+    let theirs = window.session().take().hash();
+
+    let ghost = |window: &Window| window.session().ghosts.visible().next().unwrap().1.hash();
+    let mut window = Window::open("magnet_gap", Some(0));
+    window.drop_file(path.clone());
+    window.0.get_by_label("from Design: Now it clears");
+    assert_eq!(ghost(&window), theirs);
+    assert!(!window.session().document.is_dirty());
+
+    let mut window = Window::open("magnet_gap", Some(0));
+    window.0.event(eframe::egui::Event::Paste(std::fs::read_to_string(path).unwrap()));
+    window.settle();
+    assert_eq!(ghost(&window), theirs);
+}
+
+#[test]
+fn the_start_tab_opens_each_signature_view() {
+    let mut window = Window::open("magnet_gap", Some(0));
+    window.click("Start");
+    for (_, name) in &samples::GALLERY.signatures {
+        let sample = samples::all().iter().find(|it| it.name == *name).unwrap().open().unwrap();
+        window.0.get_by_role_and_label(eframe::egui::Role::Button, sample.scene().title()).click();
+        window.settle();
+        assert_eq!(window.session().scene().name(), *name);
+    }
+}

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 @tool
 extends EditorPlugin
 ## Adds the autoload, for an add-on that was copied in by hand.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 # gdlint: disable=max-public-methods
 extends Node
 ## The autoload `Quarterstep`. It records the game to a file or over the live link.

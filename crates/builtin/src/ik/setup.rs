@@ -73,6 +73,7 @@ struct ChainSetup {
     /// A planted joint keeps the animation's heading, as a foot should. Off, it turns the least.
     keep_heading: bool,
     /// Out of the sole. Without it, that is down, or out of the mannequin's palm.
+    #[schemars(extend("role" = "bearing"))]
     sole: Option<[f32; 3]>,
     /// From the last joint to the sole. Without it, that is the mannequin's own, or nothing.
     #[schemars(range(min = 0.0, max = 1.0), extend("unit" = "m"))]
@@ -104,6 +105,7 @@ struct LimitSetup {
     /// A hinge's axis. Without it, a positive angle bends the joint further the way that it is
     /// bent at rest, or about +X if it is straight.
     #[schemars(extend("only_with" = {"kind": ["hinge"]}))]
+    #[schemars(extend("role" = "axis"))]
     axis: Option<[f32; 3]>,
     /// A hinge's least and greatest angle from rest.
     #[default([0.0, 140.0])]
@@ -122,6 +124,7 @@ struct LimitSetup {
     twist: [f32; 2],
     /// The middle of a socket's cone. Without it, that is where the bone points at rest.
     #[schemars(extend("only_with" = {"kind": ["socket"]}))]
+    #[schemars(extend("role" = "bearing"))]
     toward: Option<[f32; 3]>,
 }
 

@@ -1,10 +1,11 @@
-//! Parameters in an engine's own format and units, and traces to and from it.
+//! Parameters and the setup in an engine's own format and units, and traces to and from it.
 
 mod curve;
 mod engine;
 mod godot;
 mod names;
 mod ron;
+mod setup;
 mod text;
 mod trace;
 mod unity;
@@ -105,7 +106,8 @@ impl Parameter {
         let (vector_key, _) = self.key.rsplit_once('.').unwrap_or_default();
         let vector = scene.value(&format!("params.{vector_key}"));
         // Only a role says that three numbers are in space, and are not a colour or three gains.
-        let is_in_space = self.field.is_place() || self.field.role == Some(Role::Direction);
+        let is_in_space = self.field.is_place()
+            || matches!(self.field.role, Some(Role::Direction | Role::Bearing));
         match DVec3::deserialize(vector) {
             Ok(vector) if is_in_space => number((engine.axes(axes) * vector)[component]),
             _ => number(vector[component].as_f64().unwrap_or(0.0)),
@@ -168,13 +170,19 @@ impl Export {
 /// Each file of an export but for its trace, and the trace's name.
 fn files(scene: &Scene, engine: Engine, axes: Axes) -> Result<(Files, String)> {
     let export = Export::new(scene, engine, axes)?;
-    let files = match engine {
+    let mut files = match engine {
         Engine::Unreal => unreal::files(&export)?,
         Engine::Unity => unity::files(&export)?,
         Engine::Godot => godot::files(&export)?,
         Engine::Bevy => ron::files(&export),
     };
-    Ok((files, format!("{}_trace.csv", export.system)))
+    files.extend(setup::file(scene, engine, axes));
+    let trace = format!("{}_trace.csv", export.system);
+    if engine == Engine::Godot {
+        // Godot would take the trace for a table of translations, and write a file for each column.
+        files.push((format!("{trace}.import"), "[remap]\n\nimporter=\"keep\"\n".to_owned()));
+    }
+    Ok((files, trace))
 }
 
 /// Fails as [`Take::export`](crate::Take::export) would, without simulating or writing anything.

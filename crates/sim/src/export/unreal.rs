@@ -43,11 +43,22 @@ fn struct_text(value: &Value) -> String {
     format!("({})", parts.join(","))
 }
 
-fn row(export: &Export, set: &Set) -> serde_json::Map<String, Value> {
-    let own = [
-        ("Name".to_owned(), pascal(&set.stem).into()),
-        ("Title".to_owned(), set.title.as_str().into()),
-    ];
+/// Unreal compares names without regard to case, and takes `None` for no name.
+fn row_names(export: &Export) -> Vec<String> {
+    let mut names = vec!["None".to_owned()];
+    for set in &export.sets {
+        let base = pascal(&set.stem);
+        let mut tries =
+            [base.clone()].into_iter().chain((2..).map(|number| format!("{base}_{number}")));
+        let is_free = |name: &String| names.iter().all(|taken| !taken.eq_ignore_ascii_case(name));
+        names.extend(tries.find(is_free));
+    }
+    names.split_off(1)
+}
+
+fn row(export: &Export, set: &Set, row_name: String) -> serde_json::Map<String, Value> {
+    let own =
+        [("Name".to_owned(), row_name.into()), ("Title".to_owned(), set.title.as_str().into())];
     let value = |parameter: &Parameter, value: &Value| match value.as_str() {
         Some(choice) if !parameter.is_text() => pascal(choice).into(),
         None if parameter.is_curve() => curve_json(value),
@@ -60,10 +71,8 @@ fn row(export: &Export, set: &Set) -> serde_json::Map<String, Value> {
 
 pub(super) fn files(export: &Export) -> Result<Files> {
     names::check(export, name, TAKEN)?;
-    let (stem, rows) = (
-        format!("{}Params", pascal(export.system)),
-        export.sets.iter().map(|set| row(export, set)),
-    );
+    let stem = format!("{}Params", pascal(export.system));
+    let rows = export.sets.iter().zip(row_names(export)).map(|(set, name)| row(export, set, name));
     let rows: Vec<_> = rows.collect();
     let text = |value: &Value| match value {
         Value::String(text) => cell(text),

@@ -40,10 +40,12 @@ const STANDARD_KEYWORDS: [&str; 21] = [
 const UNSUPPORTED_KEYWORDS: [&str; 6] =
     ["anyOf", "allOf", "prefixItems", "$ref", "$defs", "patternProperties"];
 
-const ROLES: [(&str, Role); 18] = [
+const ROLES: [(&str, Role); 20] = [
     ("point", Role::Point),
     ("offset", Role::Offset),
     ("direction", Role::Direction),
+    ("bearing", Role::Bearing),
+    ("axis", Role::Axis),
     ("path", Role::Path),
     ("paragraph", Role::Paragraph),
     ("target", Role::Target),
@@ -160,7 +162,7 @@ fn role(written: &Value, kind: &Kind) -> Result<Role> {
         Role::Point | Role::Offset | Role::Target => {
             (matches!(one, Kind::Vector { len: 3, .. }), "three numbers")
         }
-        Role::Direction | Role::Rotation => {
+        Role::Direction | Role::Bearing | Role::Axis | Role::Rotation => {
             (matches!(kind, Kind::Vector { len: 3, .. }), "three numbers")
         }
         Role::Size => (matches!(kind, Kind::Vector { len: 1..=3, .. }), "up to three numbers"),

@@ -130,6 +130,10 @@ pub enum Role {
     HiddenParts,
     /// A button that may also be given a strength, from 0 to 1.
     Strength,
+    /// A direction that gets no handle. An export turns it into the engine's axes.
+    Bearing,
+    /// The same, for the axis of a turn. An export keeps which way round a positive angle goes.
+    Axis,
 }
 
 impl Field {

@@ -54,8 +54,22 @@ impl Content {
     }
 }
 
-pub(crate) fn is_pack(path: &Path) -> bool {
+/// Whether it is named as a pack is.
+#[doc(hidden)]
+pub fn is_pack(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("qstep"))
+}
+
+const PRESET_KEYS: [&str; 5] = ["format", "system", "params", "note", "others"];
+
+/// Whether a file holds a designer's values. Any other preset could also be a bare scene.
+#[doc(hidden)]
+pub fn is_sent_preset(path: &Path) -> bool {
+    let is_toml = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+    let has_note = |values: serde_json::Value| values["note"].is_string();
+    is_toml
+        && content_of(path) == Content::Preset
+        && Source::read(path).and_then(|source| source.values()).is_ok_and(has_note)
 }
 
 /// What an existing file holds.
@@ -75,8 +89,7 @@ fn content_of(path: &Path) -> Content {
         && table.contains_key("format")
         && table.contains_key("system")
     {
-        let is_preset =
-            table.keys().all(|key| ["format", "system", "params"].contains(&key.as_str()));
+        let is_preset = table.keys().all(|key| PRESET_KEYS.contains(&key.as_str()));
         return if is_preset { Content::Preset } else { Content::Scene };
     }
     // A scene with a slip in it is still somebody's work.

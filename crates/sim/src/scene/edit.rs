@@ -88,9 +88,12 @@ impl Edit {
     /// Gives a scene the values of a preset file: `format`, `system` and `[params]`.
     pub fn preset(scene: &Scene, path: &Path) -> Result<Self> {
         Ok(Self::all(scene.read_preset(path)?.into_iter().map(|(key, value)| {
-            let key = format!("params.{key}");
+            let parameter = format!("params.{key}");
+            let key = if scene.field(&parameter).is_ok() { parameter } else { key };
             match scene.field(&key) {
-                Ok(field) if is_same(&value, &field.default) => Self::remove(&key),
+                Ok(field) if key.starts_with("params.") && is_same(&value, &field.default) => {
+                    Self::remove(&key)
+                }
                 _ => Self::set(&key, value),
             }
         })))

@@ -14,6 +14,7 @@ mod other_system;
 mod pack;
 mod preset;
 pub(crate) mod rig;
+mod sent;
 mod validate;
 
 use std::path::{Path, PathBuf};
@@ -47,6 +48,7 @@ pub(crate) use pack::{keep_files, unpack};
 use preset::Presets;
 pub(crate) use preset::{assignment_lines, write_preset};
 pub use rig::Outline;
+pub use sent::Sent;
 
 /// One actor keeps up to about 400 bytes a tick.
 const MAX_TICKS: usize = 1_000_000;
@@ -302,7 +304,7 @@ impl Scene {
 
     /// The values of a preset file that differ from this scene's, by key.
     pub fn read_preset(&self, path: &Path) -> Result<Vec<(String, Value)>> {
-        Presets::of(self).read(path)
+        Presets::of(self).read(&Source::read(path)?)
     }
 
     /// Each value that could make the two takes differ.

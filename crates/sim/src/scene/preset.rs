@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Scene, validate};
+use super::{Edit, Scene, validate};
 use crate::code::Kind;
 use crate::fields::{Field, is_same};
 use crate::format::FORMAT;
@@ -57,11 +57,17 @@ impl<'a> Presets<'a> {
         write_preset(path, self.scene.system().name, &params, &self.scene.inputs())
     }
 
-    pub fn read(&self, path: &Path) -> Result<Vec<(String, Value)>> {
-        let source = Source::read(path)?;
+    /// Its parameters that differ from the scene's, and then its other values, each by its whole key.
+    pub fn read(&self, source: &Source) -> Result<Vec<(String, Value)>> {
         let mut values = source.values()?;
+        let others = values["others"].as_object().cloned().unwrap_or_default();
+        if let Some(table) = values.as_object_mut() {
+            table.retain(|key, value| {
+                !(key == "note" && value.is_string() || key == "others" && value.is_object())
+            });
+        }
         let system = self.scene.system();
-        let name = validate::header(&source, &values)?;
+        let name = validate::header(source, &values)?;
         // A script's values fit the library that it was ported to, if that has the same name.
         let name = match Kind::of(Path::new(name)) {
             Some(_) => quarterstep_guests::system_name(Path::new(name)),
@@ -79,6 +85,17 @@ impl<'a> Presets<'a> {
                 !value.is_null() && !is_same(value, self.scene.value(&format!("params.{key}")));
             differs.then(|| (key, value.clone()))
         });
-        Ok(differing.collect())
+        let mut differing: Vec<_> = differing.collect();
+        for (key, value) in others {
+            let checked = self
+                .scene
+                .field(&key)
+                .and_then(|_| self.scene.with(Edit::set(&key, value.clone())));
+            checked.map_err(|error| error.in_source(&source.name))?;
+            if !is_same(&value, self.scene.value(&key)) {
+                differing.push((key, value));
+            }
+        }
+        Ok(differing)
     }
 }

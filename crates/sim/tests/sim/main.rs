@@ -3,6 +3,7 @@
 
 mod biped;
 mod body;
+mod callouts;
 mod captures;
 mod corpus;
 mod curves;
@@ -14,6 +15,7 @@ mod findings;
 mod flight;
 mod format_1;
 mod fuzz;
+mod handing_back;
 mod knees;
 mod lab;
 mod levels;

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## The game's inputs: which there are, pressing them, and reading what a player presses.
 ##

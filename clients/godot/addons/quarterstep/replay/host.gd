@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## The socket to the Quarterstep that started this process. Every call waits.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends Node
 ## Runs the game for Quarterstep, which has started this process with `--fixed-fps`. One frame is
 ## one tick. The process waits with its scene loaded until it is given one of three jobs:

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Two things that a replay cannot leave to Godot. With no window the mouse is never captured, so
 ## most mouse look would be off. And `randomize()` would make every take different.

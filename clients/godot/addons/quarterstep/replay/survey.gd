@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## What Quarterstep must know of a game before it can run takes of it.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## A body that moves, or may: its channels, its figure and its steps.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Outlines the triggers, such as goals and coins. Most stand still, so their records are kept.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## What a body's last move ran into, and what the cast nodes see, as steps.
 

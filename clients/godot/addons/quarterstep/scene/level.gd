@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Sorts the static bodies into those that are the level, and those that must be drawn as actors.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends Node
 ## Records a game that marks no frames of its own: its bodies and level on each physics tick, and
 ## its exported variables as sliders.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Gives nodes the names by which a scene file knows them: ASCII words, and no two the same.
 

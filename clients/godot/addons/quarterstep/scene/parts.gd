@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## The collision shapes of a body, an area, a GridMap or a CSG tree.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Guesses which body the player controls.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends Logger
 ## What the game prints, and its errors, as log lines. Godot calls it from any thread.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## A script's plain variables, as channels of an actor.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Follows the scene tree, and writes what its bodies do on each frame.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## The records between frames: texts, meshes, the level and sliders. They are all kept, since every
 ## new file or connection needs them. Any thread may call it.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends "outlet.gd"
 ## Writes a recording.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## One finished frame. Outlets share it, so nothing changes it.
 

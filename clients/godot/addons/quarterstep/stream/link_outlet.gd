@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends "outlet.gd"
 ## The live link: sends frames to Quarterstep, and takes sliders' values from it.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 @abstract
 extends RefCounted
 ## Somewhere that frames go. A thread of its own writes them, so the game never waits.

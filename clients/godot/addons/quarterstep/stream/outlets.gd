@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## Hands each frame to the file, to the live link, and to those that are kept for `save`.
 ## Any thread may call it.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 # gdlint: disable=max-public-methods
 extends "wire.gd"
 ## What one thread writes during one frame.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends RefCounted
 ## The numbers that Quarterstep can change. Any thread may call it.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends StreamPeerBuffer
 ## Bytes in Quarterstep's stream format. Each record is a tag, a length and a body.
 
