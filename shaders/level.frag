@@ -206,9 +206,9 @@ void main() {
     float removed = from_behind ? 1.0 : cutaway.z;
     removed *= 1.0 - smoothstep(-max(cutaway.y, 1e-3), 0.0, outside);
     if (removed > dither_threshold()) {
-        // The outline of what was removed stays near the actor, and a cave keeps ribs over its top.
-        bool is_near = distance(v_world, subject.xyz) < 12.0 * subject.w;
-        if (is_rock == 1 ? ribs < 0.5 : edge < 0.6 || !is_near) discard;
+        // A cave keeps ribs over its top. Other edges fade with their faces, or they would be a wire mesh over the actor.
+        bool is_fading = removed < 0.9 || is_game_camera == 1;
+        if (is_rock == 1 ? ribs < 0.5 : edge < 0.6 || !is_fading) discard;
         color = vec4(mix(v_albedo * 1.1, haze, fog), 1.0);
         return;
     }

@@ -182,7 +182,8 @@ fn check_one(
     for verdict in verdicts {
         let line = verdict_line(scene, &verdict);
         writeln!(out, "{line}")?;
-        add(&verdict.claim, if verdict.passed { Outcome::Passed } else { Outcome::Failed(line) });
+        let name = verdict.name.as_ref().unwrap_or(&verdict.claim);
+        add(name, if verdict.passed { Outcome::Passed } else { Outcome::Failed(line) });
     }
     for caveat in take.caveats() {
         writeln!(out, "note  {}: {caveat}", scene.display())?;

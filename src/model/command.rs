@@ -155,7 +155,7 @@ pub enum Command {
 /// What the left of the window shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
-    Start,
+    Welcome,
     Scenes,
     Lab,
     Code,

@@ -3,6 +3,8 @@ use glam::camera::rh::proj::opengl::{orthographic, perspective};
 use glam::{EulerRot, Mat4, Quat, Vec3};
 
 const FIELD_OF_VIEW: f32 = 42.0;
+/// A scene is framed for a wide picture. Between panels, the camera keeps that picture's width.
+const FRAMED_ASPECT: f32 = 1.65;
 pub const MAX_PITCH: f32 = 89.0;
 
 /// An orbit round a target. It never collides with anything.
@@ -48,6 +50,7 @@ impl Camera {
             eye: self.eye(),
             rotation: self.rotation(),
             field_of_view: FIELD_OF_VIEW,
+            least_aspect: FRAMED_ASPECT,
             focus: self.distance,
             is_orthographic: self.is_orthographic,
         }
@@ -59,6 +62,8 @@ pub struct Viewpoint {
     pub eye: Vec3,
     pub rotation: Quat,
     pub field_of_view: f32,
+    /// A view that is narrower than this sees further up and down, so that its sides are not cut off.
+    pub least_aspect: f32,
     /// How far away the thing of interest is.
     pub focus: f32,
     pub is_orthographic: bool,
@@ -69,9 +74,9 @@ impl Viewpoint {
     pub fn lens(&self, rect: Rect, furthest: f32) -> Lens {
         let Self { eye, rotation, .. } = *self;
         let (near, far) = (0.02 * self.focus.clamp(0.2, 50.0), 2.0 * furthest + 100.0);
-        // A tall view keeps the width of a square one, so that the sides are not cut off.
         let aspect = rect.width().max(1.0) / rect.height().max(1.0);
-        let half_height = (0.5 * self.field_of_view).to_radians().tan() / aspect.min(1.0);
+        let half_height =
+            (0.5 * self.field_of_view).to_radians().tan() / (aspect / self.least_aspect).min(1.0);
         let projection = if self.is_orthographic {
             // Zooming in must not cut the level, so what is behind the eye is drawn too.
             let top = half_height * self.focus;

@@ -53,7 +53,6 @@ pub fn draw(
             Pen::new(color, 1.0, 1.0),
         );
         let Subject { center, radius, .. } = figure.subject;
-        labels.keep_clear(center + offset, radius);
         if callouts.is_empty() {
             labels.add(
                 center + offset + figure.subject.rotation * Vec3::Y * radius,
@@ -66,11 +65,12 @@ pub fn draw(
         let Some((center, radius)) = verdict.zone else { continue };
         let (center, color) = ((center - origin).as_vec3(), theme::color(Tone::Green));
         sketch.shape(&Shape::Sphere(center, radius as f32), Pen::new(color, 0.9, 1.6));
-        let (name, (tone, word)) =
-            (verdict.name.as_deref().unwrap_or("zone"), theme::verdict(verdict.passed));
+        let name = verdict.name.as_deref().unwrap_or("reaches the zone");
+        let (tone, _) = theme::verdict(verdict.passed);
+        let outcome = if verdict.passed { "check passes" } else { "check fails" };
         labels.add(
             center + Vec3::Y * radius as f32,
-            &format!("{name}: {word}"),
+            &format!("{outcome}: {name}"),
             theme::color(tone),
         );
     }
@@ -87,7 +87,7 @@ pub fn draw_poses(session: &Session, sketch: &mut Sketch) {
         let is_on_actor =
             pose.explanation.subject.center.distance(subject.center) < 0.3 * subject.radius;
         if !is_on_actor {
-            let pen = Pen::new(theme::TRAIL, 0.85 - 0.45 * distance(pose) / furthest, 1.0);
+            let pen = Pen::new(theme::TRAIL, 1.0 - 0.3 * distance(pose) / furthest, 1.0);
             sketch.ghost(pose.explanation.marks.iter().map(|mark| &mark.shape), Vec3::ZERO, pen);
         }
     }

@@ -2,14 +2,14 @@
 
 use eframe::egui::{Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use glam::Vec3;
-use quarterstep_sim::Layer;
-use quarterstep_sim::explain::{Explanation, Shape};
 
 use super::camera::Lens;
+use super::crowding::Crowding;
+use super::sketch::Sketch;
 use crate::theme;
 
 /// Past this width in points, a label goes on in another line.
-const WIDEST: f32 = 300.0;
+const WIDEST: f32 = 320.0;
 
 struct Label {
     at: Vec3,
@@ -22,8 +22,7 @@ struct Label {
 #[derive(Default)]
 pub struct Labels {
     all: Vec<Label>,
-    /// Balls round the actors, as centre and radius.
-    subjects: Vec<(Vec3, f32)>,
+    crowding: Crowding,
 }
 
 impl Labels {
@@ -39,42 +38,25 @@ impl Labels {
         }
     }
 
-    pub fn keep_clear(&mut self, center: Vec3, radius: f32) {
-        self.subjects.push((center, radius));
-    }
-
-    /// Seen close, a figure's limbs leave room beside them that a ball round it would not.
-    pub fn keep_clear_of_figure(&mut self, explanation: &Explanation) {
-        let before = self.subjects.len();
-        for mark in explanation.marks.iter().filter(|mark| mark.layer == Layer::FIGURE.name) {
-            if let Shape::Limb(a, b, radius) = mark.shape {
-                let balls = [0.0, 0.33, 0.67, 1.0].map(|share| (a.lerp(b, share), 1.6 * radius));
-                self.subjects.extend(balls);
-            }
-        }
-        if self.subjects.len() == before {
-            self.keep_clear(explanation.subject.center, explanation.subject.radius);
+    /// Call it when all else has been drawn.
+    pub fn keep_clear_of(&mut self, sketch: &Sketch) {
+        if !self.all.is_empty() {
+            self.crowding = Crowding::of(sketch);
         }
     }
 
-    /// Each goes in the nearest place that covers no other, no actor and nothing in `covered`. One
-    /// that has to stand off gets a line to its point.
+    /// Each goes near its point, where it covers no other, nothing in `covered` and little of the
+    /// picture. One that has to stand off gets a line to its point.
     pub fn paint(mut self, ui: &Ui, lens: &Lens, covered: &[Rect]) {
         let square = |at: Vec3, side: f32| {
             Some(Rect::from_center_size(lens.project(at)?, Vec2::splat(side)))
         };
         let mut taken = covered.to_vec();
         taken.extend(self.all.iter().filter_map(|it| square(it.at, 6.0)));
-        let side_of = |center: Vec3, radius: f32| 1.5 * radius / lens.metres_per_point(center);
-        let subjects: Vec<_> = self
-            .subjects
-            .iter()
-            .filter_map(|&(at, radius)| square(at, side_of(at, radius)))
-            .collect();
 
         self.all.sort_by_key(|it| !it.is_callout);
         let mut placed = Vec::new();
-        for Label { at, text, color, is_callout } in self.all {
+        for Label { at, text, color, is_callout } in std::mem::take(&mut self.all) {
             let is_in_view =
                 |at: &Pos2| lens.rect.contains(*at) && covered.iter().all(|it| !it.contains(*at));
             let Some(at) = lens.project(at).filter(is_in_view) else { continue };
@@ -86,11 +68,12 @@ impl Labels {
             let is_free = |rect: &Rect| {
                 lens.rect.contains_rect(*rect) && taken.iter().all(|it| !it.intersects(*rect))
             };
-            let free = || places(at, galley.size() + 2.0 * padding, is_callout).filter(is_free);
-            // Close up, the actor can fill the picture.
-            let beside =
-                free().find(|rect| is_tag || subjects.iter().all(|it| !it.intersects(*rect)));
-            let Some(rect) = beside.or_else(|| free().next()) else { continue };
+            let cost = |rect: &Rect| {
+                let covering = if is_tag { 0 } else { self.crowding.under(*rect) };
+                covering + rect.distance_to_pos(at) as u32
+            };
+            let free = places(at, galley.size() + 2.0 * padding, is_callout).filter(is_free);
+            let Some(rect) = free.min_by_key(cost) else { continue };
             if rect.distance_to_pos(at) > 12.0 {
                 ui.painter().line_segment(
                     [at, rect.clamp(at)],

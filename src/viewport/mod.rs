@@ -9,6 +9,7 @@
 mod callouts;
 mod camera;
 mod caption;
+mod crowding;
 mod cutaway;
 mod diagram;
 mod excerpt;
@@ -392,6 +393,7 @@ impl Viewport {
                 eye: shot.position,
                 rotation: shot.rotation,
                 field_of_view: shot.field_of_view,
+                least_aspect: 1.0,
                 focus: shot.position.distance(session.explanation().subject.center),
                 is_orthographic: false,
             });

@@ -30,6 +30,7 @@ impl Viewport {
         let trail = self.draw_take(session, &mut sketch, labels);
         let marks = self.draw_marks(session, &mut sketch, labels, pointer.is_some());
         self.draw_highlights(session, &mut sketch, labels);
+        labels.keep_clear_of(&sketch);
         gpu::paint(ui, self.frame(session, sketch));
         picking::actor(&lens, pointer?, explanation)
             .or_else(|| picking::pick(&lens, pointer?, marks.into_iter(), &trail.points))
@@ -50,7 +51,6 @@ impl Viewport {
         let shown = session.shown();
         let subject = shown.explanation.subject;
         let with_trails = !self.legend.hidden.contains(Layer::TRAIL.name);
-        labels.keep_clear_of_figure(&shown.explanation);
         ghosts::draw(session, self.fan, with_trails, sketch, labels);
         if self.shot(session).is_none() {
             plumb::draw(session, subject, theme::TEXT, sketch);

@@ -54,10 +54,13 @@ impl Swatch {
     #[inline]
     pub fn add(&mut self, mark: &Mark) {
         let form = form_of(&mark.shape);
-        if form < self.form {
+        // Both are wire, so a layer with both shows the colours of both.
+        let is_wire = |form| matches!(form, Form::Line | Form::Outline);
+        if is_wire(form) && is_wire(self.form) {
+            self.form = self.form.max(form);
+        } else if form < self.form {
             return;
-        }
-        if form > self.form {
+        } else if form > self.form {
             *self = Self::new(form, Vec::new());
         }
         if let Tone::Scale(_) = mark.tone {

@@ -139,7 +139,7 @@ impl Layout {
         } else if self.code.is_open && session.has_code() {
             Side::Code
         } else if self.is_welcoming {
-            Side::Start
+            Side::Welcome
         } else {
             Side::Scenes
         }
@@ -150,7 +150,7 @@ impl Layout {
         self.lab.is_open = side == Side::Lab;
         if side != Side::Lab {
             self.code.is_open = side == Side::Code;
-            self.is_welcoming = side == Side::Start;
+            self.is_welcoming = side == Side::Welcome;
         }
     }
 
@@ -270,12 +270,12 @@ impl Layout {
             });
             settings.code_width = size.x;
         }
-        if side == Side::Scenes || side == Side::Start {
+        if side == Side::Scenes || side == Side::Welcome {
             let scenes =
                 Panel::left("scenes").default_size(settings.scenes_width).size_range(170.0..=420.0);
             let size = shown.panel_ui(ui, scenes, |ui| {
                 sides_ui(ui, session, side, commands);
-                if side == Side::Start {
+                if side == Side::Welcome {
                     return welcome::welcome_ui(ui, &self.browser, session, commands);
                 }
                 self.browser.ui(ui, session, commands);
@@ -338,7 +338,7 @@ fn sides_ui(ui: &mut Ui, session: &Session, shown: Side, commands: &mut Vec<Comm
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         for (name, side) in [
-            ("Start", Side::Start),
+            ("Welcome", Side::Welcome),
             ("Scenes", Side::Scenes),
             ("Lab", Side::Lab),
             ("Code", Side::Code),

@@ -65,7 +65,7 @@ impl NativeWindow {
             window.layout.is_presenting = !self.packs.is_empty();
             window.layout.presenter.packs = self.packs;
             if self.welcomes {
-                window.layout.show_side(Side::Start);
+                window.layout.show_side(Side::Welcome);
             }
             if let Some(file) = file {
                 window.preferences.settings.remember(file);

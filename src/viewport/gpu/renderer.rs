@@ -21,7 +21,7 @@ const SAMPLES: u32 = 4;
 /// How strongly a shape shows through what is in front of it.
 const HIDDEN_OPACITY: f32 = 0.26;
 
-const GHOST_OPACITY: f32 = 0.5;
+const GHOST_OPACITY: f32 = 0.6;
 const DIMMED_WHERE_HIDDEN: [(DepthTest, f32); 2] =
     [(DepthTest::Greater, HIDDEN_OPACITY), (DepthTest::LessOrEqual, 1.0)];
 

@@ -103,10 +103,13 @@ fn tab_frees_the_pointer_and_the_pad_shows_what_was_held() {
     assert!(window.0.query_by_label_contains("Input: ").is_none());
     window.click("Drive");
     window.0.key_down(Key::D);
-    window.click_at(window.on_slider("Gravity", 0.9));
+    let strength =
+        window.0.get_all_by_role_and_label(eframe::egui::Role::Slider, "Strength").next().unwrap();
+    let strength = strength.rect().lerp_inside(eframe::egui::vec2(0.9, 0.5));
+    window.click_at(strength);
     window.press(Modifiers::NONE, Key::Tab);
     assert!(window.session().take().scene().entries_by_tick("change").is_empty());
-    window.click_at(window.on_slider("Gravity", 0.9));
+    window.click_at(strength);
     window.0.key_up(Key::D);
     window.press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.session().scene().entries_by_tick("change").len(), 1);

@@ -94,7 +94,7 @@ fn a_search_result_is_kept_as_a_named_range() {
     window.click("No findings");
     window.retype("Condition", "mode == blowtorch");
     window.click("Keep");
-    let bookmark = &window.session().scene().bookmarks()[0];
+    let bookmark = window.session().scene().bookmarks().last().unwrap();
     assert_eq!(
         (bookmark.title.as_str(), bookmark.at, bookmark.to),
         ("mode == blowtorch", 2.1167, Some(5.7))
@@ -182,7 +182,7 @@ fn a_games_trace_plays_as_a_ghost_and_a_pack_opens_paused_at_its_tick() {
     window.run(Command::LoadTrace(engine, Default::default()));
     window.settle();
     let (ghost, own) =
-        (window.session().ghosts.visible().next().unwrap().0, window.session().take());
+        (window.session().ghosts.visible().last().unwrap().0, window.session().take());
     let place = own.channel("pivot").unwrap().vector_at(120).as_vec3();
     assert!(ghost.figure.as_ref().unwrap().explanation.subject.center.distance(place) < 1e-4);
 

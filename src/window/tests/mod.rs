@@ -328,8 +328,8 @@ fn a_bad_file_is_explained_and_leaves_the_open_scene_alone() {
 fn leaving_an_edited_scene_asks_first() {
     let mut window = Window::open(samples::WELCOME, Some(0));
     window.click_at(window.on_slider("Walk speed", 0.5));
-    for (answer, name) in [("Cancel", samples::WELCOME), ("Discard", "script_jump")] {
-        window.click("A jump that forgives");
+    for (answer, name) in [("Cancel", samples::WELCOME), ("Discard", "magboots_corner")] {
+        window.click("Magboots: shaking at corners");
         window.click(answer);
         assert_eq!(window.session().scene().name(), name);
     }

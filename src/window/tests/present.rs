@@ -8,6 +8,7 @@ use crate::window::choose;
 #[test]
 fn one_key_hides_the_panels_and_the_arrows_step_through_bookmarks_with_their_cameras() {
     let mut window = Window::open("ledge_guard", Some(120));
+    window.run(crate::model::Command::Edit(quarterstep_sim::Edit::remove("bookmark")));
     window.press(Modifiers::SHIFT, Key::F);
     window.press(Modifiers::NONE, Key::M);
     let stored = window.0.state().layout.viewport.as_stop_view(window.session());
@@ -92,9 +93,9 @@ fn a_designers_values_are_saved_and_then_dropped_or_pasted_as_a_ghost() {
 }
 
 #[test]
-fn the_start_tab_opens_each_signature_view() {
+fn the_welcome_tab_opens_each_signature_view() {
     let mut window = Window::open("magnet_gap", Some(0));
-    window.click("Start");
+    window.click("Welcome");
     for (_, name) in &samples::GALLERY.signatures {
         let sample = samples::all().iter().find(|it| it.name == *name).unwrap().open().unwrap();
         window.0.get_by_role_and_label(eframe::egui::Role::Button, sample.scene().title()).click();

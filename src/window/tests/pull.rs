@@ -71,3 +71,31 @@ fn a_long_value_leaves_the_panels_as_wide_as_they_were() {
     (0..5).for_each(|_| window.settle());
     assert_eq!(window.place_on_screen(DVec3::ZERO), before);
 }
+
+#[test]
+fn a_new_scene_gets_a_gap_and_a_driven_jump_is_dragged_over_it() {
+    let mut window = Window::new_scene("magnets");
+    window.click("Box: floor");
+    window.press(Modifiers::COMMAND, Key::D);
+    window.run(crate::model::Command::Edit(Edit::set("level.box.1.center.z", -25)));
+    window.settle();
+    window.click("Drive");
+    window.0.key_down(Key::W);
+    let feet = |window: &Window, tick| {
+        window.session().take().channel("player.position").unwrap().vector_at(tick)
+    };
+    while feet(&window, window.session().tick()).z > -7.0 {
+        window.0.step();
+    }
+    let jump = window.session().tick();
+    window.0.key_down(Key::Space);
+    window.0.run_steps(15);
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(feet(&window, usize::MAX).y < -10.0);
+
+    window.press(Modifiers::COMMAND, Key::Num3);
+    window.press(Modifiers::SHIFT, Key::F);
+    window.drag_trail(Spot::Tick(jump + 75), DVec3::new(0.0, 0.5, -17.5));
+    let end = feet(&window, usize::MAX);
+    assert!(end.y.abs() < 0.05 && end.z < -15.0, "{end}");
+}

@@ -193,7 +193,7 @@ fn turning(state: &State, outcome: &Outcome, dt: f32, cx: &mut Context) {
         cx.finding(
             MISSED_CONTACT,
             "missed_depth",
-            "The true capsule turned into a surface that the rotation sweep did not see.",
+            "The true capsule entered a surface that the rotation sweep did not see.",
         );
     }
 }

@@ -102,7 +102,7 @@ pub(super) const ALL: &[Layer] = &[
         MISSED,
         "Missed contact",
         Tone::Red,
-        "Where the true capsule turned into a surface that no sphere met.",
+        "Where the true capsule entered a surface that no sphere met.",
     ),
     Layer::shown(
         LANDING,

@@ -55,6 +55,7 @@ fn sample(name: &str) -> Document {
 fn all_samples() -> Vec<Document> {
     let mut files: Vec<_> =
         samples_folder().read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|it| it == "toml"));
     files.sort();
     files.iter().map(|file| Document::open(file).unwrap()).collect()
 }

@@ -163,6 +163,11 @@ fn a_users_words_stay_words_in_every_generated_file() {
             let text = std::fs::read_to_string(&path).unwrap();
             assert_eq!(path.parent(), Some(folder.path()));
             match path.extension().unwrap().to_str().unwrap() {
+                // These two hold no title.
+                _ if path.ends_with("locomotion_setup.json") => {
+                    _ = serde_json::from_str::<Value>(&text).unwrap()
+                }
+                "import" => assert!(!text.contains("EVIL")),
                 "json" => assert!(
                     serde_json::from_str::<Value>(&text)
                         .unwrap()
