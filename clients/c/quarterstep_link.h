@@ -1,5 +1,5 @@
-/* SPDX-License-Identifier: MIT OR Apache-2.0 */
 /* Quarterstep client: records a game to a file, or streams it to the app. It is C99 and C++11.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
  *
  *     #define QS_IMPLEMENTATION        in one source file only
  *     #include "quarterstep_link.h"

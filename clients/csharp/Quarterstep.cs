@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 // Quarterstep client: records a game to a file, or streams it to the app. It is for Unity, Mono and .NET.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 //
 //     Qs.Record("run.qrec");           once; or Qs.Connect(), for the live link
 //     Qs.Frame(seconds);               at the start of each frame

@@ -62,6 +62,7 @@ const MANIFEST: &str = concat!(
     env!("CARGO_PKG_VERSION"),
     "\"\n",
     "edition = \"2024\"\n",
+    "license = \"MIT OR Apache-2.0\"\n",
     "publish = false\n",
     "\n",
     "[features]\n",

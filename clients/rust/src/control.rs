@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: opening and closing.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};

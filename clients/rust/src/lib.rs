@@ -1,4 +1,3 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: records a game to a file, or streams it to the app.
 //!
 //! ```no_run
@@ -18,6 +17,7 @@
 //!
 //! With the cargo feature `disabled`, every call does nothing, and an optimised build has no trace
 //! of it.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 

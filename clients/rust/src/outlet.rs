@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: the threads that empty a sink into a file or a socket.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};

@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: one thread's actor and style, and its lane in the open frame.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicUsize;

@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: a bounded queue of whole frames, which counts those that do not fit.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 
 use std::collections::VecDeque;
 use std::io;

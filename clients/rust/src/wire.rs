@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT OR Apache-2.0
 //! Quarterstep client: the bytes of a record.
+// SPDX-License-Identifier: MIT OR Apache-2.0
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -79,7 +79,7 @@ fn a_case_is_built_saved_and_reopened_with_no_text_editor() {
     choose::answer(Some(scene.clone()));
     window.press(Modifiers::COMMAND, Key::S);
     assert!(std::fs::read_to_string(&scene).unwrap().contains("path = \"hall.obj\""));
-    window.click("A jump that forgives");
+    window.click("Magboots: a lap of a room");
     window.click("File");
     window.0.get_by_label_contains("Recent").click();
     window.settle();
