@@ -1,5 +1,5 @@
-# SPDX-License-Identifier: MIT OR Apache-2.0
 # gdlint: disable=max-public-methods
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends Node
 ## The autoload `Quarterstep`. It records the game to a file or over the live link.
 ##

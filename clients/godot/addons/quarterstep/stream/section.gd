@@ -1,5 +1,5 @@
-# SPDX-License-Identifier: MIT OR Apache-2.0
 # gdlint: disable=max-public-methods
+# SPDX-License-Identifier: MIT OR Apache-2.0
 extends "wire.gd"
 ## What one thread writes during one frame.
 
