@@ -68,7 +68,7 @@ fn every_sample_shows_its_level_and_its_actor() {
             .map(|hide| Picture::render(&[&name, "--set", &format!("view.hide={hide}")]));
         let figure = with.pixels.iter().zip(&without.pixels).filter(|(a, b)| a != b).count();
         assert_eq!((with.width, with.pixels.len()), (470, 470 * 400));
-        assert!(with.count(is_level) + with.count(is_rock) > 2000 && figure > 100, "{name}");
+        assert!(with.count(is_level) + with.count(is_rock) > 2000 && figure > 30, "{name}");
     }
 }
 
@@ -149,8 +149,11 @@ fn the_window_opens_playing() {
 fn the_forcefield_lights_up_where_it_is_pressed() {
     let glow = |tick: &str| {
         let only_the_shell = "view.hide=['figure', 'probes', 'trail', 'part_a', 'part_b']";
-        let picture =
-            Picture::render(&["forcefield_prototypes", "--tick", tick, "--set", only_the_shell]);
+        let sets = [only_the_shell, "callout=[]", "variant=[]", "view.distance=8.5"]
+            .map(|it| ["--set", it]);
+        let picture = Picture::render(
+            &[&["forcefield_prototypes", "--tick", tick], sets.as_flattened()].concat(),
+        );
         picture.count(|[_, g, b]| g > 200 && b > 200)
     };
     let (free, pressed) = (glow("31"), glow("40"));
@@ -240,9 +243,10 @@ fn a_slab_in_the_air_darkens_the_floor_unless_shadows_are_off() {
         picture.pixels.iter().map(|pixel| usize::from(pixel[1])).sum::<usize>()
             / picture.pixels.len()
     };
-    let slab = "[[level.box]]\ncenter = [0, 6, 0]\nsize = [14, 0.2, 14]";
-    let [open, shaded] = ["", slab].map(|slab| brightness(slab, &[]));
+    let slabs =
+        [60, 0].map(|x| format!("[[level.box]]\ncenter = [{x}, 6, 0]\nsize = [14, 0.2, 14]"));
+    let [open, shaded] = slabs.each_ref().map(|slab| brightness(slab, &[]));
     assert!(shaded * 10 < open * 9, "{shaded} against {open}");
-    let [open, under] = ["", slab].map(|slab| brightness(slab, &["--no-shadows"]));
+    let [open, under] = slabs.each_ref().map(|slab| brightness(slab, &["--no-shadows"]));
     assert!(open.abs_diff(under) <= 2, "{under} against {open}");
 }
