@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use crate::curve::Curve;
-use crate::math::{Portable, easing, rotation_vector, turn_by};
+use crate::math::{easing, rotation_vector, turn_by};
 
 /// How the camera follows.
 #[derive(Clone, Debug, PartialEq, SmartDefault, Serialize, Deserialize, JsonSchema)]
@@ -182,7 +182,7 @@ impl State {
         self.anchor += (target.center - self.anchor) * easing(params.follow_lag, dt);
         // The shortest turn from the present pose, with no world up, so a ceiling is not special.
         let lag = rotation_vector(target.look * self.rotation.conjugate());
-        self.rotation = (turn_by(lag * easing(params.turn_lag, dt)) * self.rotation).normalized();
+        self.rotation = (turn_by(lag * easing(params.turn_lag, dt)) * self.rotation).normalize();
 
         self.shakes.extend(cue.map(|cue| Shake { cue, progress: 0.0 }));
         self.shakes.iter_mut().for_each(|shake| shake.progress += dt / shake.cue.shake(params).2);

@@ -1,6 +1,6 @@
 //! Rotations built on `libm`, whose results do not depend on the platform's maths library.
 
-use glam::{DMat3, DVec3, Mat3, Quat, Vec3, Vec4, dvec3};
+use glam::{DMat3, DVec3, Mat3, Quat, Vec3, dvec3};
 
 /// Turns about X, then Y, then Z, by so many degrees each, as a scene file does.
 pub fn rotation_matrix(degrees: [f64; 3]) -> DMat3 {
@@ -22,41 +22,6 @@ pub fn turn_about(axis: Vec3, radians: f32) -> Quat {
     axis_angle(axis, radians)
 }
 
-/// What a [`Quat`] does in one way on x86 and in another on ARM, done in one way on both.
-#[doc(hidden)]
-pub trait Portable {
-    fn dot_with(self, other: Quat) -> f32;
-    fn normalized(self) -> Quat;
-    fn normalized_or_identity(self) -> Quat;
-    /// This share of the chord to `end`, the short way round, and then normalised.
-    fn nlerp(self, end: Quat, share: f32) -> Quat;
-}
-
-impl Portable for Quat {
-    #[inline]
-    fn dot_with(self, other: Quat) -> f32 {
-        let products = Vec4::from(self) * Vec4::from(other);
-        (products.x + products.z) + (products.y + products.w)
-    }
-
-    #[inline]
-    fn normalized(self) -> Quat {
-        self / self.dot_with(self).sqrt()
-    }
-
-    #[inline]
-    fn normalized_or_identity(self) -> Quat {
-        let scale = self.dot_with(self).sqrt().recip();
-        if scale.is_finite() && scale > 0.0 { self * scale } else { Quat::IDENTITY }
-    }
-
-    #[inline]
-    fn nlerp(self, end: Quat, share: f32) -> Quat {
-        let end = if self.dot_with(end).is_sign_negative() { -end } else { end };
-        (self * (1.0 - share) + end * share).normalized()
-    }
-}
-
 /// The angle between two vectors in radians. Unlike `acos`, it stays accurate near zero.
 pub fn angle_between(a: Vec3, b: Vec3) -> f32 {
     libm::atan2f(a.cross(b).length(), a.dot(b))
@@ -67,7 +32,7 @@ pub fn facing(up: Vec3, forward: Vec3) -> Quat {
     let up = up.normalize_or(Vec3::Y);
     let right = forward.normalize_or_zero().cross(up);
     let right = if right.length() > 1e-4 { right.normalize() } else { up.any_orthonormal_vector() };
-    Quat::from_mat3(&Mat3::from_cols(right, up, right.cross(up))).normalized()
+    Quat::from_mat3(&Mat3::from_cols(right, up, right.cross(up))).normalize()
 }
 
 /// `count` unit vectors spread evenly over the sphere, on a Fibonacci spiral from +Y to -Y.
@@ -113,8 +78,8 @@ pub fn turn_between(from: Vec3, to: Vec3) -> Quat {
 /// This share of the shortest arc from one rotation to another.
 pub fn turn_towards(from: Quat, to: Quat, share: f32) -> Quat {
     // Under 3.6 degrees apart, the chord is within a ten-thousandth of a degree of the arc.
-    if from.dot_with(to).abs() > 0.9995 {
-        return from.nlerp(to, share);
+    if from.dot(to).abs() > 0.9995 {
+        return from.lerp(to, share);
     }
     from * turn_by(rotation_vector(from.conjugate() * to) * share)
 }

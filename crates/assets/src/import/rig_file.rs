@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
-use quarterstep_mechanics::math::Portable;
 use quarterstep_mechanics::skeleton::{Clip, Interpolation, Property, Skeleton, Track, Transform};
 
 use super::limits::check_rig_triangle_count;
@@ -145,7 +144,7 @@ impl RigBuilder {
             };
             let rest = Transform {
                 position: unmirror.position(node.rest.position),
-                rotation: unmirror.rotation(node.rest.rotation.normalized()),
+                rotation: unmirror.rotation(node.rest.rotation.normalize()),
                 scale: unmirror.scale(node.rest.scale),
             };
             if !rest.rotation.is_finite() || !rest.point(Vec3::ONE).is_finite() {

@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 use quarterstep_mechanics::collision::{Collision, Filter};
 use quarterstep_mechanics::ik::{self, Bend, Event, Goal, Outcome};
 use quarterstep_mechanics::locomotion::Mode;
-use quarterstep_mechanics::math::{Portable, approach, smooth_step};
+use quarterstep_mechanics::math::{approach, smooth_step};
 use quarterstep_mechanics::skeleton::{Clip, Transform};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -136,7 +136,7 @@ impl Ik {
         for (joint, rotation) in joints().zip(&state.rotations).filter(|_| params.chains.warm_start)
         {
             self.pose[joint].rotation =
-                Quat::from_vec4((*rotation).into()).normalized_or_identity();
+                Quat::from_vec4(glam::Vec4::from(*rotation).normalize_or(glam::Vec4::W));
         }
         self.outcomes.clear();
         for (index, (limb, fade)) in limbs.iter().zip(&state.fades).enumerate() {
@@ -338,7 +338,7 @@ impl System for Ik {
                 cx.finding(
                     NOT_REACHED,
                     &name("tip"),
-                    &format!("`{chain}` falls {short} short of its target."),
+                    &format!("`{chain}` falls up to {short} short of its target."),
                 );
             }
             if outcome.is_capped {

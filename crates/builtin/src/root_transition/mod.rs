@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DQuat, Vec3};
 use quarterstep_mechanics::Observer;
-use quarterstep_mechanics::math::{Portable, facing, rotation_vector, smooth_step};
+use quarterstep_mechanics::math::{facing, rotation_vector, smooth_step};
 use quarterstep_mechanics::root_transition::{
     Event, Floor, HandOver, Target, find_target, hand_over,
 };
@@ -79,7 +79,7 @@ impl Layout {
 
     fn pelvis(&self, pose: &[Transform], actor: Transform) -> Transform {
         let pelvis = self.rig.skeleton().world(pose, actor)[self.pelvis];
-        Transform::new(pelvis.position, (pelvis.rotation * self.upright).normalized())
+        Transform::new(pelvis.position, (pelvis.rotation * self.upright).normalize())
     }
 
     fn target(

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use mlua::{Function, Lua, Table};
 use quarterstep_mechanics::math::{
-    Portable, facing, rotation_vector, turn_about, turn_between, turn_towards,
+    facing, rotation_vector, turn_about, turn_between, turn_towards,
 };
 use quarterstep_sdk::{Error, Result};
 
@@ -76,7 +76,7 @@ fn multiply(args: &mut Args) -> Result<Datum<'static>> {
     match args.datum() {
         Datum::Vector(right) => Ok(Datum::Vector(left * right)),
         // Products are normalised, so that one which is kept in the state does not drift.
-        Datum::Rotation(right) => Ok(Datum::Rotation((left * right).normalized())),
+        Datum::Rotation(right) => Ok(Datum::Rotation((left * right).normalize())),
         other => Err(args.mismatch("right", "a quat or a vector", other)),
     }
 }
@@ -84,7 +84,7 @@ fn multiply(args: &mut Args) -> Result<Datum<'static>> {
 fn slerp(args: &mut Args) -> Result<Quat> {
     let from = args.rotation("self")?;
     let to = args.rotation("to")?;
-    Ok(turn_towards(from, to, args.next("share")?).normalized())
+    Ok(turn_towards(from, to, args.next("share")?).normalize())
 }
 
 fn to_axis_angle(args: &mut Args) -> Result<(Vec3, f32)> {
@@ -94,7 +94,7 @@ fn to_axis_angle(args: &mut Args) -> Result<(Vec3, f32)> {
 
 fn create(args: &mut Args) -> Result<Quat> {
     let numbers = [args.next("x")?, args.next("y")?, args.next("z")?, args.next("w")?];
-    Ok(Quat::from_array(numbers).normalized())
+    Ok(Quat::from_array(numbers).normalize())
 }
 
 fn from_axis_angle(args: &mut Args) -> Result<Quat> {

@@ -1,7 +1,7 @@
 //! What a guest adds to the explanation of the tick in view.
 
 use glam::{Quat, Vec3};
-use quarterstep_mechanics::math::{Portable, facing};
+use quarterstep_mechanics::math::facing;
 use quarterstep_sdk::Layer;
 use quarterstep_sdk::explain::{
     Dither, Emphasis, Explanation, Reading, Shape, Shot, Subject, Tone,
@@ -148,7 +148,7 @@ fn make_drawable(shape: &mut Shape) -> bool {
         Shape::Polygon(corners) => corners.len() >= 3 && corners.iter().all(|it| is_sane(*it)),
         Shape::Tile(corners) => corners.iter().all(|it| is_sane(*it)),
         Shape::Block(center, rotation, half) | Shape::Lamp(center, rotation, half, _) => {
-            *rotation = rotation.normalized();
+            *rotation = rotation.normalize();
             is_sane(*center) && is_sane(*half) && rotation.is_finite()
         }
         Shape::Membrane(ring, points) => {

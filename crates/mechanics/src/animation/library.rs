@@ -1,7 +1,7 @@
 use glam::{Quat, Vec3, Vec4};
 
 use super::{Blend, RootMotion, Share};
-use crate::math::{Portable, axis_angle};
+use crate::math::axis_angle;
 use crate::skeleton::{Clip, Skeleton, Transform};
 
 /// All that a [`Mixer`](super::Mixer) can play on one skeleton.
@@ -85,15 +85,14 @@ impl Library {
             for (sum, joint) in sums.iter_mut().zip(&one) {
                 let rotation = Vec4::from(joint.rotation);
                 sum.0 += joint.position * weight;
-                let is_opposed = Quat::from_vec4(sum.1).dot_with(joint.rotation) < 0.0;
-                sum.1 += rotation * if is_opposed { -weight } else { weight };
+                sum.1 += rotation * if sum.1.dot(rotation) < 0.0 { -weight } else { weight };
                 sum.2 += joint.scale * weight;
             }
             total += weight;
         }
         let mean = |(position, rotation, scale): (Vec3, Vec4, Vec3)| Transform {
             position: position / total,
-            rotation: Quat::from_vec4(rotation).normalized_or_identity(),
+            rotation: Quat::from_vec4(rotation.normalize_or(Vec4::W)),
             scale: scale / total,
         };
         if total > 1e-6 { sums.into_iter().map(mean).collect() } else { rest }

@@ -8,7 +8,7 @@ use smart_default::SmartDefault;
 use super::Params;
 use super::forcefield::{self, Field, Push};
 use crate::collision::{Capsule, Collision, Filter, Pose};
-use crate::math::{Portable, across, easing, enter_sphere, facing, turn_by};
+use crate::math::{across, easing, enter_sphere, facing, turn_by};
 use crate::{Observer, slide};
 
 /// The solid part of the ship.
@@ -184,7 +184,7 @@ impl Ship {
         let before = self.velocity;
         self.steer(params, controls, world, dt);
         observer.observe(|| Event::Steered { controls, change: self.velocity - before });
-        self.rotation = (turn_by(self.spin * dt) * self.rotation).normalized();
+        self.rotation = (turn_by(self.spin * dt) * self.rotation).normalize();
 
         shots.retain_mut(|shot| shot.survives(world, dt));
         let start = self.position;

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::limit::{nearest_angle, swing_and_twist};
 use super::{Chain, Limit};
-use crate::math::{Portable, angle_between, axis_angle, least, project_on_plane, rotation_vector};
+use crate::math::{angle_between, axis_angle, least, project_on_plane, rotation_vector};
 use crate::skeleton::{Skeleton, Transform};
 
 /// A smaller turn, in radians, is not worth making.
@@ -103,7 +103,7 @@ impl Limb {
         match bone.limit {
             Limit::Hinge { axis, .. } => self.set_angle(index, swing_and_twist(turn, axis).1),
             limit => {
-                bone.turn = limit.clamp(turn.normalized());
+                bone.turn = limit.clamp(turn.normalize());
                 self.follow(index);
             }
         }
@@ -134,7 +134,7 @@ impl Limb {
         for index in from..self.last() {
             let Bone { pivot, frame, turn, reach, onward, .. } = self.bones[index];
             let (turned, next) = (frame * turn, &mut self.bones[index + 1]);
-            (next.pivot, next.frame) = (pivot + turned * reach, (turned * onward).normalized());
+            (next.pivot, next.frame) = (pivot + turned * reach, (turned * onward).normalize());
         }
     }
 

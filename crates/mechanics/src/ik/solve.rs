@@ -7,7 +7,7 @@ use super::limb::{Limb, arc};
 use super::seed::seed;
 use super::{Bone, Chain, Event, Goal, Outcome, Params, Plant};
 use crate::Observer;
-use crate::math::{Portable, angle_between, axis_angle, project_on_plane};
+use crate::math::{angle_between, axis_angle, project_on_plane};
 use crate::skeleton::{Skeleton, Transform};
 
 /// An iteration that moves the residual by less than this, in metres, has stalled.
@@ -69,8 +69,7 @@ impl Chain {
     /// Gives `pose` the turns of `bones`, which are the chain's as an [`Event`] reports them.
     pub fn write(&self, bones: &[Bone], skeleton: &Skeleton, pose: &mut [Transform]) {
         for (&(joint, _), bone) in self.links.iter().zip(bones) {
-            pose[joint].rotation =
-                (skeleton.joints()[joint].rest.rotation * bone.turn).normalized();
+            pose[joint].rotation = (skeleton.joints()[joint].rest.rotation * bone.turn).normalize();
         }
     }
 }

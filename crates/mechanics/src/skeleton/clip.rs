@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3, Vec4};
 
 use super::Transform;
-use crate::math::{Portable, axis_angle, turn_towards};
+use crate::math::{axis_angle, turn_towards};
 
 /// Keys over time for some of a skeleton's joints.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,7 +100,7 @@ impl Track {
 }
 
 fn unit(quaternion: Vec4) -> Quat {
-    Quat::from_vec4(quaternion).normalized_or_identity()
+    Quat::from_vec4(quaternion.normalize_or(Vec4::W))
 }
 
 impl Clip {

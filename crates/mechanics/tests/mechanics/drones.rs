@@ -111,10 +111,8 @@ fn a_pole_between_two_clear_slots_is_caught_by_the_last_cast() {
     for _ in 0..200 {
         let to = random_direction(&mut rng);
         let pole = block([-0.05, -0.05, -1.75], [0.05, 0.05, -1.65]);
-        let mut flight = Flight::new(
-            turned(&pole, quarterstep_mechanics::math::turn_between(Vec3::NEG_Z, to)),
-            to * 9.0,
-        );
+        let mut flight =
+            Flight::new(turned(&pole, glam::Quat::from_rotation_arc(Vec3::NEG_Z, to)), to * 9.0);
         flight.params.steering.margin = 0.05;
         let maps = flight.step();
         // The heading is clear as far as a danger at the threshold would be.

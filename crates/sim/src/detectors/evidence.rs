@@ -1,8 +1,7 @@
 //! What a detector may look at.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use quarterstep_mechanics::collision::{BodyId, Capsule, Collision, Contact, Filter, World};
-use quarterstep_mechanics::math::turn_between;
 
 use super::bodies::Body;
 use crate::clock::Clock;
@@ -128,7 +127,7 @@ impl Evidence<'_> {
 
     pub fn capsule_of(&self, body: &Body, tick: usize) -> Capsule {
         let feet = self.place(body.feet, tick);
-        let tilt = turn_between(Vec3::Y, self.up(body, tick));
+        let tilt = Quat::from_rotation_arc(Vec3::Y, self.up(body, tick));
         Capsule { a: feet + tilt * self.capsule.a, b: feet + tilt * self.capsule.b, ..self.capsule }
     }
 

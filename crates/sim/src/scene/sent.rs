@@ -53,6 +53,8 @@ impl Scene {
         if !text.contains("[params]") {
             return Err(Error::new("what was pasted is not a preset, which has `[params]`"));
         }
+        // In a chat, it is often sent as a block of code.
+        let text = text.trim().trim_start_matches("```toml").trim_matches('`');
         self.sent_in(name, &Source { name: name.to_owned(), text: text.to_owned() })
     }
 

@@ -75,7 +75,7 @@ fn an_export_in_the_levels_axes_turns_the_engines_forward_along_the_path_and_rea
         let back = take.read_trace_in(&file, engine, Axes::Level).unwrap();
         assert_eq!(take.compare(&back).paths_part, None);
         let [own, read] = [&take, &back].map(|it| it.explain(99).subject.rotation);
-        assert!(own.as_dquat().angle_between(read.as_dquat()) < 0.01, "{engine:?}");
+        assert!(own.angle_between(read) < 0.01, "{engine:?}");
     }
 }
 

@@ -64,7 +64,9 @@ fn a_designers_values_and_note_come_back_whole() {
     let text = tuned.values_to_send(&opened, note);
     let theirs = Take::simulate(&tuned).unwrap().hash();
 
-    let sent = opened.sent_in_text("values", &text.replace('\n', "\r\n")).unwrap();
+    let sent = opened
+        .sent_in_text("values", &format!("```toml\n{text}```\n").replace('\n', "\r\n"))
+        .unwrap();
     assert_eq!(sent.note.replace('\r', ""), note);
     assert_eq!(Take::simulate(&opened.varied(&sent.variant).unwrap()).unwrap().hash(), theirs);
 

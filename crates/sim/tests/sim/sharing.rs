@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::Path;
 
 use glam::dvec3;
-use quarterstep_mechanics::math::Portable;
 use quarterstep_mechanics::{companion, locomotion, magnets, turret};
 use quarterstep_sim::export::Engine;
 use quarterstep_sim::{Document, Edit, Take};
@@ -232,7 +231,7 @@ fn a_trace_is_in_the_engines_axes_and_comes_back_as_it_went() {
                 && (back.measure("final(speed)").unwrap() - 3.0).abs() < 1e-3
         );
         let [ours, theirs] = [&take, &back].map(|it| it.figure(30).subject.rotation);
-        assert!(ours.dot_with(theirs).abs() > 1.0 - 1e-6);
+        assert!(ours.dot(theirs).abs() > 1.0 - 1e-6);
     }
 }
 

@@ -5,9 +5,7 @@ use quarterstep_mechanics::collision::Capsule;
 use quarterstep_mechanics::debris::{self, Piece};
 use quarterstep_mechanics::ik::{Chain, Goal, Outcome};
 use quarterstep_mechanics::locomotion::Mode;
-use quarterstep_mechanics::math::{
-    Portable, approach, project_on_plane, smooth_step, turn_towards,
-};
+use quarterstep_mechanics::math::{approach, project_on_plane, smooth_step, turn_towards};
 use quarterstep_mechanics::skeleton::Transform;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +61,7 @@ fn reach(
     let (side, weight) = (SIDES[index], smooth_step(fade) * solver.wearer.params.hands.weight);
     let (x, wrist) = (normal * side.sign, solver.figure.world(&solver.pose)[side.arm[2]]);
     let y = -project_on_plane(fingers, x).normalize_or(x.any_orthonormal_vector());
-    let rotation = Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalized();
+    let rotation = Quat::from_mat3(&Mat3::from_cols(x, y, x.cross(y))).normalize();
     // Planting keeps the heading that it is given.
     let turn = wrist.rotation.conjugate() * turn_towards(wrist.rotation, rotation, weight);
     solver.pose[side.arm[2]].rotation *= turn;

@@ -7,7 +7,7 @@ use super::modes::Mode;
 use super::modes::{Decision, Flight, Landing, Transition};
 use super::params::CapsuleParams;
 use crate::collision::{BodyId, Capsule, Hit};
-use crate::math::{Portable, axis_angle, facing, turn_by};
+use crate::math::{axis_angle, facing, turn_by};
 use crate::rotation_sweep::Swept;
 use crate::slide::Ride;
 use crate::thrusters::Motion;
@@ -92,7 +92,7 @@ impl State {
         let turn = axis_angle(swept.wanted.axis, swept.angle);
         let up_before = self.up();
         let lever = self.feet.distance(swept.wanted.pivot);
-        self.rotation = (turn * self.rotation).normalized();
+        self.rotation = (turn * self.rotation).normalize();
         self.feet += (up_before - self.up()) * lever;
     }
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::{Start, StartDirection, Style};
 use crate::locomotion::{Params, State};
-use crate::math::{Portable, smooth_step, turn_about};
+use crate::math::{smooth_step, turn_about};
 
 impl StartDirection {
     /// `angle` is to the right, in radians.
@@ -68,7 +68,7 @@ pub(in crate::locomotion) fn steer(state: &mut State, stick: Vec2, params: &Para
         (turn, Vec2::Y * pace, tuning.lean * pace * (turn / most).clamp(-1.0, 1.0))
     };
     if turn != 0.0 {
-        state.rotation = (state.rotation * turn_about(Vec3::Y, -turn)).normalized();
+        state.rotation = (state.rotation * turn_about(Vec3::Y, -turn)).normalize();
     }
     state.look.x = wrapped(state.look.x - turn);
     state.gait.stride = stride;

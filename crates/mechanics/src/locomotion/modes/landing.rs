@@ -6,7 +6,7 @@ use super::{Cause, Flight, HeadingSource, Landing, Mode, Refusal, Transition, ze
 use crate::Observer;
 use crate::collision::{BodyMotion, Capsule, Collision, Filter};
 use crate::locomotion::{Event, Floor, State, Tick};
-use crate::math::{Portable, facing, project_on_plane, rotation_vector, smooth_step};
+use crate::math::{facing, project_on_plane, rotation_vector, smooth_step};
 
 /// How far ahead a landing is predicted, in metres.
 const LOOKAHEAD: f32 = 40.0;
@@ -54,7 +54,7 @@ impl Landing {
     fn follow(&mut self, motion: &BodyMotion) {
         let turn = motion.after.rotation * motion.before.rotation.conjugate();
         self.floor.point += motion.displacement(self.floor.point);
-        self.rotation = (turn * self.rotation).normalized();
+        self.rotation = (turn * self.rotation).normalize();
         self.floor.normal = self.rotation * Vec3::Y;
     }
 }
