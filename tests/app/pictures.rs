@@ -149,7 +149,7 @@ fn the_window_opens_playing() {
 fn the_forcefield_lights_up_where_it_is_pressed() {
     let glow = |tick: &str| {
         let only_the_shell = "view.hide=['figure', 'probes', 'trail', 'part_a', 'part_b']";
-        let sets = [only_the_shell, "callout=[]", "variant=[]", "view.distance=8.5"]
+        let sets = [only_the_shell, "callout.0.to=0", "variant.0.set=[]", "view.distance=8.5"]
             .map(|it| ["--set", it]);
         let picture = Picture::render(
             &[&["forcefield_prototypes", "--tick", tick], sets.as_flattened()].concat(),
