@@ -48,11 +48,10 @@ impl Labels {
     /// Each goes near its point, where it covers no other, nothing in `covered` and little of the
     /// picture. One that has to stand off gets a line to its point.
     pub fn paint(mut self, ui: &Ui, lens: &Lens, covered: &[Rect]) {
-        let square = |at: Vec3, side: f32| {
-            Some(Rect::from_center_size(lens.project(at)?, Vec2::splat(side)))
-        };
+        // No label may cover the point of another.
         let mut taken = covered.to_vec();
-        taken.extend(self.all.iter().filter_map(|it| square(it.at, 6.0)));
+        let points = self.all.iter().filter_map(|label| lens.project(label.at));
+        taken.extend(points.map(|point| Rect::from_center_size(point, Vec2::splat(6.0))));
 
         self.all.sort_by_key(|it| !it.is_callout);
         let mut placed = Vec::new();

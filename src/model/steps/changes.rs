@@ -112,7 +112,9 @@ impl Changes {
                 let words = format!("{}, was {}", step.summary, old.summary);
                 add(step, Some(index), olds[index], words, None);
             } else if let Some((share, words)) = largest_move(step, old, &sizes) {
-                add(step, Some(index), olds[index], words, Some(share).filter(|it| *it < LEAP));
+                // A leap is listed with the steps that came or went, which have no share.
+                let share = if share < LEAP { Some(share) } else { None };
+                add(step, Some(index), olds[index], words, share);
             }
         }
         let news = counterparts(&before, now);
