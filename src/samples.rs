@@ -85,7 +85,37 @@ fn is_bare_word(name: &Path) -> bool {
     name.extension().is_none() && name.components().count() == 1
 }
 
+/// What a list of samples says of one.
+pub struct Heading {
+    pub name: &'static str,
+    pub title: String,
+    pub about: String,
+    system: String,
+}
+
+impl Heading {
+    pub fn system_title(&self) -> &str {
+        let system = quarterstep_sim::systems().iter().find(|it| it.name == self.system);
+        system.map_or(&self.system, |system| system.title)
+    }
+}
+
 impl Sample {
+    /// It reads only the keys at the top of the text, and loads no script or recording.
+    pub fn heading(&self) -> Heading {
+        // A line of a long string may start with a bracket too. What comes before it is then no TOML.
+        let ends = self.text.match_indices("\n[").map(|(end, _)| end).chain([self.text.len()]);
+        let top =
+            ends.filter_map(|end| self.text[..end].parse::<toml_edit::DocumentMut>().ok()).next();
+        let text = |key: &str| Some(top.as_ref()?.get(key)?.as_str()?.trim().to_owned());
+        Heading {
+            name: self.name,
+            title: text("title").filter(|it| !it.is_empty()).unwrap_or(self.name.to_owned()),
+            about: text("about").unwrap_or_default(),
+            system: text("system").unwrap_or_default(),
+        }
+    }
+
     pub fn open(&self) -> Result<Document> {
         // A program's own sample may name a file that is called like one of ours.
         let is_ours = BUILT_IN.iter().any(|ours| ours.name == self.name);
@@ -114,6 +144,19 @@ pub fn open_file_or_sample(name: &Path, loading: &Loading) -> Result<Document> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_heading_says_what_the_whole_scene_does() -> Result<()> {
+        let bracketed = "format = 1\nsystem = 'turret'\nabout = '''\n[a] b\n[c]'''\n[params]\n";
+        for sample in
+            BUILT_IN.iter().chain([&Sample { name: "own", text: bracketed, thumbnail: &[] }])
+        {
+            let document = sample.open()?;
+            assert_eq!(sample.heading().title, document.scene().title());
+            assert_eq!(sample.heading().about, document.scene().about());
+        }
+        Ok(())
+    }
 
     #[test]
     fn the_gallery_lists_each_sample_once() {

@@ -2,6 +2,7 @@
 //!
 //! Arguments pick parts by name: `cargo bench --bench budgets -- slider seek`.
 
+mod dense;
 mod game;
 mod guests;
 mod level;
@@ -81,6 +82,7 @@ fn frame() -> Result<()> {
 fn main() -> Result<()> {
     let parts = [
         ("slider", takes::sliders as fn() -> Result<()>),
+        ("late", takes::late_edit),
         ("scripts", guests::scripts),
         ("library", guests::library),
         ("seek", takes::seeks),
@@ -89,6 +91,9 @@ fn main() -> Result<()> {
         ("pull", pulls::drags),
         ("frame", frame),
         ("level", level::million_triangles),
+        ("dense", dense::ball),
+        ("moving", dense::moving_pieces),
+        ("swarm", takes::swarm),
         ("scaling", takes::scaling),
         ("game", game::slider),
     ];

@@ -18,10 +18,14 @@ pub fn slider(mut document: Document) -> Result<f64> {
     });
     let (key, range) = sliders.next().context("it has no slider")?;
     let now = document.scene().value(&key).as_f64().context("it has no value")?;
+    let towards = if now < range.max { range.max } else { range.min };
+    edits(&mut document, |run| Edit::set(&key, now + (towards - now) * 1e-4 * run as f64))
+}
+
+fn edits(document: &mut Document, edit: impl Fn(usize) -> Edit) -> Result<f64> {
     let mut simulator = Simulator::new(|| ());
-    median(9, |run| {
-        let towards = if now < range.max { range.max } else { range.min };
-        document.apply(Edit::set(&key, now + (towards - now) * 1e-4 * run as f64))?;
+    median(15, |run| {
+        document.apply(edit(run))?;
         simulator.request(document.scene(), 0);
         while let Some(take) = simulator.wait() {
             take?;
@@ -38,11 +42,28 @@ pub fn sliders() -> Result<()> {
         let document = sample(name, 10.0)?;
         let budget = match document.scene().system().name {
             "drones" | "recording" => continue,
-            "flight" => 200.0,
-            _ => 50.0,
+            "flight" => 50.0,
+            _ => 16.0,
         };
         report(&format!("slider: {name}"), slider(document)?, "ms", budget);
     }
+    Ok(())
+}
+
+/// A change of input one second before the end of a minute.
+pub fn late_edit() -> Result<()> {
+    let mut document = sample("magboots_room", 60.0)?;
+    let index = document.scene().entries_by_tick("input").len();
+    document.apply(Edit::append("input", [json!({ "at": 59.0 })]))?;
+    let stick = |run| Edit::set(&format!("input.{index}.move"), json!([0.01 * run as f64, 1.0]));
+    report("late: an edit at 59 s of 60", edits(&mut document, stick)?, "ms", 16.0);
+    Ok(())
+}
+
+pub fn swarm() -> Result<()> {
+    let document = sample("drones_swarm", 10.0)?;
+    let time = median(5, |_| Ok(Take::simulate(document.scene())?))?;
+    report("swarm: 10 s of 100 drones", time, "ms", 10_000.0 / 25.0);
     Ok(())
 }
 

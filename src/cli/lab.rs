@@ -1,12 +1,12 @@
-//! The commands that run many takes.
+//! `sensitivity` and `tune`, and the cores that they share with `sweep` and `hunt`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
-use quarterstep_sim::lab::{Axis, Hunt, Progress, Sweep, Tune, sensitivity};
+use quarterstep_sim::lab::{Progress, Tune, sensitivity};
 use quarterstep_sim::output::{Content, Destination};
 use quarterstep_sim::{Freedom, Scene};
 use serde_json::{Value, json};
@@ -14,8 +14,7 @@ use serde_json::{Value, json};
 use super::progress::while_counting;
 use super::simulate::verdict_line;
 use super::{Format, Overrides, SceneArgs, print_json};
-use crate::figures::{figure, plain, room_in_words};
-use crate::table::csv_error;
+use crate::figures::{figure, room_in_words};
 
 #[derive(Args, Clone, Copy)]
 pub struct Cores {
@@ -26,7 +25,7 @@ pub struct Cores {
 
 impl Cores {
     /// Runs a job, with its progress on stderr if someone is watching.
-    fn run<T: Send>(
+    pub fn run<T: Send>(
         self,
         job: impl FnOnce(&Progress) -> quarterstep_sim::Result<T> + Send,
     ) -> Result<T> {
@@ -35,66 +34,6 @@ impl Cores {
             .build()?;
         Ok(while_counting("takes", |progress| pool.install(|| job(progress)))?)
     }
-}
-
-#[derive(Args)]
-pub struct SweepArgs {
-    #[command(flatten)]
-    scene: SceneArgs,
-    /// KEY=LO:HI:N, KEY=A,B,C, or a bare KEY for all its choices (repeatable)
-    #[arg(long, value_name = "KEY=LO:HI:N", required = true)]
-    vary: Vec<String>,
-    /// Such as max(speed) (repeatable) [default: passed]
-    #[arg(long, value_name = "METRIC")]
-    metric: Vec<String>,
-    /// Write the cells to this file [default: stdout]
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    #[command(flatten)]
-    cores: Cores,
-}
-
-pub fn sweep(args: &SweepArgs, out: &mut impl Write) -> Result<()> {
-    let scene = args.scene.open()?.scene().clone();
-    let csv = args.csv.as_deref().filter(|path| *path != Path::new("-"));
-    let csv = csv.map(|path| args.scene.destination(&scene, path, Content::Other)).transpose()?;
-    let axis = |text: &String| {
-        Axis::parse(&scene, text).map_err(|it| it.in_source(format_args!("--vary {text}")))
-    };
-    let metrics =
-        if args.metric.is_empty() { vec!["passed".to_owned()] } else { args.metric.clone() };
-    let sweep = Sweep::new(&scene, args.vary.iter().map(axis).collect::<Result<_, _>>()?, metrics)?;
-    args.cores.run(|progress| sweep.run(progress))?;
-    let windows: String =
-        sweep.windows().iter().map(|it| format!("{} {it}\n", sweep.axes()[0].key)).collect();
-    match csv {
-        Some(csv) => {
-            let mut text = Vec::new();
-            write_cells(&sweep, &mut text)?;
-            csv.write(&text)?;
-            write!(out, "{} cells\n{windows}", sweep.cells().len())?;
-        }
-        None => {
-            write_cells(&sweep, &mut *out)?;
-            out.flush()?;
-            write!(io::stderr(), "{windows}").unwrap_or(());
-        }
-    }
-    Ok(())
-}
-
-fn write_cells(sweep: &Sweep, out: impl Write) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(out);
-    writer
-        .write_record(sweep.axes().iter().map(|axis| &axis.key).chain(sweep.metrics()))
-        .map_err(csv_error)?;
-    for (index, cell) in sweep.cells().into_iter().enumerate() {
-        let metrics = cell.iter().flat_map(|cell| &cell.metrics).map(f64::to_string);
-        writer
-            .write_record(sweep.values(index).into_iter().map(plain).chain(metrics))
-            .map_err(csv_error)?;
-    }
-    writer.flush()
 }
 
 #[derive(Args)]
@@ -253,58 +192,4 @@ fn overridden(files: &[PathBuf], scenes: &[Arc<Scene>]) -> Result<Vec<(String, V
         }
     }
     Ok(values)
-}
-
-#[derive(Args)]
-pub struct HuntArgs {
-    #[command(flatten)]
-    scene: SceneArgs,
-    /// How many takes to try
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    runs: usize,
-    /// How long each is
-    #[arg(long, value_name = "S", default_value_t = 20.0)]
-    seconds: f64,
-    /// The same seed gives the same catches
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
-    /// Save a scene for each catch in this folder; no file in it is replaced
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    #[command(flatten)]
-    cores: Cores,
-    #[command(flatten)]
-    format: Format,
-}
-
-pub fn hunt(args: &HuntArgs, out: &mut impl Write) -> Result<()> {
-    if let Some(folder) = &args.out {
-        Destination::check_folder(folder)?;
-    }
-    let mut hunt = Hunt::new(args.scene.open()?.scene(), args.runs);
-    (hunt.seconds, hunt.seed) = (args.seconds, args.seed);
-    let (catches, mut rows) = (args.cores.run(|progress| hunt.run(progress))?, Vec::new());
-    if let Some(folder) = &args.out {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make {}", folder.display()))?;
-    }
-    let files = catches
-        .iter()
-        .map(|catch| args.out.as_deref().map(|folder| catch.save_in(folder)).transpose());
-    for (catch, file) in catches.iter().zip(files.collect::<Result<Vec<_>, _>>()?) {
-        let (finding, file) = (&catch.finding, file.map(|path| path.display().to_string()));
-        rows.push(json!({ "kind": finding.kind, "tick": finding.tick, "place": catch.place, "sightings": catch.sightings, "message": finding.message, "file": file }));
-        if !args.format.json {
-            let file = file.map(|file| format!("  {file}")).unwrap_or_default();
-            writeln!(
-                out,
-                "{:>4} x {} at {:.1}: {}{file}",
-                catch.sightings, finding.kind, catch.place, finding.message
-            )?;
-        }
-    }
-    if args.format.json {
-        return print_json(out, &json!({ "runs": args.runs, "catches": rows }));
-    }
-    Ok(writeln!(out, "{} runs, {} distinct findings", args.runs, catches.len())?)
 }

@@ -7,13 +7,16 @@ mod compare;
 mod console;
 mod describe;
 mod game;
+mod hunt;
 mod junit;
 mod lab;
 mod listen;
 mod pack;
 mod progress;
 mod render;
+mod shards;
 mod simulate;
+mod sweep;
 mod verify;
 
 use std::io::{self, Write};
@@ -181,13 +184,13 @@ enum Command {
     /// Compare a take with another: what differs, when they part, and their metrics
     Compare(compare::CompareArgs),
     /// Measure a take for each combination of some values
-    Sweep(lab::SweepArgs),
+    Sweep(sweep::SweepArgs),
     /// Rank the parameters by how much they move a metric
     Sensitivity(lab::SensitivityArgs),
     /// Search for nearby values that meet every expectation; exits with 1 if none do
     Tune(lab::TuneArgs),
     /// Try random input, and save a short scene for each distinct finding
-    Hunt(lab::HuntArgs),
+    Hunt(hunt::HuntArgs),
     /// Write the parameters in an engine's format and units, with a reference trace
     Export {
         #[command(flatten)]
@@ -380,14 +383,14 @@ fn run(cli: Cli, out: &mut impl Write) -> Result<ExitCode> {
             simulate::find(&scene, &condition, format, out)?
         }
         Some(Command::Compare(args)) => compare::compare(&args, out)?,
-        Some(Command::Sweep(args)) => lab::sweep(&args, out)?,
+        Some(Command::Sweep(args)) => sweep::sweep(&args, out)?,
         Some(Command::Sensitivity(args)) => lab::rank(&args, out)?,
         Some(Command::Tune(args)) => {
             if !lab::tune(&args, out)? {
                 return Ok(ExitCode::from(EXPECTATION_FAILED));
             }
         }
-        Some(Command::Hunt(args)) => lab::hunt(&args, out)?,
+        Some(Command::Hunt(args)) => hunt::hunt(&args, out)?,
         Some(Command::Export { scene, engine, axes, out: folder }) => {
             let document = scene.open()?;
             export::check(document.scene(), engine, &folder, &scene.overrides.preset)?;

@@ -1,8 +1,8 @@
 //! Replays a tick on another thread. A user's system may be slow or sit at a breakpoint, so the
 //! window asks, and goes on showing the last answer until the next arrives.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use quarterstep_sim::explain::{Explanation, Tone};
@@ -35,6 +35,14 @@ pub struct Moment {
     pub take: Arc<Take>,
     pub tick: usize,
     pub explanation: Explanation,
+    /// Its solid shapes as triangles, once it has been drawn as a ghost.
+    pub solids: OnceLock<Arc<Solids>>,
+}
+
+/// Three vertices to a triangle.
+pub struct Solids {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<[f32; 3]>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -173,5 +181,5 @@ fn replay(place: &Place, explain: impl FnOnce(&Take, usize) -> Explanation) -> M
         explanation.step("Crash").summary(Tone::Red, error.to_string());
         explanation
     });
-    Moment { take: place.take.clone(), tick: place.tick, explanation }
+    Moment { take: place.take.clone(), tick: place.tick, explanation, solids: OnceLock::new() }
 }

@@ -48,6 +48,7 @@ impl Inspection {
         Self {
             focus: take.scene().view().focus,
             shown: Moment {
+                solids: Default::default(),
                 tick: tick.min(take.ticks()),
                 take,
                 explanation: Explanation::default(),

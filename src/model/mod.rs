@@ -24,7 +24,7 @@ pub mod transport;
 
 pub use coding::{Broken, OpenFile};
 pub use command::{Caught, CodeAction, Command, Linked, Shared, Side, Source, Tool};
-pub use explainer::Moment;
+pub use explainer::{Moment, Solids};
 pub use ghosts::{Ghost, GhostAction, Origin};
 pub use live::Live;
 pub use presets::{Preset, PresetAction, PresetShelf};

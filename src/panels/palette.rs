@@ -42,8 +42,8 @@ impl Palette {
         for (key, field) in session.scene().system().params().leaves() {
             offer(&key, &field.doc, "parameter", Command::RevealParameter(key.clone()));
         }
-        for (scene, command) in browser.samples() {
-            offer(scene.title(), scene.name(), "sample", command);
+        for (sample, command) in browser.samples() {
+            offer(&sample.title, sample.name, "sample", command);
         }
         found.sort_by_key(|it| {
             !matches(&self.query, &[&it.name, &it.name.replace(['_', '.'], " ")])

@@ -1,21 +1,21 @@
 //! The samples, as a list and as a gallery, and what the open scene says about itself.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
 
 use eframe::egui::{self, Align2, Rect, Sense, Stroke, TextureHandle, Ui, Vec2, vec2};
-use quarterstep_sim::{Scene, SystemInfo};
+use quarterstep_sim::SystemInfo;
 
 use crate::model::{Command, Session, Source};
+use crate::samples::{self, Heading};
+use crate::theme;
 use crate::widgets::{clipped_text, heading, matches, search_box};
-use crate::{samples, theme};
 
 const ROW_PICTURE: Vec2 = vec2(53.0, 30.0);
 const CARD_PICTURE: Vec2 = vec2(192.0, 108.0);
 
 struct Entry {
     index: usize,
-    scene: Arc<Scene>,
+    heading: Heading,
     /// Decoded when it first comes into view.
     thumbnail: OnceCell<Option<TextureHandle>>,
 }
@@ -73,7 +73,7 @@ impl Entry {
             let options =
                 egui::TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
             Some(ui.ctx().load_texture(
-                self.scene.name(),
+                self.heading.name,
                 decode(samples::all()[self.index].thumbnail)?,
                 options,
             ))
@@ -84,7 +84,7 @@ impl Entry {
         }
         match self.thumbnail.get_or_init(load) {
             Some(texture) => egui::Image::new(texture).corner_radius(3.0).paint_at(ui, rect),
-            None => monogram_ui(ui, rect, self.scene.system().title),
+            None => monogram_ui(ui, rect, self.heading.system_title()),
         }
     }
 
@@ -92,7 +92,7 @@ impl Entry {
     fn button_ui(&self, ui: &mut Ui, size: Vec2, is_open: bool) -> egui::Response {
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::Role::Button, true, self.scene.title())
+            egui::WidgetInfo::labeled(egui::Role::Button, true, self.heading.title.as_str())
         });
         if is_open || response.hovered() {
             ui.painter().rect_filled(
@@ -114,7 +114,7 @@ impl Entry {
         self.thumbnail_ui(ui, picture);
         let room = response.rect.with_min_x(picture.right() + 6.0);
         let mut job = egui::text::LayoutJob::simple(
-            self.scene.title().into(),
+            self.heading.title.as_str().into(),
             theme::body(),
             theme::text(),
             room.width() - 6.0,
@@ -129,7 +129,7 @@ impl Entry {
         response.on_hover_ui(|ui| {
             let (_, picture) = ui.allocate_space(CARD_PICTURE * 4.0 / 3.0);
             self.thumbnail_ui(ui, picture);
-            ui.monospace(self.scene.name());
+            ui.monospace(self.heading.name);
         })
     }
 
@@ -140,7 +140,7 @@ impl Entry {
         self.thumbnail_ui(ui, picture);
         let at = picture.left_bottom() + vec2(0.0, 3.0);
         clipped_text(ui, at, Align2::LEFT_TOP, caption, theme::small(), theme::text(), width);
-        response.on_hover_text(self.scene.about().split("\n\n").next().unwrap_or_default())
+        response.on_hover_text(self.heading.about.as_str().split("\n\n").next().unwrap_or_default())
     }
 
     fn opening(&self) -> Command {
@@ -150,20 +150,18 @@ impl Entry {
 
 impl SceneBrowser {
     pub fn new() -> Self {
-        let entry = |(index, sample): (usize, &samples::Sample)| {
-            Some(Entry {
-                index,
-                scene: sample.open().ok()?.scene().clone(),
-                thumbnail: OnceCell::new(),
-            })
+        let entry = |(index, sample): (usize, &samples::Sample)| Entry {
+            index,
+            heading: sample.heading(),
+            thumbnail: OnceCell::new(),
         };
-        let entries = samples::all().iter().enumerate().filter_map(entry).collect();
+        let entries = samples::all().iter().enumerate().map(entry).collect();
         Self { entries, query: String::new(), revealed: String::new() }
     }
 
     /// Each, with the command that opens it.
-    pub fn samples(&self) -> impl Iterator<Item = (&Scene, Command)> {
-        self.entries.iter().map(|entry| (&*entry.scene, entry.opening()))
+    pub fn samples(&self) -> impl Iterator<Item = (&Heading, Command)> {
+        self.entries.iter().map(|entry| (&entry.heading, entry.opening()))
     }
 
     /// Those that the search finds, under each topic that has any.
@@ -174,8 +172,8 @@ impl SceneBrowser {
             groups.push((title, names.iter().filter_map(|name| self.named(name)).collect()));
         }
         for (topic, entries) in &mut groups {
-            entries.retain(|Entry { scene, .. }| {
-                matches(&self.query, &[topic, scene.name(), scene.title(), scene.about()])
+            entries.retain(|Entry { heading, .. }| {
+                matches(&self.query, &[topic, heading.name, &heading.title, &heading.about])
             });
         }
         groups.retain(|(_, found)| !found.is_empty());
@@ -183,7 +181,7 @@ impl SceneBrowser {
     }
 
     fn named(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.scene.name() == name)
+        self.entries.iter().find(|entry| entry.heading.name == name)
     }
 
     /// A sample's picture, `width` wide, over a caption.
@@ -220,8 +218,8 @@ impl SceneBrowser {
                 ui.add_space(4.0);
                 heading(ui, title);
                 for entry in entries {
-                    let response = entry.row_ui(ui, entry.scene.name() == open);
-                    if is_new && entry.scene.name() == open {
+                    let response = entry.row_ui(ui, entry.heading.name == open);
+                    if is_new && entry.heading.name == open {
                         response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                     }
                     commands.extend(response.clicked().then(|| entry.opening()));
@@ -247,7 +245,9 @@ impl SceneBrowser {
                     heading(ui, title);
                     ui.horizontal_wrapped(|ui| {
                         let clicked = entries.iter().filter(|entry| {
-                            entry.card_ui(ui, entry.scene.title(), CARD_PICTURE.x, false).clicked()
+                            entry
+                                .card_ui(ui, entry.heading.title.as_str(), CARD_PICTURE.x, false)
+                                .clicked()
                         });
                         clicked.for_each(|entry| chosen = Some(entry.opening()));
                     });

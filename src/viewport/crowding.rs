@@ -3,7 +3,7 @@
 use eframe::egui::{Pos2, Rect};
 use glam::{Vec3, Vec4};
 
-use super::sketch::{Sketch, Strokes, Triangles};
+use super::sketch::{Sketch, Strokes};
 
 /// The side of a cell, in points.
 const CELL: f32 = 8.0;
@@ -28,18 +28,28 @@ impl Crowding {
         let rect = sketch.lens.rect;
         let [columns, rows] = [rect.width(), rect.height()].map(|side| (side / CELL) as usize + 1);
         let mut crowding = Self { corner: rect.min, columns, cells: vec![0; columns * rows] };
-        crowding.add_triangles(sketch, &sketch.figure, FIGURE);
-        crowding.add_triangles(sketch, &sketch.ghosts, GHOST);
-        crowding.add_triangles(sketch, &sketch.solids, SOLID);
+        crowding.add_triangles(sketch, &sketch.figure.positions, Vec3::ZERO, FIGURE, SAMPLES);
+        for ghost in &sketch.ghosts {
+            let samples = SAMPLES.div_ceil(sketch.ghosts.len());
+            crowding.add_triangles(sketch, &ghost.solids.positions, ghost.offset, GHOST, samples);
+        }
+        crowding.add_triangles(sketch, &sketch.solids.positions, Vec3::ZERO, SOLID, SAMPLES);
         crowding.add_strokes(sketch, &sketch.strokes);
         crowding.add_strokes(sketch, &sketch.strokes_on_top);
         crowding
     }
 
-    fn add_triangles(&mut self, sketch: &Sketch, triangles: &Triangles, cost: u8) {
-        let (triangles, _) = triangles.positions.as_chunks::<3>();
-        for corners in triangles.iter().step_by(1 + triangles.len() / SAMPLES) {
-            self.add_line(sketch, corners[0].into(), corners[1].into(), cost);
+    fn add_triangles(
+        &mut self,
+        sketch: &Sketch,
+        positions: &[[f32; 3]],
+        offset: Vec3,
+        cost: u8,
+        samples: usize,
+    ) {
+        let (triangles, _) = positions.as_chunks::<3>();
+        for &[a, b, _] in triangles.iter().step_by(1 + triangles.len() / samples) {
+            self.add_line(sketch, Vec3::from(a) + offset, Vec3::from(b) + offset, cost);
         }
     }
 

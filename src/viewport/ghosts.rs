@@ -47,11 +47,7 @@ pub fn draw(
             continue;
         }
         let offset = (moment.take.level().origin() - origin).as_vec3() + aside;
-        sketch.ghost(
-            figure.marks.iter().map(|mark| &mark.shape),
-            offset,
-            Pen::new(color, 1.0, 1.0),
-        );
+        sketch.ghost(moment, offset, Pen::new(color, 1.0, 1.0));
         let Subject { center, radius, .. } = figure.subject;
         if callouts.is_empty() {
             labels.add(
@@ -88,7 +84,7 @@ pub fn draw_poses(session: &Session, sketch: &mut Sketch) {
             pose.explanation.subject.center.distance(subject.center) < 0.3 * subject.radius;
         if !is_on_actor {
             let pen = Pen::new(theme::TRAIL, 1.0 - 0.3 * distance(pose) / furthest, 1.0);
-            sketch.ghost(pose.explanation.marks.iter().map(|mark| &mark.shape), Vec3::ZERO, pen);
+            sketch.ghost(pose, Vec3::ZERO, pen);
         }
     }
 }

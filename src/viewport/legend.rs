@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use eframe::egui::{self, Align2, Rect, Sense, Ui, vec2};
-use quarterstep_sim::explain::Tone;
+use quarterstep_sim::explain::{Mark, Tone};
 use quarterstep_sim::{Layer, SystemInfo, View};
 
-use super::marks::Visible;
 use super::swatch::{Form, Swatch};
 use super::trail::Trail;
 use super::trail_colors::TrailColors;
@@ -22,6 +21,23 @@ struct Row {
     swatch: Swatch,
     /// The layer that a click on it shows or hides.
     layer: Option<&'static Layer>,
+}
+
+/// What each layer has drawn in one frame.
+#[derive(Default)]
+pub struct Drawn(Vec<(&'static str, Swatch)>);
+
+impl Drawn {
+    #[inline]
+    pub fn add(&mut self, mark: &Mark) {
+        // Comparing addresses is much faster, and a name that gets in twice does no harm.
+        let known = self.0.iter().rposition(|(layer, _)| std::ptr::eq(*layer, mark.layer));
+        let index = known.unwrap_or(self.0.len());
+        if known.is_none() {
+            self.0.push((mark.layer, Swatch::default()));
+        }
+        self.0[index].1.add(mark);
+    }
 }
 
 #[derive(Clone)]
@@ -48,26 +64,10 @@ impl Legend {
         }
     }
 
-    fn note_what_is_drawn(
-        &mut self,
-        session: &Session,
-        banned: Option<&'static str>,
-        is_moving: bool,
-    ) {
+    fn note_what_is_drawn(&mut self, Drawn(fresh): Drawn, is_moving: bool) {
         if !is_moving {
             self.drawn.clear();
         }
-        let explanation = session.explanation();
-        let mut fresh = Vec::<(&'static str, Swatch)>::new();
-        Visible::new(explanation, session.step(), &self.hidden, banned).for_each(|mark, _| {
-            // Comparing addresses is much faster, and a name that gets in twice does no harm.
-            let known = fresh.iter().rposition(|(layer, _)| std::ptr::eq(*layer, mark.layer));
-            let index = known.unwrap_or(fresh.len());
-            if known.is_none() {
-                fresh.push((mark.layer, Swatch::default()));
-            }
-            fresh[index].1.add(mark);
-        });
         for (layer, swatch) in fresh {
             let known = self.drawn.entry(layer).or_default();
             if known.colors.is_empty() || swatch.form > known.form {
@@ -134,20 +134,10 @@ impl Legend {
         rows
     }
 
-    /// `banned` is a layer that this camera does not show. Returns the area that it covers.
-    pub fn ui(
-        &mut self,
-        ui: &Ui,
-        session: &Session,
-        banned: Option<&'static str>,
-        is_interactive: bool,
-    ) -> Rect {
+    /// Returns the area that it covers.
+    pub fn ui(&mut self, ui: &Ui, session: &Session, drawn: Drawn, is_interactive: bool) -> Rect {
         let is_scrubbed = ui.input(|input| input.pointer.any_down());
-        self.note_what_is_drawn(
-            session,
-            banned,
-            !is_interactive || session.transport.playing || is_scrubbed,
-        );
+        self.note_what_is_drawn(drawn, !is_interactive || session.transport.playing || is_scrubbed);
         let rows = self.rows(session, is_interactive);
         let size =
             vec2(WIDTH, ROW_HEIGHT * (rows.len() + usize::from(is_interactive)) as f32 + 8.0);

@@ -86,7 +86,7 @@ impl<'a> Visible<'a> {
         selected.into_iter().for_each(|(mark, pen)| visit(mark, pen));
     }
 
-    #[inline]
+    #[inline(always)]
     fn pen(&self, mark: &Mark, is_selected: bool, is_hidden: bool) -> Option<Pen> {
         if mark.stands_in && is_hidden || mark.step.is_none() && self.replaced.contains(mark.layer)
         {

@@ -257,12 +257,19 @@ impl Viewport {
 
         let lens = self.lens(session, rect);
         let mut labels = Labels::default();
+        let mut drawn = legend::Drawn::default();
         let picks = matches!(self.purpose, Purpose::Inspecting(_))
             && !response.dragged()
             && !session.is_driving()
             && !self.is_measuring();
-        let picked =
-            self.picture_ui(ui, session, lens, &mut labels, response.hover_pos().filter(|_| picks));
+        let picked = self.picture_ui(
+            ui,
+            session,
+            lens,
+            &mut labels,
+            &mut drawn,
+            response.hover_pos().filter(|_| picks),
+        );
         overlay::compass(ui, &lens);
         commands.extend(overlay::clicked_axis(ui, &lens).map(Command::LookAlong));
         let mut measured = None;
@@ -285,7 +292,9 @@ impl Viewport {
             }
             return self.second_toolbar_ui(ui, commands);
         }
-        self.overlays_ui(ui, &lens, session, labels, measured, commands);
+        let mut taken = vec![self.legend.ui(ui, session, drawn, true)];
+        self.overlays_ui(ui, session, &lens, &mut taken, measured, commands);
+        labels.paint(ui, &lens, &taken);
     }
 
     /// The handles and the trail. Returns whether one of them has the pointer.
@@ -332,18 +341,17 @@ impl Viewport {
         }
     }
 
-    /// All that lies over the main view's picture. `measured` is what the ruler has to say.
+    /// The rest of what lies over the main view's picture, each added to `taken`. `measured` is what the ruler has to say.
     fn overlays_ui(
         &mut self,
         ui: &mut Ui,
-        lens: &Lens,
         session: &Session,
-        labels: Labels,
+        lens: &Lens,
+        taken: &mut Vec<Rect>,
         measured: Option<String>,
         commands: &mut Vec<Command>,
     ) {
         let is_presenting = self.purpose == Purpose::Presenting;
-        let mut taken = vec![self.legend.ui(ui, session, self.own_body(session), true)];
         if !is_presenting {
             taken.push(self.toolbar_ui(ui, session, commands));
         }
@@ -365,7 +373,6 @@ impl Viewport {
         {
             taken.extend(status_ui(ui, covered.free, session));
         }
-        labels.paint(ui, lens, &taken);
     }
 
     /// Keeps the camera with the actor and with the level's origin.

@@ -6,6 +6,7 @@ use quarterstep_sim::explain::{Mark, Shape, Tone};
 
 use super::camera::Lens;
 use super::labels::Labels;
+use super::legend::Drawn;
 use super::marks::Visible;
 use super::picking::{self, Pick};
 use super::sketch::{Pen, Sketch};
@@ -23,12 +24,13 @@ impl Viewport {
         session: &Session,
         lens: Lens,
         labels: &mut Labels,
+        drawn: &mut Drawn,
         pointer: Option<egui::Pos2>,
     ) -> Option<Pick> {
         let explanation = session.explanation();
         let mut sketch = Sketch::recycled(lens);
         let trail = self.draw_take(session, &mut sketch, labels);
-        let marks = self.draw_marks(session, &mut sketch, labels, pointer.is_some());
+        let marks = self.draw_marks(session, &mut sketch, labels, drawn, pointer.is_some());
         self.draw_highlights(session, &mut sketch, labels);
         labels.keep_clear_of(&sketch);
         gpu::paint(ui, self.frame(session, sketch));
@@ -37,7 +39,7 @@ impl Viewport {
     }
 
     /// The layer that pictures the camera which is being looked through.
-    pub(super) fn own_body(&self, session: &Session) -> Option<&'static str> {
+    fn own_body(&self, session: &Session) -> Option<&'static str> {
         self.shot(session)?.layer
     }
 
@@ -78,6 +80,7 @@ impl Viewport {
         session: &'a Session,
         sketch: &mut Sketch,
         labels: &mut Labels,
+        drawn: &mut Drawn,
         picks: bool,
     ) -> Vec<&'a Mark> {
         let explanation = session.explanation();
@@ -92,6 +95,7 @@ impl Viewport {
         }
         let mut pickable = Vec::new();
         visible.for_each(|mark, pen| {
+            drawn.add(mark);
             if let Shape::Label(at, text) = &mark.shape {
                 labels.add(*at, text, theme::color(mark.tone));
             } else if let Shape::Skin(skin) = &mark.shape

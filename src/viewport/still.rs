@@ -141,13 +141,14 @@ fn frame_ui(
     }
     let ui = &ui.new_child(egui::UiBuilder::new().max_rect(picture));
     let (lens, mut labels) = (viewport.lens(session, picture), Labels::default());
-    viewport.picture_ui(ui, session, lens, &mut labels, None);
+    let mut drawn = super::legend::Drawn::default();
+    viewport.picture_ui(ui, session, lens, &mut labels, &mut drawn, None);
     if has_words {
         super::overlay::compass(ui, &lens);
         let covered =
             viewport.plates.ui(ui, session, &viewport.legend.hidden, false, &mut Vec::new());
         let mut taken = covered.plates;
-        taken.push(viewport.legend.ui(ui, session, viewport.own_body(session), false));
+        taken.push(viewport.legend.ui(ui, session, drawn, false));
         let scene = session.scene();
         let tick = session.tick();
         let mut caption = format!("tick {tick}  ·  {:.2} s", scene.time_of(tick));

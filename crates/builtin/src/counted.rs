@@ -54,6 +54,24 @@ impl<W: Collision> Collision for Counted<'_, W> {
         self.after(0, 1).triangles_in_sphere(center, radius, filter)
     }
 
+    fn shape_in_sphere(
+        &self,
+        center: Vec3,
+        radius: f32,
+        tolerance: f32,
+        filter: Filter,
+    ) -> Vec<Triangle> {
+        self.after(0, 1).shape_in_sphere(center, radius, tolerance, filter)
+    }
+
+    fn distinct_contacts(&self, capsule: Capsule, margin: f32, filter: Filter) -> Vec<Contact> {
+        self.after(0, 1).distinct_contacts(capsule, margin, filter)
+    }
+
+    fn closest_point(&self, point: Vec3, range: f32, filter: Filter) -> Option<Contact> {
+        self.after(0, 1).closest_point(point, range, filter)
+    }
+
     fn fan(
         &self,
         origin: Vec3,

@@ -64,7 +64,7 @@ fn local(point: [f64; 3], origin: DVec3) -> Vec3 {
 
 /// How deep a capsule is in the level.
 fn penetration(capsule: Capsule, world: &World) -> f32 {
-    world.overlap(capsule, 0.0, Filter::All).first().map_or(0.0, |contact| -contact.gap)
+    world.distinct_contacts(capsule, 0.0, Filter::All).first().map_or(0.0, |contact| -contact.gap)
 }
 
 /// "1 probe", "2 probes".

@@ -70,6 +70,13 @@ impl Curve {
         y0 + t * (leaving + t * (squared + t * cubed))
     }
 
+    /// Its one value, if it is flat.
+    #[inline]
+    pub(crate) fn level(&self) -> Option<f32> {
+        let [[_, first], rest @ ..] = &self.0[..] else { return None };
+        if rest.iter().all(|[_, y]| y == first) { Some(*first) } else { None }
+    }
+
     /// Its slope at the key with this index, or 0 if there is no such key.
     pub fn tangent(&self, key: usize) -> f32 {
         let count = self.0.len();

@@ -32,6 +32,7 @@ pub mod drones;
 pub mod flight;
 pub mod hair;
 pub mod ik;
+mod lanes;
 pub mod locomotion;
 pub mod magnets;
 pub mod math;

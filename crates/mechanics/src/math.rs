@@ -76,6 +76,7 @@ pub fn turn_between(from: Vec3, to: Vec3) -> Quat {
 }
 
 /// This share of the shortest arc from one rotation to another.
+#[inline]
 pub fn turn_towards(from: Quat, to: Quat, share: f32) -> Quat {
     // Under 3.6 degrees apart, the chord is within a ten-thousandth of a degree of the arc.
     if from.dot(to).abs() > 0.9995 {

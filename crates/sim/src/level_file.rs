@@ -74,8 +74,11 @@ impl LevelFile {
 
     /// The edit that adds it to a scene. If it `replaces` the level, the start moves onto its floor.
     pub fn edit(&self, scene: &Scene, fit: Fit, replaces: bool) -> Result<Edit> {
-        let mut mesh =
-            json!({ "path": scene.name_for(&self.path), "scale": fit.scale, "up": fit.up() });
+        // The scene's takes need not read the file again.
+        let name = scene.name_for(&self.path);
+        scene.levels.offer(scene.folder.join(&name), &self.model);
+
+        let mut mesh = json!({ "path": name, "scale": fit.scale, "up": fit.up() });
         if fit.conventions {
             mesh["conventions"] = true.into();
         }

@@ -15,7 +15,7 @@ use super::textures::Textures;
 use super::uniforms::{eye_of, matrix, program, rgb};
 use super::{Frame, color_texture};
 use crate::theme;
-use crate::viewport::sketch::{Membranes, Strokes, Triangles};
+use crate::viewport::sketch::{DEPTH_BIAS, Ghost, Membranes, Strokes, Triangles};
 
 const SAMPLES: u32 = 4;
 /// How strongly a shape shows through what is in front of it.
@@ -29,6 +29,7 @@ pub struct Renderer {
     context: Context,
     level: LevelPainter,
     solid_program: Program,
+    ghost_program: Program,
     membrane_program: Program,
     stroke_program: Program,
     blit_program: Program,
@@ -61,6 +62,7 @@ impl Renderer {
         Ok(Self {
             level: LevelPainter::new(&context)?,
             solid_program: program!(&context, "solid")?,
+            ghost_program: program!(&context, "ghost", "solid")?,
             membrane_program: program!(&context, "membrane")?,
             stroke_program: program!(&context, "stroke")?,
             blit_program: program!(&context, "blit")?,
@@ -129,7 +131,9 @@ impl Renderer {
     fn draw(&self, frame: &Frame, depths: &Depths, viewport: Viewport, pixels_per_point: f32) {
         let sketch = &frame.sketch;
         let eye = eye_of(&sketch.lens);
-        for program in [&self.solid_program, &self.membrane_program, &self.stroke_program] {
+        for program in
+            [&self.solid_program, &self.ghost_program, &self.membrane_program, &self.stroke_program]
+        {
             program.use_uniform("clip_from_world", matrix(sketch.lens.clip_from_world));
             program.use_uniform_if_required("eye", eye);
             program.use_uniform_if_required("pixels_per_point", pixels_per_point);
@@ -165,10 +169,7 @@ impl Renderer {
         );
         self.draw_membranes(&sketch.membranes, viewport);
         self.draw_strokes(&sketch.strokes, DIMMED_WHERE_HIDDEN, viewport);
-        // Depth goes first, so that only a ghost's nearest surface is seen.
-        let depth_only = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
-        let passes = [(depth_only, 1.0), (see_through(DepthTest::LessOrEqual), GHOST_OPACITY)];
-        self.draw_triangles(&sketch.ghosts, passes, viewport);
+        self.draw_ghosts(&sketch.ghosts, viewport);
         self.draw_strokes(&sketch.strokes_on_top, [(DepthTest::Always, 1.0)], viewport);
     }
 
@@ -188,6 +189,31 @@ impl Renderer {
             program.use_vertex_attribute("normal", &normals);
             program.use_vertex_attribute("tint", &tints);
             program.draw_arrays(states, viewport, tints.vertex_count());
+        }
+    }
+
+    fn draw_ghosts(&self, ghosts: &[Ghost], viewport: Viewport) {
+        let program = &self.ghost_program;
+        self.textures.bind(program, None);
+        // They are set back a little, so that the actor wins where the two are in one place.
+        program.use_uniform("set_back", DEPTH_BIAS);
+        program.use_uniform("opacity", GHOST_OPACITY);
+        let upload = |data| VertexBuffer::new_with_data(&self.context, data);
+        let buffers: Vec<_> = ghosts
+            .iter()
+            .map(|it| [upload(&it.solids.positions), upload(&it.solids.normals)])
+            .collect();
+
+        // Depth goes first, so that only the nearest surface of any ghost is seen.
+        let depth_only = RenderStates { write_mask: WriteMask::DEPTH, ..RenderStates::default() };
+        for states in [depth_only, see_through(DepthTest::LessOrEqual)] {
+            for (ghost, [positions, normals]) in ghosts.iter().zip(&buffers) {
+                program.use_uniform("offset", three_d::Vec3::from(ghost.offset.to_array()));
+                program.use_uniform("tint", three_d::Vec4::from(ghost.tint));
+                program.use_vertex_attribute("position", positions);
+                program.use_vertex_attribute("normal", normals);
+                program.draw_arrays(states, viewport, positions.vertex_count());
+            }
         }
     }
 

@@ -7,10 +7,13 @@ use crate::viewport::camera::Lens;
 
 macro_rules! program {
     ($context:expr, $name:literal) => {
+        program!($context, $name, $name)
+    };
+    ($context:expr, $vertex:literal, $fragment:literal) => {
         three_d::Program::from_source(
             $context,
-            include_str!(concat!("../../../shaders/", $name, ".vert")),
-            include_str!(concat!("../../../shaders/", $name, ".frag")),
+            include_str!(concat!("../../../shaders/", $vertex, ".vert")),
+            include_str!(concat!("../../../shaders/", $fragment, ".frag")),
         )
     };
 }

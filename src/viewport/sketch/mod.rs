@@ -5,15 +5,17 @@ mod solids;
 
 use std::cell::Cell;
 use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use quarterstep_sim::explain::Shape;
 
 use super::camera::Lens;
+use crate::model::{Moment, Solids};
 use coated::Coated;
 
 /// Shapes are pulled this share of the way to the eye, so that those on a surface show on it.
-const DEPTH_BIAS: f32 = 0.006;
+pub const DEPTH_BIAS: f32 = 0.006;
 
 thread_local! {
     /// The last frame's buffers. Growing new ones on every frame is slow.
@@ -71,16 +73,30 @@ pub struct Triangles {
 }
 
 impl Triangles {
-    fn add(&mut self, corners: impl IntoIterator<Item = (Vec3, Vec3)>, tint: Rgba) {
-        for (position, normal) in corners {
-            self.positions.push(position.to_array());
-            self.normals.push(normal.to_array());
-            self.tints.push(tint);
-        }
+    #[inline]
+    fn add<const N: usize>(&mut self, corners: [(Vec3, Vec3); N], tint: Rgba) {
+        self.positions.extend_from_slice(&corners.map(|(position, _)| position.to_array()));
+        self.normals.extend_from_slice(&corners.map(|(_, normal)| normal.to_array()));
+        self.tints.extend_from_slice(&[tint; N]);
     }
 
     fn quad(&mut self, [a, b, c, d]: [(Vec3, Vec3); 4], tint: Rgba) {
         self.add([a, b, c, a, c, d], tint);
+    }
+}
+
+/// A figure of another take or time. Its triangles are made once, and the GPU moves and tints them.
+pub struct Ghost {
+    pub solids: Arc<Solids>,
+    pub offset: Vec3,
+    pub tint: Rgba,
+}
+
+impl PartialEq for Ghost {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.solids, &other.solids)
+            && self.offset == other.offset
+            && self.tint == other.tint
     }
 }
 
@@ -98,7 +114,7 @@ pub struct Sketch {
     /// The solids of the actor, which also show through the level.
     pub figure: Triangles,
     pub coated: Vec<Coated>,
-    pub ghosts: Triangles,
+    pub ghosts: Vec<Ghost>,
     pub fills: Triangles,
     pub membranes: Membranes,
     pub strokes: Strokes,
@@ -112,7 +128,7 @@ impl Sketch {
             solids: Triangles::default(),
             figure: Triangles::default(),
             coated: Vec::new(),
-            ghosts: Triangles::default(),
+            ghosts: Vec::new(),
             fills: Triangles::default(),
             membranes: Membranes::default(),
             strokes: Strokes::default(),
@@ -123,13 +139,7 @@ impl Sketch {
     /// An empty sketch, in the memory of the last one to [retire](Self::retire).
     pub fn recycled(lens: Lens) -> Self {
         let Some(mut it) = SPARE.take() else { return Self::new(lens) };
-        for all in [
-            &mut it.solids,
-            &mut it.figure,
-            &mut it.ghosts,
-            &mut it.fills,
-            &mut it.membranes.triangles,
-        ] {
+        for all in [&mut it.solids, &mut it.figure, &mut it.fills, &mut it.membranes.triangles] {
             [&mut all.positions, &mut all.normals].into_iter().for_each(Vec::clear);
             all.tints.clear();
         }
@@ -143,6 +153,7 @@ impl Sketch {
     pub fn retire(&mut self) {
         // A spare sketch must not keep pictures alive.
         self.coated.clear();
+        self.ghosts.clear();
         // It fails only as the thread ends.
         _ = SPARE.try_with(|spare| spare.set(Some(std::mem::replace(self, Self::new(self.lens)))));
     }
@@ -153,10 +164,20 @@ impl Sketch {
         std::mem::swap(&mut self.solids, &mut self.figure);
     }
 
+    /// Most shapes are points and lines, which are not worth a call.
+    #[inline]
     pub fn shape(&mut self, shape: &Shape, pen: Pen) {
+        if let Shape::Line(from, to) = *shape {
+            self.line(from, to, pen);
+        } else if let Shape::Point(at) = *shape {
+            self.line(at, at, Pen { width: 2.4 + 1.7 * pen.width, ..pen });
+        } else {
+            self.larger_shape(shape, pen);
+        }
+    }
+
+    fn larger_shape(&mut self, shape: &Shape, pen: Pen) {
         match *shape {
-            Shape::Point(at) => self.line(at, at, Pen { width: 2.4 + 1.7 * pen.width, ..pen }),
-            Shape::Line(from, to) => self.line(from, to, pen),
             Shape::Arrow(from, vector) => self.arrow(from, vector, pen),
             Shape::Plume(from, vector, radius) => self.plume(from, vector, radius, pen),
             Shape::Sphere(center, radius) => self.sphere(center, radius, pen),
@@ -181,27 +202,32 @@ impl Sketch {
             }
             // Words are laid over the picture, and not drawn in it.
             Shape::Label(..) => {}
+            Shape::Point(_) | Shape::Line(..) => self.shape(shape, pen),
             _ => {}
         }
     }
 
-    /// The solids among `shapes`, see-through and in one colour. They are set back a little, so
-    /// that the actor wins where the two are in one place. A figure with no solids is drawn as its lines.
-    pub fn ghost<'a>(&mut self, shapes: impl Iterator<Item = &'a Shape>, offset: Vec3, pen: Pen) {
-        let mut own = Self::new(self.lens);
-        shapes.for_each(|shape| own.shape(shape, pen));
-        let Triangles { positions, normals, .. } = own.solids;
-        if positions.is_empty() {
-            self.strokes.append_moved(own.strokes, offset);
-            self.strokes.append_moved(own.strokes_on_top, offset);
+    /// A figure's solids, see-through and in one colour. One with no solids is drawn as its lines.
+    pub fn ghost(&mut self, figure: &Moment, offset: Vec3, pen: Pen) {
+        let lens = self.lens;
+        let sketched = || {
+            let mut own = Self::new(lens);
+            figure.explanation.marks.iter().for_each(|mark| own.shape(&mark.shape, pen));
+            own
+        };
+        let solids = figure.solids.get_or_init(|| {
+            let Triangles { positions, normals, .. } = sketched().solids;
+            Arc::new(Solids { positions, normals })
+        });
+        if !solids.positions.is_empty() {
+            return self.ghosts.push(Ghost { solids: solids.clone(), offset, tint: pen.color });
         }
-        let placed = positions
-            .into_iter()
-            .map(|it| Vec3::from(it) + offset)
-            .map(|it| it - self.lens.towards_eye(it) * DEPTH_BIAS);
-        self.ghosts.add(placed.zip(normals.into_iter().map(Vec3::from)), pen.color);
+        let own = sketched();
+        self.strokes.append_moved(own.strokes, offset);
+        self.strokes.append_moved(own.strokes_on_top, offset);
     }
 
+    #[inline]
     fn lifted(&self, point: Vec3) -> Vec3 {
         point + self.lens.towards_eye(point) * DEPTH_BIAS
     }
@@ -215,6 +241,7 @@ impl Sketch {
         strokes.tints.push(pen.color);
     }
 
+    #[inline]
     pub fn line(&mut self, from: Vec3, to: Vec3, pen: Pen) {
         self.taper(from, to, [pen.width; 2], pen);
     }

@@ -44,38 +44,6 @@ impl LocalTriangle {
         is_inside(a, b) & is_inside(b, c) & is_inside(c, a)
     }
 
-    /// The triangle, unless it is plain that all of the segment from `origin` along `axis` is over `range`
-    /// from it. This cheaply rules out most, such as those of a floor but for the one that is stood on.
-    #[inline]
-    pub fn if_in_range(corners: [Vec3; 3], origin: Vec3, axis: DVec3, range: f64) -> Option<Self> {
-        let a = corners[0].as_dvec3() - origin.as_dvec3();
-        let b = corners[1].as_dvec3() - origin.as_dvec3();
-        let c = corners[2].as_dvec3() - origin.as_dvec3();
-
-        // To spare a square root, this is not a unit vector, and each distance is scaled by its length.
-        let normal = (b - a).cross(c - a);
-        let start = -normal.dot(a);
-        let end = start + normal.dot(axis);
-        let off_plane = if start * end > 0.0 { start.abs().min(end.abs()) } else { 0.0 };
-
-        // What the height leaves of the range is how far outside an edge the segment may be.
-        // Rounding must never rule out a triangle that the exact test would keep.
-        let padded = 1.000_001 * range + 1e-6;
-        let aside_squared = padded * padded * normal.length_squared() - off_plane * off_plane;
-        let is_outside = |from: DVec3, to: DVec3| {
-            let edge = to - from;
-            let outwards = edge.cross(normal);
-            let start = -outwards.dot(from);
-            let end = start + outwards.dot(axis);
-            let most = aside_squared * edge.length_squared();
-            (start > 0.0) & (end > 0.0) & (start * start > most) & (end * end > most)
-        };
-        if aside_squared < 0.0 || is_outside(a, b) || is_outside(b, c) || is_outside(c, a) {
-            return None;
-        }
-        Some(Self::new(corners, origin))
-    }
-
     /// The normal on the side that `direction` points to.
     pub fn normal_towards(&self, direction: DVec3) -> DVec3 {
         if self.normal.dot(direction) < 0.0 { -self.normal } else { self.normal }
@@ -86,6 +54,10 @@ impl LocalTriangle {
         if self.covers(DVec3::ZERO) {
             return self.normal * -self.height(DVec3::ZERO);
         }
+        self.nearest_on_edges()
+    }
+
+    fn nearest_on_edges(&self) -> DVec3 {
         let [a, b, c] = self.corners;
         shorter(
             shorter(nearest_on_segment(a, b), nearest_on_segment(b, c)),
@@ -109,9 +81,13 @@ impl LocalTriangle {
             }
         }
 
-        let mut point = self.nearest();
+        // An axis that leads away from the face under its start, as a body's does from a floor, is
+        // nearest there.
+        let is_over_face = self.covers(DVec3::ZERO);
+        let leads_away = start * end > 0.0 && end.abs() > start.abs() + 1e-3;
+        let mut point = if is_over_face { self.normal * -start } else { self.nearest_on_edges() };
         let mut apart = -point;
-        if axis != DVec3::ZERO {
+        if axis != DVec3::ZERO && !(is_over_face && leads_away) {
             let from_start = apart.length_squared();
             let mut offer = |on_axis: DVec3, on_triangle: DVec3| {
                 if on_axis.distance_squared(on_triangle) < apart.length_squared() {

@@ -1,10 +1,8 @@
 //! The camera of a depth image.
 
 use glam::{Vec2, Vec3, vec2};
-use wide::f32x4;
 
 use super::Pose;
-use super::tree::Boxes;
 
 /// A pinhole camera with square pixels, which are numbered row by row from the top left.
 ///
@@ -69,27 +67,5 @@ impl Frustum {
     pub fn slope_of(&self, direction: Vec3) -> Option<Vec2> {
         let seen = self.pose.rotation.conjugate() * direction;
         (seen.z < 0.0).then(|| seen.truncate() / -seen.z)
-    }
-
-    /// A test that clears a lane only for a box that is wholly out of view.
-    pub(super) fn may_see(&self) -> impl Fn(&Boxes) -> f32x4 + use<> {
-        let (Pose { position, rotation }, corner, range) = (self.pose, self.corner(), self.range);
-        // For each side and axis: which corner of a box is furthest in, and the side's normal.
-        let inward = [Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y].map(|side| {
-            let normal = rotation * side.extend(-side.abs().dot(corner));
-            normal.to_array().map(|part| (part > 0.0, f32x4::splat(part)))
-        });
-        let eye = position.to_array().map(f32x4::splat);
-        move |boxes| {
-            let mut seen = boxes.within(position, position, range);
-            for normal in &inward {
-                let furthest = |axis: usize| {
-                    let (is_greatest, part) = normal[axis];
-                    (boxes.corners[usize::from(is_greatest)][axis] - eye[axis]) * part
-                };
-                seen &= (furthest(0) + furthest(1) + furthest(2)).simd_ge(f32x4::splat(-1e-3));
-            }
-            seen
-        }
     }
 }

@@ -3,12 +3,17 @@
 //! Mechanics see only the [`Collision`] trait, which a game can implement on its own physics.
 //! [`World`] is the built-in implementation. Triangles are two-sided, so winding does not matter.
 
+mod cast;
 mod closest;
-mod corridor;
+mod contacts;
 mod fan;
 mod frustum;
 mod mesh;
+mod placed;
+mod points;
 mod raster;
+mod sieve;
+mod simplify;
 mod solids;
 mod split;
 mod sweep;
@@ -21,8 +26,8 @@ use glam::Vec3;
 pub(crate) use closest::{nearest_on_segment, nearest_on_triangle};
 pub use frustum::Frustum;
 pub use mesh::Mesh;
+pub(crate) use points::Points;
 pub use solids::{box_triangles, prism_triangles};
-pub(crate) use tree::Tree;
 pub use types::{BodyId, BodyMotion, Capsule, Contact, Filter, Hit, Pose, Surface, Triangle};
 pub use world::World;
 
@@ -42,6 +47,28 @@ pub trait Collision {
 
     /// The triangles that reach into a sphere, ordered by [`Surface`].
     fn triangles_in_sphere(&self, center: Vec3, radius: f32, filter: Filter) -> Vec<Triangle>;
+
+    /// The same, but where the triangles are dense it may give fewer, which follow their shape to about
+    /// `tolerance`. Each of those has the [`Surface`] of a real triangle near it.
+    fn shape_in_sphere(
+        &self,
+        center: Vec3,
+        radius: f32,
+        tolerance: f32,
+        filter: Filter,
+    ) -> Vec<Triangle> {
+        _ = tolerance;
+        self.triangles_in_sphere(center, radius, filter)
+    }
+
+    /// One contact for each distinct surface within `margin` of `capsule`, nearest first, up to 16.
+    ///
+    /// The edge of a neighbouring floor tile is near too, with a tilted normal that would act as a
+    /// bump. Such a point lies on or behind a nearer contact's plane, which is how it is told from
+    /// a real second wall. This needs no mesh connectivity, so it works across separate pieces.
+    fn distinct_contacts(&self, capsule: Capsule, margin: f32, filter: Filter) -> Vec<Contact> {
+        contacts::distinct(self.overlap(capsule, margin, filter))
+    }
 
     /// Sweeps one sphere along each of `directions`, and answers in the same order.
     fn fan(

@@ -1,171 +1,293 @@
-//! A depth image of triangles, rasterised on the CPU. Four triangles are set up at once, and four
+//! A depth image of triangles, rasterised on the CPU. Eight triangles are set up at once, and eight
 //! pixels are filled at once.
+//!
+//! The tree is drawn from front to back. A box is left out if it is hidden or falls between the
+//! pixels, so the work follows the image's size and not the number of triangles in view.
 
-use glam::{Mat3, Vec2, Vec3, vec2};
-use wide::f32x4;
+use glam::{Mat3, Vec2, Vec3};
 
 use super::Frustum;
-use super::tree::lanes;
+use super::mesh::Block;
+use super::placed::Placed;
+use super::tree::{Child, Node};
+use crate::lanes::*;
 
 /// Triangles are cut here, in metres in front of the eye, to find their extent on the screen.
 const NEAR: f32 = 1e-3;
 
-/// Four vectors, one in each lane.
-#[derive(Clone, Copy)]
-struct Vectors {
-    x: f32x4,
-    y: f32x4,
-    z: f32x4,
-}
-
-impl Vectors {
-    fn lane(&self, lane: usize) -> Vec3 {
-        let lane = lane & 3;
-        Vec3::new(self.x.as_array()[lane], self.y.as_array()[lane], self.z.as_array()[lane])
-    }
-
-    fn minus(self, other: Self) -> Self {
-        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
-    }
-
-    fn times(self, factor: f32x4) -> Self {
-        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
-    }
-
-    fn cross(self, other: Self) -> Self {
-        Self {
-            x: self.y * other.z - other.y * self.z,
-            y: self.z * other.x - other.z * self.x,
-            z: self.x * other.y - other.x * self.y,
-        }
-    }
-}
-
 pub(super) struct Raster {
     view: Frustum,
-    view_from_world: Mat3,
-    /// The horizontal slope of each column, four to an entry.
-    across: Vec<f32x4>,
+    /// Numbers from one row to the next. Each has spare ones, so that eight can start at any pixel.
+    stride: usize,
+    /// The horizontal slope of each column.
+    across: Vec<f32>,
     /// The vertical slope of each row.
     up: Vec<f32>,
     /// One over the depth, which is linear across a triangle. Zero is nothing.
-    nearness: Vec<f32x4>,
-    /// Triangles that wait for a full set: by corner, axis and lane.
-    waiting: [[[f32; 4]; 3]; 3],
-    count: usize,
+    nearness: Vec<f32>,
+}
+
+/// The eye, in a mesh's own coordinates.
+struct Eye {
+    position: Vec3,
+    /// Its right, up and back.
+    axes: Mat3,
+}
+
+/// The pixels whose middles something could cover. The last column and row are one past them.
+#[derive(Clone, Copy)]
+struct Rectangle {
+    columns: [usize; 2],
+    rows: [usize; 2],
+}
+
+/// Eight of those.
+struct Rectangles {
+    /// Left, right, top and bottom.
+    sides: [[i32; LANES]; 4],
+    /// A bit for each that has a pixel.
+    filled: u32,
+}
+
+/// A box that is still to be drawn.
+#[derive(Clone, Copy)]
+struct Pending {
+    child: Child,
+    pixels: Rectangle,
+    /// Of its nearest corner.
+    nearness: f32,
+}
+
+impl Eye {
+    #[inline(always)]
+    fn sees<S: Simd>(&self, simd: S, points: Vectors<S>) -> Vectors<S> {
+        let offsets = points - Vectors::splat(simd, self.position);
+        let Mat3 { x_axis, y_axis, z_axis } = self.axes;
+        Vectors { x: offsets.along(x_axis), y: offsets.along(y_axis), z: offsets.along(z_axis) }
+    }
+}
+
+impl Rectangles {
+    #[inline(always)]
+    fn get(&self, lane: usize) -> Rectangle {
+        let [left, right, top, bottom] = &self.sides;
+        Rectangle {
+            columns: [left[lane] as usize, right[lane] as usize],
+            rows: [top[lane] as usize, bottom[lane] as usize],
+        }
+    }
 }
 
 impl Raster {
     pub fn new(view: Frustum) -> Self {
         let slope = |place: usize| view.slope_at(Vec2::splat(place as f32 + 0.5));
-        let four = |first: usize| f32x4::from_array(std::array::from_fn(|it| slope(first + it).x));
-        let across: Vec<_> = (0..view.columns).step_by(4).map(four).collect();
+        let stride = view.columns + LANES;
         Self {
             view,
-            view_from_world: Mat3::from_quat(view.pose.rotation.conjugate()),
+            stride,
+            across: (0..stride).map(|column| slope(column).x).collect(),
             up: (0..view.rows).map(|row| slope(row).y).collect(),
-            nearness: vec![f32x4::ZERO; across.len() * view.rows],
-            across,
-            waiting: Default::default(),
-            count: 0,
+            nearness: vec![0.0; stride * view.rows],
         }
     }
 
-    #[inline]
-    pub fn add(&mut self, corners: [Vec3; 3]) {
-        for (waiting, corner) in self.waiting.iter_mut().zip(corners) {
-            for axis in 0..3 {
-                waiting[axis][self.count & 3] = corner[axis];
+    pub fn draw(&mut self, placed: &Placed) {
+        dispatch!(placed.instructions, simd => self.draw_tree(simd, placed));
+    }
+
+    #[inline(always)]
+    fn draw_tree<S: Simd>(&mut self, simd: S, placed: &Placed) {
+        let pose = self.view.pose;
+        let rotation =
+            placed.pose.map_or(pose.rotation, |body| body.rotation.conjugate() * pose.rotation);
+        let eye =
+            Eye { position: placed.point_in_body(pose.position), axes: Mat3::from_quat(rotation) };
+        let mut pending = Vec::with_capacity(64);
+        self.open(simd, &eye, placed.mesh.tree.node(Child::ROOT), &mut pending);
+        while let Some(next) = pending.pop() {
+            if self.hides(simd, next) {
+                continue;
+            }
+            match next.child.leaf() {
+                Some(leaf) => self.draw_block(simd, &eye, &placed.mesh.blocks[leaf]),
+                None => self.open(simd, &eye, placed.mesh.tree.node(next.child), &mut pending),
             }
         }
-        self.count += 1;
-        if self.count == 4 {
-            self.draw_waiting();
+    }
+
+    /// Adds the node's boxes that are in view, with the nearest last.
+    #[inline(always)]
+    fn open<S: Simd>(&self, simd: S, eye: &Eye, node: &Node, pending: &mut Vec<Pending>) {
+        let least = Vectors::load(simd, &node.least);
+        let greatest = Vectors::load(simd, &node.greatest);
+        let position = Vectors::splat(simd, eye.position);
+        let outside =
+            (least - position).max(position - greatest).max(Vectors::splat(simd, Vec3::ZERO));
+        let in_range = outside.length().simd_le(self.view.range);
+
+        // A box round each, along the eye's axes and grown past rounding.
+        let half = splat(simd, 0.5);
+        let middle = eye.sees(simd, (least + greatest) * half);
+        let size = (greatest - least) * half;
+        let rounding = least.abs().max(greatest.abs()).max_element() * 1e-6 + 1e-4;
+        let width = size.along(eye.axes.x_axis.abs()) + rounding;
+        let height = size.along(eye.axes.y_axis.abs()) + rounding;
+        let length = size.along(eye.axes.z_axis.abs()) + rounding;
+        let far = length - middle.z;
+        let nearness = (-middle.z - length).max(1e-9).recip();
+        let least_nearness = far.max(1e-9).recip();
+        let left = middle.x - width;
+        let right = middle.x + width;
+        let low = middle.y - height;
+        let high = middle.y + height;
+        let rectangles = self.rectangles(
+            simd,
+            [
+                (left * nearness).min(left * least_nearness),
+                (right * nearness).max(right * least_nearness),
+                (low * nearness).min(low * least_nearness),
+                (high * nearness).max(high * least_nearness),
+            ],
+        );
+
+        let first = pending.len();
+        for lane in lanes_of(bits(in_range & far.simd_gt(0.0)) & rectangles.filled & node.used) {
+            let child = node.child(lane);
+            let fresh = Pending { child, pixels: rectangles.get(lane), nearness: nearness[lane] };
+            pending.push(fresh);
+            let mut at = pending.len() - 1;
+            while at > first && pending[at - 1].nearness > fresh.nearness {
+                pending[at] = pending[at - 1];
+                at -= 1;
+            }
+            pending[at] = fresh;
         }
     }
 
-    fn seen(&self, corner: usize) -> Vectors {
-        let (eye, turn) = (self.view.pose.position, &self.view_from_world);
-        let along = |axis: usize| f32x4::from_array(self.waiting[corner][axis]) - eye[axis];
-        let (x, y, z) = (along(0), along(1), along(2));
-        let row =
-            |axis: usize| x * turn.x_axis[axis] + y * turn.y_axis[axis] + z * turn.z_axis[axis];
-        Vectors { x: row(0), y: row(1), z: row(2) }
-    }
-
-    fn draw_waiting(&mut self) {
-        let (a, b, c) = (self.seen(0), self.seen(1), self.seen(2));
-        let used = (1 << std::mem::take(&mut self.count)) - 1;
-        let [left, right, top, bottom] = self.extents(a, b, c);
-        let normal = b.minus(a).cross(c.minus(a));
-        let volume = normal.x * a.x + normal.y * a.y + normal.z * a.z;
-        let shows = left.simd_lt(right) & top.simd_lt(bottom) & volume.simd_ne(f32x4::ZERO);
-        // Neighbours compute a shared edge's plane with opposite signs exactly, so no pixel is lost.
-        let side = f32x4::ONE.copysign(volume);
-        let edges = [b.cross(c).times(side), c.cross(a).times(side), a.cross(b).times(side)];
-        let plane = Vectors { x: normal.x / volume, y: normal.y / volume, z: normal.z / volume };
-
-        let width = self.across.len();
-        for lane in lanes(shows.to_bitmask() & used) {
-            let whole = |side: f32x4| side.as_array()[lane & 3] as i32 as usize;
-            let columns = whole(left) / 4..whole(right).div_ceil(4);
-            let (e, f, g, plane) =
-                (edges[0].lane(lane), edges[1].lane(lane), edges[2].lane(lane), plane.lane(lane));
-            for row in whole(top)..whole(bottom) {
-                let (up, pixels) = (self.up[row], &mut self.nearness[row * width..]);
-                for (pixels, &x) in
-                    pixels[columns.clone()].iter_mut().zip(&self.across[columns.clone()])
-                {
-                    let at = |plane: Vec3| x * plane.x + (plane.y * up - plane.z);
-                    let is_in = |edge: Vec3| at(edge).simd_ge(f32x4::ZERO);
-                    let is_nearer = is_in(e) & is_in(f) & is_in(g) & at(plane).simd_gt(*pixels);
-                    *pixels = is_nearer.select(at(plane), *pixels);
+    /// Whether something nearer than the box is in each of its pixels already.
+    #[inline(always)]
+    fn hides<S: Simd>(&self, simd: S, Pending { pixels, nearness, .. }: Pending) -> bool {
+        let [left, right] = pixels.columns;
+        for row in pixels.rows[0]..pixels.rows[1] {
+            for column in (left..right).step_by(LANES) {
+                let drawn =
+                    Floats::from_slice(simd, &self.nearness[row * self.stride + column..][..LANES]);
+                if bits(drawn.simd_le(nearness)) & first_lanes(right - column) != 0 {
+                    return false;
                 }
             }
         }
+        true
     }
 
-    /// The first column whose middle each could cover, the one after the last, and those of rows.
-    fn extents(&self, a: Vectors, b: Vectors, c: Vectors) -> [f32x4; 4] {
-        let range = |of: fn(&Vectors) -> f32x4| {
-            let (a, b, c) = (of(&a) / -a.z, of(&b) / -b.z, of(&c) / -c.z);
-            [a.fast_min(b).fast_min(c).to_array(), a.fast_max(b).fast_max(c).to_array()]
-        };
-        let ([mut left, mut right], [mut low, mut high]) = (range(|it| it.x), range(|it| it.y));
-        for lane in lanes(a.z.fast_max(b.z).fast_max(c.z).simd_gt(f32x4::splat(-NEAR)).to_bitmask())
-        {
-            let (least, greatest) = slopes_in_front([a.lane(lane), b.lane(lane), c.lane(lane)]);
-            (left[lane], right[lane], low[lane], high[lane]) =
-                (least.x, greatest.x, least.y, greatest.y);
+    #[inline(always)]
+    fn draw_block<S: Simd>(&mut self, simd: S, eye: &Eye, block: &Block) {
+        let a = eye.sees(simd, Vectors::load(simd, &block.corners[0]));
+        let b = eye.sees(simd, Vectors::load(simd, &block.corners[1]));
+        let c = eye.sees(simd, Vectors::load(simd, &block.corners[2]));
+        let rectangles = self.rectangles(simd, slopes_of(simd, [a, b, c], block.used));
+        let normal = (b - a).cross(c - a);
+        let volume = normal.dot(a);
+        let shown = rectangles.filled & block.used & bits(volume.simd_ne(0.0));
+        if shown == 0 {
+            return;
         }
-        let size = vec2(self.view.columns as f32, self.view.rows as f32);
-        let place = |slopes: [f32; 4], sign: f32, size: f32, rounding: f32| {
-            let place =
-                f32x4::from_array(slopes) * (sign / self.view.pixel) + (0.5 * size + rounding);
-            f32x4::from_i32x4(place.max(f32x4::ZERO).fast_min(f32x4::splat(size)).fast_trunc_int())
-        };
-        [
-            place(left, 1.0, size.x, 0.49),
-            place(right, 1.0, size.x, 0.51),
-            place(high, -1.0, size.y, 0.49),
-            place(low, -1.0, size.y, 0.51),
-        ]
+
+        // Neighbours compute a shared edge's plane with opposite signs exactly, so no pixel is lost.
+        let side = splat(simd, 1.0).copysign(volume);
+        let edges =
+            [(b.cross(c) * side).pack(), (c.cross(a) * side).pack(), (a.cross(b) * side).pack()];
+        let planes = (normal * volume.recip()).pack();
+        for lane in lanes_of(shown) {
+            let edges =
+                [get_lane(&edges[0], lane), get_lane(&edges[1], lane), get_lane(&edges[2], lane)];
+            self.fill(simd, rectangles.get(lane), edges, get_lane(&planes, lane));
+        }
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, simd: S, pixels: Rectangle, [e, f, g]: [Vec3; 3], plane: Vec3) {
+        for column in (pixels.columns[0]..pixels.columns[1]).step_by(LANES) {
+            let x = Floats::from_slice(simd, &self.across[column..][..LANES]);
+            let across = [x * e.x - e.z, x * f.x - f.z, x * g.x - g.z, x * plane.x - plane.z];
+            for row in pixels.rows[0]..pixels.rows[1] {
+                let up = splat(simd, self.up[row]);
+                let inside =
+                    (across[0] + up * e.y).min(across[1] + up * f.y).min(across[2] + up * g.y);
+                let nearness = across[3] + up * plane.y;
+                let stored = &mut self.nearness[row * self.stride + column..][..LANES];
+                let drawn = Floats::from_slice(simd, stored);
+                (inside.simd_ge(0.0) & nearness.simd_gt(drawn))
+                    .select(nearness, drawn)
+                    .store_slice(stored);
+            }
+        }
+    }
+
+    /// From the least and greatest slopes to the right, and the same upwards.
+    #[inline(always)]
+    fn rectangles<S: Simd>(&self, simd: S, [left, right, low, high]: [Floats<S>; 4]) -> Rectangles {
+        let scale = self.view.pixel.recip();
+        let columns = self.view.columns as f32;
+        let rows = self.view.rows as f32;
+        let left = whole_pixels(simd, left * scale + (0.5 * columns + 0.49), columns);
+        let right = whole_pixels(simd, right * scale + (0.5 * columns + 0.51), columns);
+        let top = whole_pixels(simd, high * -scale + (0.5 * rows + 0.49), rows);
+        let bottom = whole_pixels(simd, low * -scale + (0.5 * rows + 0.51), rows);
+        let filled = bits(left.simd_lt(right) & top.simd_lt(bottom));
+        Rectangles {
+            sides: [left.to_array(), right.to_array(), top.to_array(), bottom.to_array()],
+            filled,
+        }
     }
 
     /// Depth is measured along the view's axis, and distance along each pixel's own ray.
-    pub fn distances(mut self) -> Vec<f32> {
-        self.draw_waiting();
-        let mut distances = Vec::with_capacity(4 * self.nearness.len());
-        for (row, (pixels, up)) in self.nearness.chunks(self.across.len()).zip(&self.up).enumerate()
-        {
-            for (&pixels, &x) in pixels.iter().zip(&self.across) {
-                let far = (x * x + (1.0 + up * up)).sqrt() / pixels;
-                distances.extend(far.min(f32x4::splat(self.view.range)).to_array());
+    pub fn distances(self, instructions: Instructions) -> Vec<f32> {
+        let columns = self.view.columns;
+        let mut distances = vec![0.0; columns * self.view.rows + LANES];
+        dispatch!(instructions, simd => {
+            for (row, up) in self.up.iter().enumerate() {
+                for column in (0..columns).step_by(LANES) {
+                    let x = Floats::from_slice(simd, &self.across[column..][..LANES]);
+                    let nearness = Floats::from_slice(simd, &self.nearness[row * self.stride + column..][..LANES]);
+                    let distance = (x * x + (1.0 + up * up)).sqrt() / nearness;
+                    let distance = distance.simd_lt(self.view.range).select(distance, splat(simd, self.view.range));
+                    distance.store_slice(&mut distances[row * columns + column..][..LANES]);
+                }
             }
-            distances.truncate((row + 1) * self.view.columns);
-        }
+        });
+        distances.truncate(columns * self.view.rows);
         distances
     }
+}
+
+/// Rounded down, from 0 to `most`. What is not a number is 0.
+#[inline(always)]
+fn whole_pixels<S: Simd>(simd: S, place: Floats<S>, most: f32) -> fearless_simd::i32x8<S> {
+    place.simd_gt(0.0).select(place, splat(simd, 0.0)).min(most).to_int()
+}
+
+/// The least and greatest slopes of each triangle to the right, and the same upwards.
+#[inline(always)]
+fn slopes_of<S: Simd>(simd: S, [a, b, c]: [Vectors<S>; 3], used: u32) -> [Floats<S>; 4] {
+    let on_screen = [a * (-a.z).recip(), b * (-b.z).recip(), c * (-c.z).recip()];
+    let least = on_screen[0].min(on_screen[1]).min(on_screen[2]);
+    let greatest = on_screen[0].max(on_screen[1]).max(on_screen[2]);
+    let reaches_back = bits(a.z.max(b.z).max(c.z).simd_gt(-NEAR)) & used;
+    if reaches_back == 0 {
+        return [least.x, greatest.x, least.y, greatest.y];
+    }
+    let corners = [a.pack(), b.pack(), c.pack()];
+    let [mut left, mut low, _] = least.pack();
+    let [mut right, mut high, _] = greatest.pack();
+    for lane in lanes_of(reaches_back) {
+        let (least, greatest) = slopes_in_front(corners.each_ref().map(|it| get_lane(it, lane)));
+        left[lane] = least.x;
+        right[lane] = greatest.x;
+        low[lane] = least.y;
+        high[lane] = greatest.y;
+    }
+    [load(simd, &left), load(simd, &right), load(simd, &low), load(simd, &high)]
 }
 
 /// The least and the greatest slope of the part of a triangle that is in front of the eye.

@@ -42,6 +42,9 @@ impl FirstHit {
         origin: Vec3,
         surface: Surface,
     ) {
+        if self.hit.is_some_and(|best| best.distance < touch.distance as f32) {
+            return;
+        }
         let hit = Hit {
             distance: touch.distance as f32,
             point: (origin.as_dvec3() + touch.point).as_vec3(),
@@ -72,13 +75,15 @@ pub(super) fn ray(triangle: &LocalTriangle, direction: DVec3, reach: f64) -> Opt
     })
 }
 
-/// Sweeps the capsule from the origin to `axis`, which is a sphere if `axis` is zero.
+/// Sweeps the capsule from the origin to `axis`, which is a sphere if `axis` is zero. `starts_clear`
+/// spares a test, if it is known not to overlap the triangle at first.
 pub(super) fn capsule(
     triangle: &LocalTriangle,
     axis: DVec3,
     radius: f64,
     direction: DVec3,
     reach: f64,
+    starts_clear: bool,
 ) -> Option<Touch> {
     let (start, end) = (triangle.height(DVec3::ZERO), triangle.height(axis));
     let clearance = if start * end > 0.0 { start.abs().min(end.abs()) - radius } else { -radius };
@@ -87,7 +92,7 @@ pub(super) fn capsule(
         if clearance > closing * reach {
             return None;
         }
-    } else {
+    } else if !starts_clear {
         let approach = triangle.approach(axis);
         if approach.distance <= radius {
             // Distance between convex shapes is convex in time: not closing now means never.
@@ -97,9 +102,17 @@ pub(super) fn capsule(
     }
 
     let mut first = Earliest { touch: None, reach, radius, direction };
-    first.end_sphere(triangle, DVec3::ZERO);
-    if axis != DVec3::ZERO {
-        first.end_sphere(triangle, axis);
+    if axis == DVec3::ZERO {
+        first.end_sphere(triangle, DVec3::ZERO);
+        return first.touch;
+    }
+
+    // The end that is nearer to the plane goes first. If it meets the face, nothing can come sooner.
+    let [lead, trail] =
+        if end.abs() < start.abs() - 1e-6 { [axis, DVec3::ZERO] } else { [DVec3::ZERO, axis] };
+    let meets_face = first.end_sphere(triangle, lead);
+    if !(meets_face && clearance > 0.0 && (end - start).abs() > 1e-6) {
+        first.end_sphere(triangle, trail);
         for (from, to) in triangle.edges() {
             first.side_on_corner(axis, from);
             first.side_on_edge(axis, from, to);
@@ -126,22 +139,21 @@ impl Earliest {
         }
     }
 
-    fn end_sphere(&mut self, triangle: &LocalTriangle, center: DVec3) {
+    /// Returns whether it meets the face.
+    fn end_sphere(&mut self, triangle: &LocalTriangle, center: DVec3) -> bool {
         let height = triangle.height(center);
         if height.abs() > self.radius {
             let normal = triangle.normal * height.signum();
             let closing = -normal.dot(self.direction);
-            if closing <= 0.0 {
-                return;
-            }
             let distance = (height.abs() - self.radius) / closing;
+            if closing <= 0.0 || distance > self.reach {
+                return false;
+            }
             let point = center + self.direction * distance - normal * self.radius;
             if triangle.covers(point) {
-                if distance <= self.reach {
-                    self.touch = Some(Touch { distance, point, normal });
-                    self.reach = distance;
-                }
-                return;
+                self.touch = Some(Touch { distance, point, normal });
+                self.reach = distance;
+                return true;
             }
         }
         for (from, to) in triangle.edges() {
@@ -153,6 +165,7 @@ impl Earliest {
                 self.offer(distance, from, center);
             }
         }
+        false
     }
 
     /// Seen from the capsule, the corner is a ray that travels backwards into its side.
@@ -171,37 +184,54 @@ impl Earliest {
         if common_squared <= 1e-18 * axis.length_squared() * edge.length_squared() {
             return; // Parallel: an end sphere or a corner touches at the same moment.
         }
-        let towards_edge = common * (from.dot(common).signum() / common_squared.sqrt());
-        let (apart, closing) = (from.dot(towards_edge), self.direction.dot(towards_edge));
-        if apart <= self.radius || closing <= 0.0 {
+        // These three are scaled by the length of `common`.
+        let apart = from.dot(common).abs();
+        let closing = self.direction.dot(common) * from.dot(common).signum();
+        let clearance = apart - self.radius * common_squared.sqrt();
+        if (clearance <= 0.0) | (closing <= 0.0) | (clearance > 1.000_001 * closing * self.reach) {
             return;
         }
-        let distance = (apart - self.radius) / closing;
+        let distance = clearance / closing;
         let offset = from - self.direction * distance;
         let along_axis = offset.cross(edge).dot(common) / common_squared;
         let along_edge = offset.cross(axis).dot(common) / common_squared;
-        if (0.0..=1.0).contains(&along_axis) && (0.0..=1.0).contains(&along_edge) {
+        if (0.0..=1.0).contains(&along_axis) & (0.0..=1.0).contains(&along_edge) {
             self.offer(distance, from + edge * along_edge, axis * along_axis);
         }
     }
 }
 
 /// When a point at `start`, outside a ball round the origin, enters it.
+#[inline]
 fn enter_ball(start: DVec3, velocity: DVec3, radius: f64) -> Option<f64> {
     let outside = start.length_squared() - radius * radius;
-    let closing = -start.dot(velocity);
-    let discriminant = closing * closing - velocity.length_squared() * outside;
-    // This form of the smaller root does not cancel, and holds as the velocity goes to zero.
-    (outside >= 0.0 && closing > 0.0 && discriminant >= 0.0)
-        .then(|| outside / (closing + discriminant.sqrt()))
+    first_root(velocity.length_squared(), -start.dot(velocity), outside)
 }
 
 /// When a point enters the side of the cylinder from the origin to `axis`, and how far along it.
 #[inline]
 fn enter_cylinder(start: DVec3, velocity: DVec3, axis: DVec3, radius: f64) -> Option<(f64, f64)> {
-    let per_length = axis * axis.length_squared().recip();
-    let (start_along, rate_along) = (start.dot(per_length), velocity.dot(per_length));
-    let time = enter_ball(start - axis * start_along, velocity - axis * rate_along, radius)?;
-    let along = start_along + rate_along * time;
-    (0.0..=1.0).contains(&along).then_some((time, along))
+    // A cross product with the axis drops what lies along it, and scales the rest by its length.
+    let length_squared = axis.length_squared();
+    let offset = start.cross(axis);
+    let drift = velocity.cross(axis);
+    let outside = offset.length_squared() - radius * radius * length_squared;
+    let time = first_root(drift.length_squared(), -offset.dot(drift), outside)?;
+    let along = (start + velocity * time).dot(axis);
+    if along < 0.0 || along > length_squared {
+        return None;
+    }
+    Some((time, along / length_squared))
+}
+
+/// The first time from now at which `outside - 2 closing t + speed_squared t²` is zero.
+#[inline]
+fn first_root(speed_squared: f64, closing: f64, outside: f64) -> Option<f64> {
+    let discriminant = closing * closing - speed_squared * outside;
+    // One branch and not three, since which test fails cannot be predicted.
+    if (outside >= 0.0) & (closing > 0.0) & (discriminant >= 0.0) {
+        // This form of the smaller root does not cancel, and holds as the speed goes to zero.
+        return Some(outside / (closing + discriminant.sqrt()));
+    }
+    None
 }

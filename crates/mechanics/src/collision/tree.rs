@@ -1,216 +1,236 @@
-//! A bounding volume hierarchy with four boxes to a node, which are tested at once.
+//! A bounding volume hierarchy with eight boxes to a node and eight items to a leaf.
 
-use std::cell::Cell;
-use std::ops::ControlFlow::{self, Continue};
+use std::ops::Range;
 
 use glam::Vec3;
 use smallvec::SmallVec;
-use wide::f32x4;
 
-use super::split::{Bounds, Leaf, split};
+use super::split::{Bounds, Item, split};
+use crate::lanes::*;
 
-/// Marks a child that is a triangle, and not a node.
-const LEAF: u32 = 1 << 31;
-/// The least corner of an unused box, whose greatest is the negative of it.
-const NOWHERE: f32 = 1e30;
-/// Deeper than this, groups are simply halved, so that no level can make a query recurse far.
-const DEEPEST_SPLIT: usize = 32;
+/// Deeper than this, groups are cut into equal parts, so that no level can make a build recurse far.
+const DEEPEST_SPLIT: usize = 12;
+/// Equal parts need at most ten more levels. A walk leaves up to seven children behind on each.
+const MOST_PENDING: usize = (DEEPEST_SPLIT + 11) * (LANES - 1) + 2 * LANES;
 
-/// Four boxes, each in one lane. An unused one is inside out, so it holds no point.
-#[derive(Clone, Debug)]
-pub(crate) struct Boxes {
-    /// The least corner and the greatest, each by axis.
-    pub corners: [[f32x4; 3]; 2],
-}
+/// A group is *dense* if it has at least so many items, ...
+const DENSE_COUNT: usize = 256;
+/// ... at least so many to each square metre of three sides of its box, ...
+const DENSE_PER_AREA: f32 = 100.0;
+/// ... and no side longer than this, in metres.
+const DENSE_SIDE: f32 = 4.0;
 
-#[derive(Clone, Debug)]
-struct Node {
-    boxes: Boxes,
-    children: [u32; 4],
-}
+/// A node or a leaf.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Child(u32);
 
-#[derive(Clone, Debug)]
-pub(crate) struct Tree(Vec<Node>);
+impl Child {
+    pub const ROOT: Self = Self(0);
+    const LEAF: u32 = 1 << 31;
 
-impl Boxes {
-    /// The square of the distance from each to the box with these corners.
-    #[inline]
-    pub fn gaps_squared(&self, least: Vec3, greatest: Vec3) -> f32x4 {
-        let gap = |axis: usize| {
-            let (below, above) =
-                (self.corners[0][axis] - greatest[axis], least[axis] - self.corners[1][axis]);
-            let gap = below.fast_max(above).fast_max(f32x4::ZERO);
-            gap * gap
-        };
-        gap(0) + gap(1) + gap(2)
-    }
-
-    /// Sets the lane of each that is within `range` of that box, and never of an unused one.
-    #[inline]
-    pub fn within(&self, least: Vec3, greatest: Vec3, range: f32) -> f32x4 {
-        self.gaps_squared(least, greatest).simd_le(f32x4::splat((range * range).min(f32::MAX)))
+    /// Its index, if it is a leaf.
+    #[inline(always)]
+    pub fn leaf(self) -> Option<usize> {
+        if self.0 & Self::LEAF == 0 { None } else { Some((self.0 & !Self::LEAF) as usize) }
     }
 }
 
-/// The index of each bit that is set.
-pub(super) fn lanes(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
+#[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct Node {
+    pub least: Packed,
+    pub greatest: Packed,
+    children: [u32; LANES],
+    /// A bit for each lane that has a child.
+    pub used: u32,
+    /// The longest side of the box round it all.
+    pub size: f32,
+    /// All that are under it.
+    pub leaves: Range<u32>,
+    /// Whether it is dense, and no node above it is.
+    pub is_prop: bool,
 }
 
-/// The leaves under one child of a node, and the box round them.
-type Group<'a> = (Bounds, &'a mut [Leaf]);
+impl Node {
+    #[inline(always)]
+    pub fn child(&self, lane: usize) -> Child {
+        Child(self.children[lane % LANES])
+    }
+}
 
-/// Up to four groups. The one with the largest box is split each time, since most queries enter it.
-fn groups_of(leaves: &mut [Leaf], depth: usize) -> SmallVec<[Group<'_>; 4]> {
-    if leaves.len() <= 4 {
-        return leaves.chunks_mut(1).map(|one| (one[0].bounds, one)).collect();
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tree {
+    nodes: Vec<Node>,
+    /// The items of each leaf.
+    pub(super) leaves: Vec<SmallVec<[u32; LANES]>>,
+}
+
+/// The items under one child of a node, and the box round them.
+struct Group<'a> {
+    bounds: Bounds,
+    items: &'a mut [Item],
+}
+
+impl<'a> Group<'a> {
+    fn of(items: &'a mut [Item]) -> Self {
+        Self { bounds: Bounds::of(items), items }
     }
-    if depth > DEEPEST_SPLIT {
-        let quarter = leaves.len().div_ceil(4);
-        return leaves.chunks_mut(quarter).map(|part| (Bounds::of(part), part)).collect();
+
+    fn is_dense(&self) -> bool {
+        let count = self.items.len();
+        count >= DENSE_COUNT
+            && count as f32 >= DENSE_PER_AREA * self.bounds.half_area()
+            && self.bounds.longest_side() <= DENSE_SIDE
     }
-    let mut groups = SmallVec::<[Group; 4]>::new();
-    groups.push((Bounds::of(leaves), leaves));
-    while groups.len() < 4 {
-        let divisible = (0..groups.len()).filter(|&at| groups[at].1.len() > 1);
-        let area = |at: &usize| groups[*at].0.half_area();
-        let Some(largest) = divisible.max_by(|a, b| area(a).total_cmp(&area(b))) else { break };
-        let (_, whole) = groups.swap_remove(largest);
-        let middle = split(whole);
-        let (first, second) = whole.split_at_mut(middle);
-        groups.push((Bounds::of(first), first));
-        groups.push((Bounds::of(second), second));
+
+    /// Up to eight groups. The one with the largest box is split each time, since most queries enter it.
+    fn divide(self, depth: usize, is_in_prop: bool) -> SmallVec<[Self; LANES]> {
+        if depth > DEEPEST_SPLIT {
+            let share = self.items.len().div_ceil(LANES);
+            return self.items.chunks_mut(share).map(Self::of).collect();
+        }
+        let mut groups = SmallVec::<[Self; LANES]>::new();
+        if !self.items.is_empty() {
+            groups.push(self);
+        }
+        while groups.len() < LANES {
+            // A prop gets a node of its own, so that it can be simplified as a whole.
+            let can_split = |at: &usize| {
+                groups[*at].items.len() > LANES && (is_in_prop || !groups[*at].is_dense())
+            };
+            let area = |at: &usize| groups[*at].bounds.half_area();
+            let largest =
+                (0..groups.len()).filter(can_split).max_by(|a, b| area(a).total_cmp(&area(b)));
+            let Some(largest) = largest else { break };
+            let whole = groups.swap_remove(largest).items;
+            let middle = split(whole);
+            let (first, second) = whole.split_at_mut(middle);
+            groups.push(Self::of(first));
+            groups.push(Self::of(second));
+        }
+        groups
     }
-    groups
 }
 
 impl Tree {
     /// Each box is its least corner and its greatest.
-    pub fn new(boxes: &[[Vec3; 2]]) -> Self {
-        let mut leaves = Vec::with_capacity(boxes.len());
-        for (&[least, greatest], index) in boxes.iter().zip(0..) {
-            let bounds = Bounds { least: least.into(), greatest: greatest.into() };
-            leaves.push(Leaf { bounds, index });
-        }
-        let mut tree = Self(Vec::new());
-        tree.add_node(&mut leaves, 0);
+    pub fn new(boxes: impl Iterator<Item = [Vec3; 2]>) -> Self {
+        let mut items: Vec<_> =
+            boxes.zip(0..).map(|(corners, index)| Item::new(corners, index)).collect();
+        let mut tree = Self::default();
+        tree.add_node(Group::of(&mut items), 0, false);
         tree
     }
 
-    /// Adds a node over these leaves, and all the nodes under it. Returns its index.
-    fn add_node(&mut self, leaves: &mut [Leaf], depth: usize) -> u32 {
-        let groups = groups_of(leaves, depth);
-        let mut least = [[NOWHERE; 4]; 3];
-        let mut greatest = [[-NOWHERE; 4]; 3];
-        for (lane, (bounds, _)) in groups.iter().enumerate() {
-            for axis in 0..3 {
-                least[axis][lane] = bounds.least[axis];
-                greatest[axis][lane] = bounds.greatest[axis];
+    fn add_node(&mut self, whole: Group, depth: usize, is_in_prop: bool) -> Child {
+        let index = self.nodes.len();
+        let first_leaf = self.leaves.len() as u32;
+        let is_prop = !is_in_prop && whole.is_dense();
+        let mut node = Node { size: whole.bounds.longest_side(), is_prop, ..Node::default() };
+        self.nodes.push(Node::default());
+
+        for (lane, group) in whole.divide(depth, is_in_prop || is_prop).into_iter().enumerate() {
+            set_lane(&mut node.least, lane, group.bounds.least());
+            set_lane(&mut node.greatest, lane, group.bounds.greatest());
+            node.used |= 1 << lane;
+            if group.items.len() > LANES {
+                node.children[lane] = self.add_node(group, depth + 1, is_in_prop || is_prop).0;
+            } else {
+                node.children[lane] = Child::LEAF | self.leaves.len() as u32;
+                self.leaves.push(group.items.iter().map(|item| item.index).collect());
             }
         }
-        let corners = [least.map(f32x4::from_array), greatest.map(f32x4::from_array)];
-        let index = self.0.len();
-        self.0.push(Node { boxes: Boxes { corners }, children: [0; 4] });
-
-        for (lane, (_, group)) in groups.into_iter().enumerate() {
-            self.0[index].children[lane] = match group {
-                [only] => LEAF | only.index,
-                several => self.add_node(several, depth + 1),
-            };
-        }
-        index as u32
+        node.leaves = first_leaf..self.leaves.len() as u32;
+        self.nodes[index] = node;
+        Child(index as u32)
     }
 
-    /// Visits each leaf whose box has its lane set by `wanted`, which must refuse an unused one.
-    pub fn visit(&self, wanted: impl Fn(&Boxes) -> f32x4, mut visitor: impl FnMut(u32)) {
-        _ = self.try_visit(wanted, |leaf| {
-            visitor(leaf);
-            Continue(())
-        });
+    #[inline(always)]
+    pub(super) fn node(&self, child: Child) -> &Node {
+        &self.nodes[child.0 as usize]
     }
 
-    /// The same, until the visitor breaks off.
-    pub fn try_visit(
-        &self,
-        wanted: impl Fn(&Boxes) -> f32x4,
-        mut visitor: impl FnMut(u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.visit_under(0, &wanted, &mut visitor)
-    }
-
-    fn visit_under(
-        &self,
-        mut index: u32,
-        wanted: &impl Fn(&Boxes) -> f32x4,
-        visitor: &mut impl FnMut(u32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        while index & LEAF == 0 {
-            let node = &self.0[index as usize];
-            let mut children = lanes(wanted(&node.boxes).to_bitmask());
-
-            // One child needs no call of its own, and most often it is the only one.
-            let Some(first) = children.next() else { return Continue(()) };
-            for lane in children {
-                self.visit_under(node.children[lane & 3], wanted, visitor)?;
-            }
-            index = node.children[first & 3];
-        }
-        visitor(index & !LEAF)
-    }
-
-    /// Visits each leaf whose box has a `rank` no higher than `limit`, which may fall meanwhile.
-    /// Low ranks go first, so that it falls early.
-    pub fn visit_in_order(
-        &self,
-        rank: impl Fn(&Boxes) -> f32x4,
-        limit: &Cell<f32>,
-        mut visitor: impl FnMut(u32),
-    ) {
-        self.visit_in_order_under(0, &rank, limit, &mut visitor);
-    }
-
-    fn visit_in_order_under(
-        &self,
-        mut index: u32,
-        rank: &impl Fn(&Boxes) -> f32x4,
-        limit: &Cell<f32>,
-        visitor: &mut impl FnMut(u32),
-    ) {
-        while index & LEAF == 0 {
-            let node = &self.0[index as usize];
-            let ranks = rank(&node.boxes);
-            // An unused box has an infinite rank, which not even an infinite limit may let in.
-            let within = || ranks.simd_le(f32x4::splat(limit.get().min(f32::MAX))).to_bitmask();
-            let mut left = within();
-
-            // The last child that is left needs no call of its own, and most often it is the only one.
-            while left & left.wrapping_sub(1) != 0 {
-                let lane = lowest(ranks, left);
-                self.visit_in_order_under(node.children[lane & 3], rank, limit, visitor);
-                left &= within() & !(1 << lane);
-            }
-            if left == 0 {
-                return;
-            }
-            index = node.children[left.trailing_zeros() as usize & 3];
-        }
-        visitor(index & !LEAF);
+    pub(super) fn props(&self) -> impl Iterator<Item = Child> {
+        (0..self.nodes.len() as u32).map(Child).filter(|&child| self.node(child).is_prop)
     }
 }
 
-/// The lane with the lowest rank, of those whose bits are set in `mask`.
-#[inline]
-fn lowest(ranks: f32x4, mask: u32) -> usize {
-    let ranks = ranks.as_array();
-    let mut lowest = mask.trailing_zeros() as usize;
-    for lane in lanes(mask & (mask - 1)) {
-        if ranks[lane & 3] < ranks[lowest & 3] {
-            lowest = lane;
+/// A way through the leaves of a tree that a query may reach.
+pub(super) struct Walk<'a> {
+    tree: &'a Tree,
+    /// A stack of what is still to be entered, and the rank of each.
+    children: [u32; MOST_PENDING],
+    ranks: [f32; MOST_PENDING],
+    count: usize,
+}
+
+impl<'a> Walk<'a> {
+    #[inline(always)]
+    pub fn new(tree: &'a Tree) -> Self {
+        Self { tree, children: [Child::ROOT.0; MOST_PENDING], ranks: [0.0; MOST_PENDING], count: 1 }
+    }
+
+    /// Pushes the children whose bits are set, with no branch for each.
+    #[inline(always)]
+    fn push<S: Simd>(&mut self, simd: S, node: &Node, lanes: u32) {
+        let children = fearless_simd::u32x8::load_array_ref(simd, &node.children);
+        let chosen = children.compress(Mask::from_bitmask(simd, lanes.into()));
+        chosen.store_slice(&mut self.children[self.count..][..LANES]);
+        self.count += lanes.count_ones() as usize;
+    }
+
+    /// The next leaf whose box, like all those above it, has its bit set by `wanted`.
+    #[inline(always)]
+    pub fn next<S: Simd>(
+        &mut self,
+        simd: S,
+        mut wanted: impl FnMut(Child, &Node) -> u32,
+    ) -> Option<usize> {
+        loop {
+            self.count = self.count.checked_sub(1)?;
+            let child = Child(self.children[self.count]);
+            if let Some(leaf) = child.leaf() {
+                return Some(leaf);
+            }
+            let node = self.tree.node(child);
+            self.push(simd, node, wanted(child, node) & node.used);
         }
     }
-    lowest
+
+    /// The next leaf whose box has a `rank` no higher than `limit`, and that rank. Low ranks tend to
+    /// come first, so that the caller can lower the limit early.
+    #[inline(always)]
+    pub fn next_by_rank<S: Simd>(
+        &mut self,
+        simd: S,
+        limit: f32,
+        rank: impl Fn(&Node) -> Floats<S>,
+    ) -> Option<(usize, f32)> {
+        loop {
+            self.count = self.count.checked_sub(1)?;
+            let mut child = Child(self.children[self.count]);
+            let mut own_rank = self.ranks[self.count];
+
+            // Go down by the nearest child each time. Sorting the others costs more than it saves.
+            while own_rank <= limit {
+                if let Some(leaf) = child.leaf() {
+                    return Some((leaf, own_rank));
+                }
+                let node = self.tree.node(child);
+                let ranks = rank(node);
+                let within = bits(ranks.simd_le(limit)) & node.used;
+                if within == 0 {
+                    break;
+                }
+                let lane = lowest(simd, ranks, within);
+                let others = within & !(1 << lane);
+                ranks
+                    .compress(Mask::from_bitmask(simd, others.into()))
+                    .store_slice(&mut self.ranks[self.count..][..LANES]);
+                self.push(simd, node, others);
+                child = node.child(lane);
+                own_rank = ranks[lane];
+            }
+        }
+    }
 }

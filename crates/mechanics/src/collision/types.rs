@@ -1,4 +1,4 @@
-use glam::{Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// All points within `radius` of the segment from `a` to `b`.
@@ -27,6 +27,10 @@ impl Capsule {
     pub(crate) fn nearest_on_axis(self, point: Vec3) -> Vec3 {
         let [a, b] = [self.a, self.b].map(|end| (end - point).as_dvec3());
         point + super::nearest_on_segment(a, b).as_vec3()
+    }
+
+    pub(super) fn axis(self) -> DVec3 {
+        self.b.as_dvec3() - self.a.as_dvec3()
     }
 
     pub(crate) fn grown(self, margin: f32) -> Self {

@@ -189,7 +189,7 @@ impl<W: Collision> CloseQuarters<'_, W> {
         let mut aside = (apart + own_side * 0.1 * spacing).normalize_or(own_side);
         let lacking = spacing - apart.length();
         let mut sidestep = braking::speed_to_rest(body, 0.5 * lacking, dt);
-        let walls = world.overlap(self.padded(), 0.1 * margin, Filter::All);
+        let walls = world.distinct_contacts(self.padded(), 0.1 * margin, Filter::All);
         aside = clip_velocity(aside, walls.iter().map(|wall| wall.normal));
         if let Some(way) = aside.try_normalize() {
             let inner = Capsule::sphere(self.me.position, self.me.radius + 0.5 * margin);

@@ -3,24 +3,25 @@
 use glam::Vec3;
 
 use super::Ball;
-use crate::collision::Tree;
+use crate::collision::Points;
 
 /// Balls that can be looked up by place.
 #[derive(Clone, Debug)]
 pub struct Crowd {
     balls: Vec<Ball>,
-    tree: Tree,
+    points: Points,
     top_speed: f32,
+    largest: f32,
 }
 
 impl Crowd {
     /// Indexes them as they are now.
     pub fn new(balls: impl IntoIterator<Item = Ball>) -> Self {
         let balls: Vec<_> = balls.into_iter().collect();
-        let bounds = |ball: &Ball| [ball.position - ball.radius, ball.position + ball.radius];
-        let tree = Tree::new(&balls.iter().map(bounds).collect::<Vec<_>>());
+        let points = Points::new(&balls.iter().map(|ball| ball.position).collect::<Vec<_>>());
         let top_speed = balls.iter().map(|ball| ball.velocity.length()).fold(0.0, f32::max);
-        Self { balls, tree, top_speed }
+        let largest = balls.iter().map(|ball| ball.radius).fold(0.0, f32::max);
+        Self { balls, points, top_speed, largest }
     }
 
     /// All of them, in the order given.
@@ -32,10 +33,7 @@ impl Crowd {
     /// some that come a little less near.
     pub fn near(&self, point: Vec3, range: f32, seconds: f32) -> Vec<usize> {
         // The margin covers rounding.
-        let (reach, mut found) = (1.001 * (range + seconds * self.top_speed) + 0.02, Vec::new());
-        self.tree
-            .visit(|boxes| boxes.within(point, point, reach), |index| found.push(index as usize));
-        found.sort_unstable();
-        found
+        let reach = 1.001 * (range + self.largest + seconds * self.top_speed) + 0.02;
+        self.points.within(point, reach)
     }
 }

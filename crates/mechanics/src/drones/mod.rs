@@ -225,15 +225,23 @@ impl Drone {
             let range = reach + other.radius + 0.5 * seconds * other.velocity.length();
             halfway.distance_squared(self.position) < range * range
         };
-        let drones = around.drones.into_iter().flat_map(|crowd| {
-            let others =
-                crowd.near(self.position, reach, seconds).into_iter().filter(|&it| it != me);
-            others.map(|index| (Source::Drone(index), crowd.balls()[index]))
-        });
-        drones
-            .chain(around.ship.map(|ship| (Source::Ship, ship)))
-            .filter(|it| is_near(&it.1))
-            .collect()
+        let mut near = Vec::new();
+        if let Some(crowd) = around.drones {
+            let indices = crowd.near(self.position, reach, seconds);
+            near.reserve(indices.len() + 1);
+            for index in indices {
+                let other = crowd.balls()[index];
+                if index != me && is_near(&other) {
+                    near.push((Source::Drone(index), other));
+                }
+            }
+        }
+        if let Some(ship) = around.ship
+            && is_near(&ship)
+        {
+            near.push((Source::Ship, ship));
+        }
+        near
     }
 
     fn watch_progress(&mut self, stuck: &Stuck, goal: Option<Goal>, velocity: Vec3, dt: f32) {

@@ -19,12 +19,18 @@ pub(super) fn safe_velocity(
 ) -> (Vec3, Option<Source>) {
     let (buffer, mut velocity, mut cause) = (params.steering.margin / 3.0, me.velocity, None);
     // Each of two drones may close half of their gap, so together they cannot close it all.
-    let limits = near.iter().map(|&(source, other)| {
+    // One that is further off than twice the move is no limit.
+    let limit = |&(source, other): &(Source, Ball), speed: f32| {
         let offset = other.position - me.position;
+        let out_of_reach = me.radius + other.radius + buffer + 2.02 * speed * dt + 1e-3;
+        if offset.length_squared() > out_of_reach * out_of_reach {
+            return None;
+        }
         let gap = offset.length() - me.radius - other.radius - buffer;
-        (source, offset.normalize_or_zero(), (0.5 * gap / dt).max(0.0))
-    });
-    for (source, towards, most) in limits.clone() {
+        Some((source, offset.normalize_or_zero(), (0.5 * gap / dt).max(0.0)))
+    };
+    let speed = velocity.length();
+    for (source, towards, most) in near.iter().filter_map(|other| limit(other, speed)) {
         let excess = velocity.dot(towards) - most;
         if excess > 0.0 {
             (velocity, cause) = (velocity - towards * excess * (1.0 + PARTING), Some(source));
@@ -45,7 +51,8 @@ pub(super) fn safe_velocity(
             (if sweeps_left > 0 { free + along } else { free }, Some(Source::Level));
     }
     // Turning away from one thing can turn it towards another. Slowing down never does.
-    for (source, towards, most) in limits {
+    let speed = velocity.length();
+    for (source, towards, most) in near.iter().filter_map(|other| limit(other, speed)) {
         if velocity.dot(towards) > most + 1e-5 {
             (velocity, cause) = (velocity * (most / velocity.dot(towards)), Some(source));
         }

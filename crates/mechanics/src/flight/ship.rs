@@ -207,7 +207,11 @@ impl Ship {
         // At speed the grip is many times the engine, and would wedge the hull through the shell.
         let deep =
             Capsule::sphere(self.position, params.hull.radius.lerp(params.outer_radius(), 0.7));
-        if world.overlap(deep, 0.0, Filter::All).iter().all(|wall| grip.dot(wall.normal) >= 0.0) {
+        if world
+            .distinct_contacts(deep, 0.0, Filter::All)
+            .iter()
+            .all(|wall| grip.dot(wall.normal) >= 0.0)
+        {
             self.velocity += grip;
         }
         if controls.throttle > 0.0 {

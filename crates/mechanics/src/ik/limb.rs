@@ -1,6 +1,7 @@
 //! A chain while it is being solved: rigid bones, with the helper bones folded into them.
 
 use glam::{Quat, Vec3};
+use smallvec::SmallVec;
 
 use super::limit::{nearest_angle, swing_and_twist};
 use super::{Chain, Limit};
@@ -55,15 +56,26 @@ pub(super) struct Limb {
 
 impl Limb {
     pub fn new(chain: &Chain, skeleton: &Skeleton, pose: &[Transform], actor: Transform) -> Self {
-        let world = skeleton.world(pose, actor);
+        // Only the joints from the root down to the tip matter.
+        let tip = chain.links[chain.links.len() - 1].0;
+        let lineage: SmallVec<[usize; 16]> = skeleton.lineage(tip).collect();
         let mut bones: Vec<Bone> = Vec::with_capacity(chain.links.len());
-        for (&(index, limit), &rest_axis) in chain.links.iter().zip(&chain.rest_axes) {
+        let mut world = actor;
+        for &index in lineage.iter().rev() {
+            let parent = world;
+            world = parent * pose[index];
+            let (link, limit) = chain.links[bones.len()];
+            if index != link {
+                continue;
+            }
+            let rest_axis = chain.rest_axes[bones.len()];
             let joint = &skeleton.joints()[index];
-            let parent = joint.parent.map_or(actor, |parent| world[parent]);
-            let (pivot, frame) = (world[index].position, parent.rotation * joint.rest.rotation);
+            let pivot = world.position;
+            let frame = parent.rotation * joint.rest.rotation;
             if let Some(before) = bones.last_mut() {
                 let back = (before.frame * before.turn).conjugate();
-                (before.reach, before.onward) = (back * (pivot - before.pivot), back * frame);
+                before.reach = back * (pivot - before.pivot);
+                before.onward = back * frame;
             }
             let turn = joint.rest.rotation.conjugate() * pose[index].rotation;
             let (reach, onward) = (Vec3::ZERO, Quat::IDENTITY);

@@ -25,12 +25,23 @@ impl Swept {
     pub fn reference<W: Collision + ?Sized>(&self, world: &W) -> Reference {
         let poses = (self.angle * self.wanted.arm() / SPACING).ceil().clamp(1.0, MAX_POSES);
         let mut reference = Reference { poses: poses as u32, first_overlap: None, deepest: None };
+
+        // Poses that are nearer to a clear one than it is to the level are clear too.
+        let spacing = self.angle * self.wanted.arm() / poses;
+        let mut known_clear = 0;
         for pose in 1..=reference.poses {
+            if pose <= known_clear {
+                continue;
+            }
             let angle = self.angle * pose as f32 / poses;
+            let margin = spacing * (reference.poses - pose) as f32;
+            let contacts =
+                world.distinct_contacts(self.wanted.capsule_at(angle), margin, Filter::All);
+            let Some(&contact) = contacts.first() else { break };
+            known_clear = pose.saturating_add((contact.gap / spacing) as u32);
+
             // Resting exactly on a surface is not being in it.
-            if let Some(&contact) =
-                world.overlap(self.wanted.capsule_at(angle), -1e-4, Filter::All).first()
-            {
+            if contact.gap <= -1e-4 {
                 reference.first_overlap.get_or_insert(angle);
                 reference.deepest = reference
                     .deepest

@@ -63,11 +63,14 @@ impl Track {
         property: Property,
         interpolation: Interpolation,
         times: Arc<[f32]>,
-        values: Vec<Vec4>,
+        mut values: Vec<Vec4>,
     ) -> Option<Self> {
         let per_key = if interpolation == Interpolation::Cubic { 3 } else { 1 };
         let is_whole = !times.is_empty() && values.len() == per_key * times.len();
         let is_finite = times.iter().all(|t| t.is_finite()) && values.iter().all(|v| v.is_finite());
+        if interpolation == Interpolation::Linear && property == Property::Rotation {
+            values.iter_mut().for_each(|value| *value = unit(*value).into());
+        }
         (is_whole && is_finite && times.is_sorted()).then_some(Self {
             joint,
             property,
@@ -86,7 +89,8 @@ impl Track {
         match (self.interpolation, self.property) {
             (Interpolation::Step, _) => values[before],
             (Interpolation::Linear, Property::Rotation) => {
-                turn_towards(unit(values[before]), unit(values[after]), t).into()
+                turn_towards(Quat::from_vec4(values[before]), Quat::from_vec4(values[after]), t)
+                    .into()
             }
             (Interpolation::Linear, _) => values[before] + (values[after] - values[before]) * t,
             (Interpolation::Cubic, _) => {
@@ -117,6 +121,10 @@ impl Clip {
             let value = track.at(self.start + time);
             match track.property {
                 Property::Position => joint.position = value.truncate(),
+                // The arc between two unit keys is of unit length already.
+                Property::Rotation if track.interpolation == Interpolation::Linear => {
+                    joint.rotation = Quat::from_vec4(value)
+                }
                 Property::Rotation => joint.rotation = unit(value),
                 Property::Scale => joint.scale = value.truncate(),
             }

@@ -53,6 +53,7 @@ impl Skeleton {
     }
 
     /// Where each joint of `pose` is in the world, for a character placed at `actor`.
+    #[inline]
     pub fn world(&self, pose: &[Transform], actor: Transform) -> Vec<Transform> {
         let mut world: Vec<Transform> = Vec::with_capacity(pose.len());
         for (joint, local) in self.joints.iter().zip(pose) {

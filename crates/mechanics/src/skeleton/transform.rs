@@ -25,6 +25,7 @@ impl Transform {
     }
 
     /// Where it takes a point.
+    #[inline]
     pub fn point(self, point: Vec3) -> Vec3 {
         self.position + self.rotation * (self.scale * point)
     }
@@ -56,6 +57,7 @@ impl Default for Transform {
 impl Mul for Transform {
     type Output = Self;
 
+    #[inline]
     fn mul(self, child: Self) -> Self {
         Self {
             position: self.point(child.position),

@@ -20,6 +20,7 @@ use crate::collision::{Capsule, Collision, Contact, Filter, Hit};
 use crate::math::project_on_plane;
 pub use planes::clip_velocity;
 pub(crate) use planes::support_normal;
+pub(crate) use push_out::RecentContacts;
 pub(crate) use ride::Carried;
 pub use ride::Ride;
 
@@ -130,6 +131,7 @@ pub struct Mover<'a, W: ?Sized> {
     params: &'a Params,
     filter: Filter<'a>,
     slope_limit: Option<SlopeLimit>,
+    recent: Option<&'a RecentContacts>,
 }
 
 /// Which slopes a move may climb.
@@ -145,13 +147,18 @@ struct SlopeLimit {
 impl<'a, W: Collision + ?Sized> Mover<'a, W> {
     /// A mover that sees every body and slides up any slope.
     pub fn new(world: &'a W, params: &'a Params) -> Self {
-        Self { world, params, filter: Filter::All, slope_limit: None }
+        Self { world, params, filter: Filter::All, slope_limit: None, recent: None }
     }
 
     /// Limits which bodies it sees.
     #[must_use]
     pub fn seeing(&self, filter: Filter<'a>) -> Self {
-        Self { filter, ..*self }
+        Self { filter, recent: None, ..*self }
+    }
+
+    /// Has it keep its last contacts in `recent`, which must be for this world and filter alone.
+    pub(crate) fn remembering(&self, recent: &'a RecentContacts) -> Self {
+        Self { recent: Some(recent), ..*self }
     }
 
     /// Makes slopes steeper than `max_slope` degrees from `up` act as upright walls.

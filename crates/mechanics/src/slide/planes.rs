@@ -1,12 +1,13 @@
 //! The nearest point that a set of planes allows. It serves both velocities and push-outs.
 
 use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
 
 use crate::polygon::HalfSpace;
 
 /// The velocity nearest to `velocity` that goes into none of the planes with these unit normals.
 pub fn clip_velocity(velocity: Vec3, normals: impl IntoIterator<Item = Vec3>) -> Vec3 {
-    let planes: Vec<_> =
+    let planes: SmallVec<[_; 8]> =
         normals.into_iter().map(|n| HalfSpace { normal: n.as_dvec3(), offset: 0.0 }).collect();
     let velocity = velocity.as_dvec3();
     nearest_allowed(velocity, &planes, 5e-7 * velocity.length()).unwrap_or(DVec3::ZERO).as_vec3()

@@ -1,5 +1,7 @@
 //! Finds the surfaces that a capsule touches, and restores its skin of clearance from them.
 
+use std::sync::Mutex;
+
 use glam::{DVec3, Vec3};
 
 use super::planes::nearest_allowed;
@@ -12,27 +14,27 @@ use crate::polygon::HalfSpace;
 const TOUCHING: f32 = 1.1;
 /// A gap of this many skins is close enough. Without the allowance, rounding would cause jitter.
 const CLEAR: f32 = 0.98;
-/// Points this close to a plane lie on it.
-const COPLANAR: f32 = 1e-4;
-const MAX_CONTACTS: usize = 16;
 const MAX_ROUNDS: usize = 8;
+/// How many of the latest places are looked through.
+const REMEMBERED: usize = 8;
+
+/// The stages of one tick ask again and again what the capsule touches in the same few places.
+#[derive(Debug, Default)]
+pub(crate) struct RecentContacts(Mutex<Vec<(Capsule, Vec<Contact>)>>);
 
 impl<W: Collision + ?Sized> Mover<'_, W> {
     /// The distinct surfaces that `capsule` touches, nearest first.
-    ///
-    /// The edge of a neighbouring floor tile is near too, with a tilted normal that would act as a
-    /// bump. Such a point lies on or behind a nearer contact's plane, which is how it is told from
-    /// a real second wall. This needs no mesh connectivity, so it works across separate pieces.
     pub(crate) fn touching(&self, capsule: Capsule) -> Vec<Contact> {
-        let mut distinct: Vec<Contact> = Vec::new();
-        for contact in self.world.overlap(capsule, self.params.skin * TOUCHING, self.filter) {
-            let shields =
-                |near: &Contact| (contact.point - near.point).dot(near.normal) <= COPLANAR;
-            if distinct.len() < MAX_CONTACTS && !distinct.iter().any(shields) {
-                distinct.push(contact);
-            }
+        let find =
+            || self.world.distinct_contacts(capsule, self.params.skin * TOUCHING, self.filter);
+        let Some(Ok(mut recent)) = self.recent.map(|recent| recent.0.lock()) else { return find() };
+        if let Some((_, contacts)) = recent.iter().rev().take(REMEMBERED).find(|it| it.0 == capsule)
+        {
+            return contacts.clone();
         }
-        distinct
+        let contacts = find();
+        recent.push((capsule, contacts.clone()));
+        contacts
     }
 
     /// Moves `capsule` the least distance that clears it. Also returns what it then touches.

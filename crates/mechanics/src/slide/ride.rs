@@ -135,7 +135,7 @@ impl Ride {
 impl Crush {
     fn holds<W: Collision + ?Sized>(&self, world: &W, capsule: Capsule) -> bool {
         let filter = Filter::Only(self.body);
-        if !world.overlap(capsule, 0.0, filter).is_empty() {
+        if !world.distinct_contacts(capsule, 0.0, filter).is_empty() {
             return true;
         }
         // A thick body can swallow the capsule whole, and then no triangle overlaps it.
@@ -150,9 +150,10 @@ impl<W: Collision + ?Sized> Mover<'_, W> {
     pub(crate) fn ground_under(&self, capsule: Capsule, up: Vec3) -> Option<Hit> {
         let moving = moving_ids(self.world);
         let mut nearest = self.world.sweep(capsule, -up, UNDERFOOT, Filter::Ignore(&moving));
-        for body in moving {
-            let in_frame = capsule.moved(displacement(self.world, body, capsule.a));
-            let Some(hit) = self.world.sweep(in_frame, -up, UNDERFOOT, Filter::Only(body)) else {
+        for body in motions(self.world) {
+            let in_frame = capsule.moved(body.displacement(capsule.a));
+            let Some(hit) = self.world.sweep(in_frame, -up, UNDERFOOT, Filter::Only(body.body))
+            else {
                 continue;
             };
             if nearest.is_none_or(|nearest| hit.distance < nearest.distance) {
@@ -193,18 +194,18 @@ impl<W: Collision + ?Sized> Mover<'_, W> {
 
     /// A surface that is in the way of `motion`, on a moving body or else on the level.
     fn first_push(&self, capsule: Capsule, motion: Vec3, ignored: &[BodyId]) -> Option<Push> {
-        let mut others = moving_ids(self.world);
-        for &body in &others {
-            if ignored.contains(&body) {
+        for body in motions(self.world) {
+            if ignored.contains(&body.body) {
                 continue;
             }
-            let shift = displacement(self.world, body, capsule.a);
-            let mover = self.seeing(Filter::Only(body));
+            let shift = body.displacement(capsule.a);
+            let mover = self.seeing(Filter::Only(body.body));
             let (free, hit) = mover.advance(capsule.moved(shift), motion - shift);
             if let Some(hit) = hit {
                 return Some(Push { hit, distance: hit.normal.dot(shift + free) });
             }
         }
+        let mut others = moving_ids(self.world);
         others.extend_from_slice(ignored);
         let (free, hit) = self.seeing(Filter::Ignore(&others)).advance(capsule, motion);
         hit.map(|hit| Push { hit, distance: hit.normal.dot(free) })
@@ -213,7 +214,7 @@ impl<W: Collision + ?Sized> Mover<'_, W> {
 
 /// How `body` moved in this tick, if it did.
 fn motion_of<W: Collision + ?Sized>(world: &W, body: BodyId) -> Option<&BodyMotion> {
-    world.moving_bodies().iter().find(|it| it.body == body && it.before != it.after)
+    motions(world).find(|it| it.body == body)
 }
 
 /// How far `body` took a point that is fixed to it.
@@ -221,7 +222,11 @@ fn displacement<W: Collision + ?Sized>(world: &W, body: BodyId, point: Vec3) -> 
     motion_of(world, body).map_or(Vec3::ZERO, |motion| motion.displacement(point))
 }
 
+/// Of each body that moved in this tick.
+fn motions<W: Collision + ?Sized>(world: &W) -> impl Iterator<Item = &BodyMotion> {
+    world.moving_bodies().iter().filter(|it| it.before != it.after)
+}
+
 fn moving_ids<W: Collision + ?Sized>(world: &W) -> Vec<BodyId> {
-    let moving = world.moving_bodies().iter().filter(|it| it.before != it.after);
-    moving.map(|motion| motion.body).collect()
+    motions(world).map(|motion| motion.body).collect()
 }

@@ -64,6 +64,24 @@ impl Collision for Queries<'_, '_> {
         triangles
     }
 
+    fn shape_in_sphere(
+        &self,
+        center: Vec3,
+        radius: f32,
+        tolerance: f32,
+        filter: Filter,
+    ) -> Vec<Triangle> {
+        let triangles = self.world.shape_in_sphere(center, radius, tolerance, filter);
+        self.explain(|out| query_steps::gather(out, center, radius, &triangles));
+        triangles
+    }
+
+    fn distinct_contacts(&self, capsule: Capsule, margin: f32, filter: Filter) -> Vec<Contact> {
+        let contacts = self.world.distinct_contacts(capsule, margin, filter);
+        self.explain(|out| query_steps::overlap(out, capsule, margin, &contacts));
+        contacts
+    }
+
     fn fan(
         &self,
         origin: Vec3,

@@ -6,6 +6,7 @@ mod guest;
 mod input;
 mod running;
 
+use std::any::Any;
 use std::cell::Cell;
 use std::path::Path;
 use std::sync::Arc;
@@ -50,7 +51,7 @@ pub trait Factory: Send + Sync {
 }
 
 /// A system's state at one tick, with its parameters attached.
-pub trait Runner: Send + Sync {
+pub trait Runner: Any + Send + Sync {
     fn fork(&self) -> Box<dyn Runner>;
     fn step(
         &mut self,
@@ -63,6 +64,11 @@ pub trait Runner: Send + Sync {
     fn draw(&self, tick: &Tick, explanation: &mut Explanation) -> Result<()>;
     /// `None` if the system saves no state, and otherwise the state or why it cannot be saved.
     fn save(&self) -> Option<Result<Value, String>>;
+
+    /// The same state with the parameters of `other`, which is of the same system, if it can make that.
+    fn with_params_of(&self, _other: &dyn Runner) -> Option<Box<dyn Runner>> {
+        None
+    }
 
     /// Roughly the bytes of its state, if it knows.
     fn weight(&self) -> Option<usize> {

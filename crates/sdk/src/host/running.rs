@@ -1,5 +1,6 @@
 //! A [`System`] behind the traits that erase its types.
 
+use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -90,6 +91,11 @@ impl<S: System> Runner for Running<S> {
             params: self.params.clone(),
             input: self.input.clone(),
         })
+    }
+
+    fn with_params_of(&self, other: &dyn Runner) -> Option<Box<dyn Runner>> {
+        let params = (other as &dyn Any).downcast_ref::<Self>()?.params.clone();
+        Some(Box::new(Self { system: self.system.clone(), params, input: self.input.clone() }))
     }
 
     fn step(

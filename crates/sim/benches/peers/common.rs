@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use glam::{Vec3, vec3};
 
-/// The file that `QUARTERSTEP_BENCH_LEVEL` names, or else the corpus's OBJ levels, if it is there.
+/// The file that `QUARTERSTEP_BENCH_LEVEL` names, or else the corpus's OBJ levels and zdm2.glb, if it is there.
 pub fn levels() -> Vec<PathBuf> {
     if let Some(path) = std::env::var_os("QUARTERSTEP_BENCH_LEVEL") {
         return vec![path.into()];
@@ -14,7 +14,9 @@ pub fn levels() -> Vec<PathBuf> {
     let corpus = std::env::var_os("QUARTERSTEP_CORPUS").map_or(beside_checkout, PathBuf::from);
     let files = std::fs::read_dir(corpus.join("levels")).into_iter().flatten().flatten();
     let mut levels: Vec<_> = files.map(|file| file.path()).collect();
-    levels.retain(|path| path.extension().is_some_and(|extension| extension == "obj"));
+    levels.retain(|path| {
+        path.extension().is_some_and(|it| it == "obj") || path.ends_with("zdm2.glb")
+    });
     levels.sort();
     levels
 }

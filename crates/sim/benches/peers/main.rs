@@ -1,6 +1,6 @@
 //! Our collision queries and our walk against parry's and Rapier's, side by side on one thread.
 //!
-//! The level is the file that `QUARTERSTEP_BENCH_LEVEL` names. Without it, each OBJ level of the
+//! The level is the file that `QUARTERSTEP_BENCH_LEVEL` names. Without it, each large level of the
 //! corpus is measured in turn or, if there is no corpus, a generated one.
 
 mod casts;

@@ -139,7 +139,7 @@ impl Evidence<'_> {
 
     /// What the body touches at a tick, nearest first.
     pub fn contacts(&self, body: &Body, tick: usize) -> Vec<Contact> {
-        self.world_at(tick).overlap(self.capsule_of(body, tick), TOUCHING, Filter::All)
+        self.world_at(tick).distinct_contacts(self.capsule_of(body, tick), TOUCHING, Filter::All)
     }
 
     /// Where a point would be now, had it been fixed to a piece of the level since `tick`.

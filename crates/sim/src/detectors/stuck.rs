@@ -22,6 +22,12 @@ pub(super) fn stuck(seen: &Evidence, body: &Body) -> Option<Finding> {
     let position = &seen.channels[body.position];
     let here = position.vector_at(seen.tick);
     let needed = seen.ticks_in(seen.limits.stuck_time);
+
+    // Most ticks end here: it has not stood still for long enough to have been steered both ways.
+    let earliest = seen.tick.checked_sub(2 * needed)?;
+    if position.vector_at(earliest).distance(here) > STILL {
+        return None;
+    }
     let mut along = 0;
     let mut against = 0;
     for tick in (seen.ago(MEMORY).unwrap_or(0) + 1..=seen.tick).rev() {

@@ -59,12 +59,14 @@ impl Channel {
     }
 
     /// The value of a vector or a position at a tick. Any other channel gives its number as x.
+    #[inline]
     pub fn vector_at(&self, tick: usize) -> DVec3 {
         let along = |axis: usize| self.columns.get(axis).map_or(0.0, |it| it.at(tick));
         DVec3::new(along(0), along(1), along(2))
     }
 
     /// Whether the system wrote a value on a tick. See [`Column`] for what a gap holds.
+    #[inline]
     pub fn has_value(&self, tick: usize) -> bool {
         self.columns[0].has_value(tick)
     }

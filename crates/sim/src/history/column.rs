@@ -143,7 +143,20 @@ impl Column {
     }
 
     /// Adds a tick. `None` is a gap.
+    #[inline]
     pub(super) fn push(&mut self, value: Option<f32>) {
+        if let (Some(value), Some(&first)) = (value, self.tail.first())
+            && self.gaps.is_empty()
+            && self.tail.len() < PIECE
+        {
+            self.varies |= first != value;
+            return self.tail.push(value + 0.0);
+        }
+        self.push_at_an_edge(value);
+    }
+
+    /// Where a piece or a gap may begin or end.
+    fn push_at_an_edge(&mut self, value: Option<f32>) {
         let tick = self.len();
         let Some(value) = value else {
             match self.gaps.last_mut() {
@@ -185,6 +198,13 @@ impl Column {
         if let Some(gap) = self.gaps.last_mut() {
             gap.end = gap.end.min(last_tick + 1);
         }
+
+        // Nothing is left of the values that came later.
+        if self.gaps.first() == Some(&(0..last_tick + 1)) {
+            self.fill(last_tick + 1, 0.0);
+        }
+        self.varies =
+            self.varies && (1..=last_tick).any(|tick| self.stored(tick) != self.stored(0));
     }
 
     pub(super) fn hash(&self, hasher: &mut impl std::hash::Hasher) {

@@ -10,9 +10,11 @@ use quarterstep_sdk::findings::FELL_OUT;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Bench, Progress};
+use super::shard::job_name;
+use super::{Bench, Part, Progress, Shard};
 use crate::output::Destination;
 use crate::{Document, Edit, Error, Finding, InputInfo, InputKind, Result, Scene, Take};
 
@@ -53,10 +55,49 @@ pub struct Catch {
     pub scene: Arc<Scene>,
 }
 
+/// One finding of one run.
+#[derive(Serialize, Deserialize)]
 struct Sighting {
     run: usize,
-    finding: Finding,
-    place: DVec3,
+    kind: String,
+    channel: String,
+    message: String,
+    /// The first and the last.
+    ticks: [usize; 2],
+    /// The bits of its coordinates, since JSON cannot hold every number.
+    place: [u64; 3],
+}
+
+impl Sighting {
+    fn finding(&self, scene: &Scene) -> Result<Finding> {
+        let [tick, last_tick] = self.ticks;
+        if tick > last_tick || last_tick > scene.ticks() {
+            return Err(Error::new(format!(
+                "a part is damaged: run {} has no tick {tick}",
+                self.run
+            )));
+        }
+        let kind = crate::intern::text(&self.kind);
+        Ok(Finding {
+            kind,
+            tick,
+            last_tick,
+            message: self.message.clone(),
+            channel: self.channel.clone(),
+        })
+    }
+
+    fn place(&self) -> DVec3 {
+        self.place.map(f64::from_bits).into()
+    }
+}
+
+/// A hunt that is ready to run.
+struct Field<'a> {
+    hunt: &'a Hunt,
+    bench: Bench<'a>,
+    /// Where a run may start, in file coordinates.
+    spots: Vec<DVec3>,
 }
 
 impl Hunt {
@@ -67,53 +108,34 @@ impl Hunt {
 
     /// The catches, those seen most often first.
     pub fn run(&self, progress: &Progress) -> Result<Vec<Catch>> {
+        let bare = self.bare_scene()?;
+        let field = Field::new(self, &bare, progress)?;
+        field.catches(field.sight(Shard::WHOLE)?)
+    }
+
+    /// The catches among one shard's runs, and what [`Self::join`] needs of them.
+    pub fn run_shard(&self, shard: Shard, progress: &Progress) -> Result<(Vec<Catch>, Part)> {
+        let bare = self.bare_scene()?;
+        let field = Field::new(self, &bare, progress)?;
+        let sightings = field.sight(shard)?;
+        let part = Part::new(field.job_name()?, shard, &sightings);
+        Ok((field.catches(sightings)?, part))
+    }
+
+    /// What [`Self::run`] would give, from the part of each shard.
+    pub fn join(&self, parts: &[Part], progress: &Progress) -> Result<Vec<Catch>> {
+        let bare = self.bare_scene()?;
+        let field = Field::new(self, &bare, progress)?;
+        field.catches(Part::join(parts, &field.job_name()?, self.runs)?)
+    }
+
+    fn bare_scene(&self) -> Result<Arc<Scene>> {
         if !(1..=MOST_RUNS).contains(&self.runs) {
             return Err(Error::new(format!("the number of runs must be from 1 to {MOST_RUNS}")));
         }
-        progress.expect(self.runs);
         let cleared =
             ["input", "change", "expect", "bookmark", "variant", "tune"].map(Edit::remove);
-        let bare = self
-            .scene
-            .with(Edit::all(cleared.into_iter().chain([Edit::set("duration", self.seconds)])))?;
-        let bench = Bench::new(&bare, progress)?;
-        let level = &bench.level;
-        let spots = if bare.system().capabilities().walks {
-            level.spots(bare.capsule()?)
-        } else {
-            Vec::new()
-        };
-        let spots: Vec<_> =
-            spots.iter().map(|spot| level.origin() + spot.feet.as_dvec3()).collect();
-
-        let sight = |run: usize| {
-            let take = bench.run(self.attempt(run, &spots))?;
-            let sighting =
-                |it: &Finding| Sighting { run, finding: it.clone(), place: take.place_of(it) };
-            Ok(take.findings().iter().map(sighting).collect())
-        };
-        let sightings: Vec<Vec<_>> =
-            (0..self.runs).into_par_iter().with_max_len(1).map(sight).collect::<Result<_>>()?;
-        let mut groups = Vec::<(Sighting, usize)>::new();
-        for sighting in sightings.into_iter().flatten() {
-            let is_alike = |first: &Sighting| {
-                first.finding.kind == sighting.finding.kind
-                    && first.place.distance(sighting.place) < SAME_PLACE
-            };
-            match groups.iter_mut().find(|(first, _)| is_alike(first)) {
-                Some((_, count)) => *count += 1,
-                None => groups.push((sighting, 1)),
-            }
-        }
-        groups.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        groups.truncate(MOST_CATCHES);
-        progress.expect(2 * groups.len());
-        let catch = |(first, sightings): &(Sighting, usize)| {
-            let whole = bench.run(self.attempt(first.run, &spots))?;
-            let (scene, finding) = shortened(&bench, &whole, first)?;
-            Ok(Catch { finding, place: first.place, sightings: *sightings, scene })
-        };
-        groups.par_iter().with_max_len(1).map(catch).collect()
+        self.scene.with(Edit::all(cleared.into_iter().chain([Edit::set("duration", self.seconds)])))
     }
 
     /// Three runs in four start from a floor somewhere else, if the system walks.
@@ -157,6 +179,70 @@ impl Hunt {
     }
 }
 
+impl<'a> Field<'a> {
+    fn new(hunt: &'a Hunt, bare: &'a Arc<Scene>, progress: &'a Progress) -> Result<Self> {
+        let bench = Bench::new(bare, progress)?;
+        let mut spots = Vec::new();
+        if bare.system().capabilities().walks {
+            let floors = bench.level.spots(bare.capsule()?);
+            spots.extend(floors.iter().map(|spot| bench.level.origin() + spot.feet.as_dvec3()));
+        }
+        Ok(Self { hunt, bench, spots })
+    }
+
+    fn take(&self, run: usize) -> Result<Take> {
+        self.bench.run(self.hunt.attempt(run, &self.spots))
+    }
+
+    fn job_name(&self) -> Result<String> {
+        self.bench.progress.expect(1);
+        Ok(job_name(&json!(["hunt", self.hunt.runs, self.hunt.seed]), &self.take(0)?))
+    }
+
+    /// For each of a shard's runs, what it finds.
+    fn sight(&self, shard: Shard) -> Result<Vec<Vec<Sighting>>> {
+        let runs = shard.takes(self.hunt.runs);
+        self.bench.progress.expect(runs.len());
+        let sight = |run: usize| {
+            let take = self.take(run)?;
+            let sighting = |finding: &Finding| Sighting {
+                run,
+                kind: finding.kind.to_owned(),
+                channel: finding.channel.clone(),
+                message: finding.message.clone(),
+                ticks: [finding.tick, finding.last_tick],
+                place: take.place_of(finding).to_array().map(f64::to_bits),
+            };
+            Ok(take.findings().iter().map(sighting).collect())
+        };
+        runs.into_par_iter().with_max_len(1).map(sight).collect()
+    }
+
+    fn catches(&self, sightings: Vec<Vec<Sighting>>) -> Result<Vec<Catch>> {
+        let mut groups = Vec::<(Sighting, usize)>::new();
+        for sighting in sightings.into_iter().flatten() {
+            let is_alike = |first: &Sighting| {
+                first.kind == sighting.kind && first.place().distance(sighting.place()) < SAME_PLACE
+            };
+            match groups.iter_mut().find(|(first, _)| is_alike(first)) {
+                Some((_, count)) => *count += 1,
+                None => groups.push((sighting, 1)),
+            }
+        }
+        groups.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        groups.truncate(MOST_CATCHES);
+
+        self.bench.progress.expect(2 * groups.len());
+        let catch = |(first, sightings): &(Sighting, usize)| {
+            let whole = self.take(first.run)?;
+            let (scene, finding) =
+                shortened(&self.bench, &whole, &first.finding(whole.scene())?, first.place())?;
+            Ok(Catch { finding, place: first.place(), sightings: *sightings, scene })
+        };
+        groups.par_iter().with_max_len(1).map(catch).collect()
+    }
+}
+
 /// A game walks on buttons, so they are held more often. It is never told to quit or to restart.
 fn game_control(input: &InputInfo, rests: bool, rng: &mut Pcg64) -> Value {
     let is_used = !rests && !interrupts_play(input.name) && rng.random_bool(0.35);
@@ -182,7 +268,8 @@ fn control(input: &InputInfo, is_used: bool, most: f64, rng: &mut Pcg64) -> Valu
 fn shortened(
     bench: &Bench,
     whole: &Take,
-    Sighting { finding, place, .. }: &Sighting,
+    finding: &Finding,
+    place: DVec3,
 ) -> Result<(Arc<Scene>, Finding)> {
     let scene = whole.scene();
     let kind = finding.kind;
@@ -199,10 +286,13 @@ fn shortened(
                 Err(_) => start = 0,
             }
         }
-        let length =
-            if start > 0 || lead == LEAD { end - start } else { finding.last_tick.max(end) };
+        let length = if start > 0 || lead == LEAD {
+            end.saturating_sub(start)
+        } else {
+            finding.last_tick.max(end)
+        };
         let late = trimmed.entries_by_tick("input").into_iter().filter(|(tick, _)| *tick > length);
-        let [x, y, z] = ((*place * 10.0).round() / 10.0 + 0.0).to_array();
+        let [x, y, z] = ((place * 10.0).round() / 10.0 + 0.0).to_array();
         let short = trimmed.with(Edit::all([
             Edit::remove_items("input", late.map(|(_, index)| index)),
             Edit::set("duration", scene.time_of(length)),

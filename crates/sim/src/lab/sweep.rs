@@ -3,9 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::{Bench, Progress, tidy};
+use super::shard::job_name;
+use super::{Bench, Part, Progress, Shard, tidy};
 use crate::fields::Kind;
 use crate::{Edit, Error, Result, Scene};
 
@@ -99,6 +100,9 @@ pub struct Cell {
     pub hash: u64,
 }
 
+/// A cell in a part. Its metrics are their bits, since JSON cannot hold every number.
+type Stored = (Vec<u64>, bool, u64);
+
 /// Every combination of some axes' values. Its cells can be read while it runs.
 #[derive(Debug)]
 pub struct Sweep {
@@ -136,27 +140,71 @@ impl Sweep {
 
     /// Fills the cells.
     pub fn run(&self, progress: &Progress) -> Result<()> {
-        progress.expect(self.cells.len());
         let bench = Bench::new(&self.scene, progress)?;
-        let fill = |(index, cell): (usize, &OnceLock<Cell>)| -> Result<()> {
+        self.fill(&bench, Shard::WHOLE)?;
+        self.check_metrics(&bench)
+    }
+
+    /// Fills one shard's cells, and returns what [`Self::join`] needs of them.
+    pub fn run_shard(&self, shard: Shard, progress: &Progress) -> Result<Part> {
+        let bench = Bench::new(&self.scene, progress)?;
+        self.fill(&bench, shard)?;
+        let own =
+            shard.takes(self.cells.len()).into_iter().filter_map(|index| self.cells[index].get());
+        let stored = |cell: &Cell| {
+            (Vec::from_iter(cell.metrics.iter().map(|it| it.to_bits())), cell.passed, cell.hash)
+        };
+        Ok(Part::new(self.job_name(&bench)?, shard, &own.map(stored).collect::<Vec<Stored>>()))
+    }
+
+    /// Fills the cells as [`Self::run`] would, from the part of each shard.
+    pub fn join(&self, parts: &[Part], progress: &Progress) -> Result<()> {
+        let bench = Bench::new(&self.scene, progress)?;
+        let stored: Vec<Stored> = Part::join(parts, &self.job_name(&bench)?, self.cells.len())?;
+        for (cell, (metrics, passed, hash)) in self.cells.iter().zip(stored) {
+            if metrics.len() != self.metrics.len() {
+                return Err(Error::new("a part is damaged: a cell lacks a metric"));
+            }
+            cell.get_or_init(|| Cell {
+                metrics: metrics.into_iter().map(f64::from_bits).collect(),
+                passed,
+                hash,
+            });
+        }
+        self.check_metrics(&bench)
+    }
+
+    fn job_name(&self, bench: &Bench) -> Result<String> {
+        let axes: Vec<_> = self.axes.iter().map(|axis| json!([axis.key, axis.values])).collect();
+        let first = if self.cells.is_empty() { Edit::all([]) } else { self.edit(0) };
+        bench.progress.expect(1);
+        Ok(job_name(&json!(["sweep", axes, self.metrics]), &bench.run(first)?))
+    }
+
+    fn fill(&self, bench: &Bench, shard: Shard) -> Result<()> {
+        let own = shard.takes(self.cells.len());
+        bench.progress.expect(own.len());
+        let fill = |index: usize| -> Result<()> {
             let take = bench.run(self.edit(index))?;
             let measure = |metric: &String| {
                 take.measure_if_written(metric).map_err(|error| error.at_key(metric))
             };
             let metrics = self.metrics.iter().map(measure).collect::<Result<_>>()?;
             let passed = take.check()?.iter().all(|verdict| verdict.passed);
-            cell.get_or_init(|| Cell { metrics, passed, hash: take.hash() });
+            self.cells[index].get_or_init(|| Cell { metrics, passed, hash: take.hash() });
             Ok(())
         };
         // One at a time, so that no core is left with a long tail of slow cells.
-        self.cells.iter().enumerate().par_bridge().try_for_each(fill)?;
+        own.into_iter().par_bridge().try_for_each(fill)
+    }
 
-        // One cell may lack a channel. If all do, its name is probably misspelt.
+    /// One cell may lack a channel. If all do, its name is probably misspelt.
+    fn check_metrics(&self, bench: &Bench) -> Result<()> {
         for (index, metric) in self.metrics.iter().enumerate() {
             let has_value = |cell: &Cell| !cell.metrics[index].is_nan();
             if !self.cells.is_empty() && !self.cells.iter().filter_map(OnceLock::get).any(has_value)
             {
-                progress.expect(1);
+                bench.progress.expect(1);
                 bench.run(self.edit(0))?.measure(metric).map_err(|error| error.at_key(metric))?;
             }
         }

@@ -50,6 +50,11 @@ impl LevelCache {
         Ok(model)
     }
 
+    /// Takes a file that has been read already, unless it has read that itself.
+    pub fn offer(&self, path: PathBuf, model: &Arc<Model>) {
+        self.kept().models.entry(path).or_insert_with(|| model.clone());
+    }
+
     /// The level that some take already uses, or else a new one.
     pub fn level(&self, recipe: Recipe) -> Result<Arc<Level>> {
         let era = {

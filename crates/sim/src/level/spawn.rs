@@ -96,7 +96,7 @@ impl Level {
     ) -> Option<(f32, Spawn)> {
         const LIFT: f32 = 0.2;
         let lifted = body.moved(spot + Vec3::Y * LIFT);
-        if !world.overlap(lifted, 0.05, Filter::All).is_empty() {
+        if !world.distinct_contacts(lifted, 0.05, Filter::All).is_empty() {
             return None;
         }
         let feet = spot

@@ -89,6 +89,15 @@ impl Keyframes {
         self.states.iter().map(|(tick, _)| *tick).collect()
     }
 
+    /// Gives each the parameters of `other`. Returns whether the system can do that.
+    pub fn take_params_of(&mut self, other: &dyn Runner) -> bool {
+        for (_, state) in &mut self.states {
+            let Some(retuned) = state.with_params_of(other) else { return false };
+            *state = retuned.into();
+        }
+        true
+    }
+
     pub fn truncate(&mut self, last_tick: usize) {
         self.states.truncate(self.count_up_to(last_tick));
     }

@@ -8,6 +8,7 @@ mod playback;
 mod recording;
 mod replay;
 mod restart;
+mod resume;
 mod run;
 mod simulator;
 mod stride;

@@ -85,6 +85,7 @@ impl Recording {
 
         let mut take = Take::begin(&self.base.with(Edit::append("change", changes.clone()))?)?;
         take.conditions.input = self.take.conditions.input.clone();
+        take.resume_from(&self.take);
         take.advance_to(self.take.ticks());
         self.take = take;
         self.changes = changes;

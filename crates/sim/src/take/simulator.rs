@@ -1,5 +1,5 @@
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
 use super::{Stride, Take};
@@ -24,7 +24,8 @@ struct Report {
     is_last: bool,
 }
 
-/// Simulates on a thread of its own. A newer request cancels an older one.
+/// Simulates on a thread of its own. A newer request cancels an older one, and keeps the part of its
+/// take that comes before the first tick that could differ.
 pub struct Simulator {
     jobs: Sender<Job>,
     results: Receiver<Report>,
@@ -81,9 +82,20 @@ type Publish<'a> = &'a dyn Fn(&Arc<Scene>, Result<Take>, bool);
 
 fn work(inbox: &Receiver<Job>, publish: Publish) {
     let mut next = None;
+    let mut latest = None;
     while let Some(job) = next.take().or_else(|| inbox.recv().ok()) {
         let job = inbox.try_iter().last().unwrap_or(job);
-        let result = catch_panic(|| run(&job, inbox, &mut next, publish));
+        let result = catch_panic(|| {
+            let mut take = Take::begin(&job.scene)?;
+            if let Some(latest) = latest.take() {
+                take.resume_from(&latest);
+            }
+            next = run(latest.insert(take), job.playhead, inbox, publish);
+            Ok(())
+        });
+        if result.is_err() {
+            latest = None;
+        }
         let crashed = |cause: String| Err(Error::new(our_bug("Simulating", &cause)));
         if let Err(error) = result.unwrap_or_else(crashed) {
             publish(&job.scene, Err(error), true);
@@ -91,29 +103,32 @@ fn work(inbox: &Receiver<Job>, publish: Publish) {
     }
 }
 
-fn run(job: &Job, inbox: &Receiver<Job>, newer: &mut Option<Job>, publish: Publish) -> Result<()> {
-    let (mut take, end) = (Take::begin(&job.scene)?, job.scene.ticks());
-    let (started, mut shown) = (Instant::now(), Instant::now());
+/// Simulates to the end or until it is no longer wanted. Returns any newer job.
+fn run(take: &mut Take, playhead: usize, inbox: &Receiver<Job>, publish: Publish) -> Option<Job> {
+    let scene = take.scene().clone();
+    let started = Instant::now();
+    let mut shown = started;
     let mut stride = Stride::new();
+    let mut newer = None;
     while !take.is_finished() {
-        stride.advance(&mut take);
+        stride.advance(take);
         match inbox.try_recv() {
-            Ok(job) => *newer = Some(job),
-            Err(std::sync::mpsc::TryRecvError::Disconnected) => return Ok(()),
-            Err(std::sync::mpsc::TryRecvError::Empty) => {}
+            Ok(job) => newer = Some(job),
+            Err(TryRecvError::Disconnected) => return None,
+            Err(TryRecvError::Empty) => {}
         }
-        let reached_playhead = take.ticks() >= job.playhead.min(end);
+        let reached_playhead = take.ticks() >= playhead.min(scene.ticks());
         if newer.is_some() && !reached_playhead && started.elapsed() > GRACE {
-            return Ok(());
+            return newer;
         }
         if !take.is_finished() && reached_playhead && shown.elapsed() > PROGRESS_INTERVAL {
-            publish(&job.scene, Ok(take.clone()), false);
+            publish(&scene, Ok(take.clone()), false);
             if newer.is_some() {
-                return Ok(());
+                return newer;
             }
             shown = Instant::now();
         }
     }
-    publish(&job.scene, Ok(take), true);
-    Ok(())
+    publish(&scene, Ok(take.clone()), true);
+    newer
 }

@@ -30,20 +30,19 @@ pub(in crate::locomotion) fn record(
             let hit = tick.world.ray(end + up * PROBE, -up, 2.0 * PROBE, Filter::All);
             hit.map_or(PROBE, |hit| (hit.distance - PROBE) * hit.face_normal.dot(up))
         });
-        let foot = ["foot_l", "foot_r"][index];
-        cx.position(&format!("{foot}.ankle"), ankle).doc("The ankle.");
-        cx.position(&format!("{foot}.knee"), knee).doc("The knee above it.");
-        cx.position(&format!("{foot}.heel"), heel).doc("The back of the sole.");
-        cx.position(&format!("{foot}.toe"), toe).doc("The front of the sole.");
-        cx.channel(&format!("{foot}.planted"), posed.planted[index])
+        cx.position(["foot_l.ankle", "foot_r.ankle"][index], ankle).doc("The ankle.");
+        cx.position(["foot_l.knee", "foot_r.knee"][index], knee).doc("The knee above it.");
+        cx.position(["foot_l.heel", "foot_r.heel"][index], heel).doc("The back of the sole.");
+        cx.position(["foot_l.toe", "foot_r.toe"][index], toe).doc("The front of the sole.");
+        cx.channel(["foot_l.planted", "foot_r.planted"][index], posed.planted[index])
             .doc("1 while a walk has the foot down, so that it is held still.");
-        cx.channel(&format!("{foot}.gap"), gaps[0].min(gaps[1]))
+        cx.channel(["foot_l.gap", "foot_r.gap"][index], gaps[0].min(gaps[1]))
             .unit("m")
             .doc("From the ground up to the lower of heel and toe.");
-        cx.channel(&format!("{foot}.residual"), posed.legs[index].residual)
+        cx.channel(["foot_l.residual", "foot_r.residual"][index], posed.legs[index].residual)
             .unit("m")
             .doc("How far the ankle is from its goal.");
-        cx.channel(&format!("{foot}.tilt"), posed.legs[index].tilt)
+        cx.channel(["foot_l.tilt", "foot_r.tilt"][index], posed.legs[index].tilt)
             .unit("deg")
             .doc("How far the ankle's limit keeps the sole from lying flat.");
         if !wearer.model.is_mannequin() {
@@ -51,15 +50,17 @@ pub(in crate::locomotion) fn record(
         }
         let side = SIDES[index];
         let palm = world[side.arm[2]].point(palm_offset(side));
-        let hand = ["hand_l", "hand_r"][index];
-        cx.position(&format!("{hand}.palm"), palm).doc("The middle of the palm.");
+        cx.position(["hand_l.palm", "hand_r.palm"][index], palm).doc("The middle of the palm.");
         let slip = if state.grip >= 1.0 { palm.distance(wearer.grip(index)) } else { 0.0 };
-        cx.channel(&format!("{hand}.slip"), slip)
+        cx.channel(["hand_l.slip", "hand_r.slip"][index], slip)
             .unit("m")
             .doc("How far that is from its grip, once the tool is up.");
-        cx.channel(&format!("{hand}.push"), posed.pushes[index].map_or(0.0, |it| it.length()))
-            .unit("m/s^2")
-            .doc("Its push on debris.");
+        cx.channel(
+            ["hand_l.push", "hand_r.push"][index],
+            posed.pushes[index].map_or(0.0, |it| it.length()),
+        )
+        .unit("m/s^2")
+        .doc("Its push on debris.");
     }
     if !state.debris.is_empty() {
         cx.channel("debris_bump", posed.is_bumped).doc("1 while a piece is against the torso.");

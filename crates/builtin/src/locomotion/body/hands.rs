@@ -1,5 +1,7 @@
 //! The arms: on the tool in blowtorch mode, and on debris in zero-G.
 
+use std::sync::LazyLock;
+
 use glam::{Mat3, Quat, Vec3, vec3};
 use quarterstep_mechanics::collision::Capsule;
 use quarterstep_mechanics::debris::{self, Piece};
@@ -22,6 +24,13 @@ const GRIPS: [[Vec3; 3]; 2] = [
     [vec3(0.0, -0.028, -0.41), Vec3::NEG_Y, vec3(0.6, 0.0, -0.8)],
     [vec3(0.018, -0.085, -0.31), Vec3::X, vec3(0.0, 0.3, -0.95)],
 ];
+
+static ARMS: LazyLock<[Option<Chain>; 2]> = LazyLock::new(|| {
+    SIDES.map(|side| {
+        let links = side.arm.map(|joint| (joint, mannequin::limit(joint)));
+        Chain::new(mannequin::rig().skeleton(), links.into()).ok()
+    })
+});
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -66,13 +75,10 @@ fn reach(
     let turn = wrist.rotation.conjugate() * turn_towards(wrist.rotation, rotation, weight);
     solver.pose[side.arm[2]].rotation *= turn;
     let goal = Goal::at(point - rotation * (palm_offset(side) * wrist.scale));
-    let links = side.arm.map(|joint| (joint, mannequin::limit(joint)));
-    let Ok(chain) = Chain::new(solver.figure.rig.skeleton(), links.into()) else {
-        return Outcome::default();
-    };
+    let Some(chain) = &ARMS[index] else { return Outcome::default() };
     solver.solve(
         ["Left arm", "Right arm"][index],
-        &chain,
+        chain,
         goal.planted(side.palm(), normal).weighted(weight),
     )
 }

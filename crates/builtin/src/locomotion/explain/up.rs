@@ -12,6 +12,10 @@ use quarterstep_sdk::explain::{Explanation, Shape, StepBuilder, Tone};
 
 /// How long the sum is drawn, in metres, if every normal agrees.
 const SUM_LENGTH: f32 = 2.0;
+/// With more triangles than this, each is no longer a step. Those that have no vote become one, ...
+const MOST_PATCHES: usize = 24;
+/// ... and so do those with less than this share of the weight.
+const MINOR: f32 = 0.03;
 
 /// Holds what drawing one vote needs to know of the whole tick.
 #[derive(Default)]
@@ -21,12 +25,24 @@ pub(super) struct UpExplainer {
     heaviest: f32,
     seen: usize,
     counted: usize,
+    /// How many triangles the tick has.
+    patches: usize,
+    minor: Vec<Folded<Vote>>,
+    rejected: Vec<Folded<Rejection>>,
+}
+
+/// A triangle that shares a step with others.
+struct Folded<Outcome> {
+    outcome: Outcome,
+    area: f32,
+    outlines: Vec<Vec<Vec3>>,
 }
 
 impl UpExplainer {
     pub fn new<'a>(events: impl Iterator<Item = &'a Event>) -> Self {
         let mut explainer = Self { heaviest: f32::MIN_POSITIVE, ..Self::default() };
         for event in events {
+            explainer.patches += usize::from(matches!(event, Event::Patch { .. }));
             match event {
                 Event::Probe { center, .. } => explainer.center = *center,
                 Event::Averaged { weight, .. } => {
@@ -63,6 +79,8 @@ impl UpExplainer {
                 step.draw(REJECTED, Tone::Red, Normal, Shape::Point(origin));
             }
             Event::Averaged { sum, weight, estimate, .. } => {
+                self.minor_patches(out);
+                self.rejected_patches(out);
                 if let Some(mut stage) = out.stage() {
                     stage.summary(Tone::Orange, format!("{} of {} count", self.counted, self.seen));
                 }
@@ -164,6 +182,22 @@ impl UpExplainer {
     fn patch(&mut self, event: &Event, out: &mut Explanation) {
         let Event::Patch { surface, outlines, area, outcome, .. } = event else { return };
         self.seen += 1;
+        if self.patches > MOST_PATCHES {
+            let area = *area;
+            match *outcome {
+                Err(outcome) => {
+                    return self.rejected.push(Folded {
+                        outcome,
+                        area,
+                        outlines: outlines.clone(),
+                    });
+                }
+                Ok(outcome) if outcome.weight < MINOR * self.total_weight => {
+                    return self.minor.push(Folded { outcome, area, outlines: outlines.clone() });
+                }
+                Ok(_) => {}
+            }
+        }
         let label = match out.object_of(*surface) {
             Some(object) => format!("{object}, triangle {}", surface.triangle),
             None => format!("Triangle {}", surface.triangle),
@@ -179,6 +213,60 @@ impl UpExplainer {
         for outline in outlines {
             step.draw(layer, tone, emphasis, Shape::Polygon(outline.clone()));
         }
+    }
+
+    /// Each is in the colour of its own weight, and one arrow is their sum.
+    fn minor_patches(&mut self, out: &mut Explanation) {
+        let minor = std::mem::take(&mut self.minor);
+        if minor.is_empty() {
+            return;
+        }
+        self.counted += minor.len();
+        let mut step = out.step("Small faces");
+        let mut weight = 0.0;
+        let mut sum = Vec3::ZERO;
+        let mut moment = Vec3::ZERO;
+        for Folded { outcome: vote, outlines, .. } in &minor {
+            weight += vote.weight;
+            sum += vote.normal * vote.weight;
+            moment += middle(outlines).unwrap_or(self.center) * vote.weight;
+            let tone = Tone::Scale(vote.weight / self.heaviest);
+            for outline in outlines {
+                step.draw(VOTES, tone, Faint, Shape::Polygon(outline.clone()));
+            }
+            self.draw_link(&mut step, *vote, tone);
+        }
+        let share = 100.0 * weight / self.total_weight;
+        let tone = Tone::Scale((weight / self.heaviest).min(1.0));
+        step.summary(tone, format!("{} faces, weight {share:.1}%", minor.len()));
+        step.number("weight", weight, "").vector("sum of normals", sum);
+        step.number("area that counts", minor.iter().map(|it| it.area).sum::<f32>(), "m²");
+        if weight > 0.0 {
+            let arrow = sum.normalize_or_zero() * (0.25 + 0.004 * share);
+            step.draw(VOTES, tone, Normal, Shape::Arrow(moment / weight, arrow));
+        }
+    }
+
+    fn rejected_patches(&mut self, out: &mut Explanation) {
+        let rejected = std::mem::take(&mut self.rejected);
+        for reason in [Rejection::Hidden, Rejection::EdgeOn, Rejection::OutOfRange] {
+            let own: Vec<_> = rejected.iter().filter(|it| it.outcome == reason).collect();
+            if own.is_empty() {
+                continue;
+            }
+            let mut step = out.step("Other faces");
+            let (layer, tone) = reject(&mut step, reason);
+            step.number("faces", own.len() as f32, "");
+            for outline in own.iter().flat_map(|it| &it.outlines) {
+                step.draw(layer, tone, Faint, Shape::Polygon(outline.clone()));
+            }
+        }
+    }
+
+    /// A vote's part of the chain that adds up to the sum.
+    fn draw_link(&self, step: &mut StepBuilder, vote: Vote, tone: Tone) {
+        let tip = self.center + self.drawn(vote.sum);
+        step.draw(SUM, tone, Strong, Shape::Line(tip - self.drawn(vote.normal * vote.weight), tip));
     }
 
     /// Draws a normal where it was found, and again as the next link of the sum.
@@ -198,8 +286,8 @@ impl UpExplainer {
             Shape::Arrow(found_at, vote.normal * (0.1 + 0.3 * relative + 0.004 * share)),
         );
 
+        self.draw_link(step, vote, tone);
         let tip = self.center + self.drawn(vote.sum);
-        step.draw(SUM, tone, Strong, Shape::Line(tip - self.drawn(vote.normal * vote.weight), tip));
         step.detail(SUM, Tone::Orange, Shape::Arrow(self.center, self.drawn(vote.sum)));
         step.detail(SUM, Tone::Orange, Shape::Label(tip, "sum so far".into()));
         tone

@@ -1,104 +1,118 @@
-//! The two passes over the depth buffer: growing obstacles, and finding the areas between them.
+//! Grows the obstacles of the depth buffer by the ship's size.
 
 use glam::Vec2;
 
 use crate::collision::Frustum;
-
-/// A connected set of pixels that the ship could fly along.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Area {
-    /// How many.
-    pub pixels: usize,
-    /// The greatest grown distance in it.
-    pub deepest: f32,
-    /// The mean slope of its pixels.
-    pub middle: Vec2,
-}
+use crate::lanes::*;
 
 /// How far a ball of `radius` can go along each pixel's ray, at least, before it meets a point
 /// that the buffer saw. Each point covers the rectangle round its ball: a pass down, then across.
 pub(super) fn grow(view: &Frustum, distances: &[f32], radius: f32) -> Vec<f32> {
-    let mut secants = Vec::with_capacity(distances.len());
-    view.slopes().for_each(|slope| secants.push(1.0 + slope.length_squared()));
-    secants.iter_mut().for_each(|square| *square = square.sqrt());
-    let depth = |(&distance, secant): (&f32, &f32)| {
-        if distance < view.range { distance / secant } else { f32::INFINITY }
-    };
-    let depths: Vec<_> = distances.iter().zip(&secants).map(depth).collect();
+    dispatch!(Instructions::new(), simd => grow_with(simd, view, distances, radius))
+}
+
+/// Numbers in rows. Each row is filled up to a whole number of lanes.
+struct Image {
+    width: usize,
+    height: usize,
+    stride: usize,
+    numbers: Vec<f32>,
+}
+
+impl Image {
+    /// With nothing in view.
+    fn new(width: usize, height: usize) -> Self {
+        let stride = width.next_multiple_of(LANES);
+        Self { width, height, stride, numbers: vec![f32::INFINITY; stride * height] }
+    }
+
+    fn transposed(&self) -> Self {
+        let mut other = Self::new(self.height, self.width);
+        for (row, numbers) in self.numbers.chunks_exact(self.stride).enumerate() {
+            for (column, &number) in other.numbers.chunks_exact_mut(other.stride).zip(numbers) {
+                column[row] = number;
+            }
+        }
+        other
+    }
+}
+
+#[inline(always)]
+fn grow_with<S: Simd>(simd: S, view: &Frustum, distances: &[f32], mut radius: f32) -> Vec<f32> {
+    // A ray is longer than its depth by the secant of its angle to the view's axis.
+    let across: Vec<_> =
+        (0..view.columns).map(|it| view.slope_at(Vec2::splat(it as f32 + 0.5)).x).collect();
+    let mut secants = vec![0.0; distances.len()];
+    let mut depths = Image::new(view.columns, view.rows);
+    for row in 0..view.rows {
+        let up = view.slope_at(Vec2::splat(row as f32 + 0.5)).y;
+        let secants = &mut secants[row * view.columns..][..view.columns];
+        let distances = &distances[row * view.columns..][..view.columns];
+        let depths = &mut depths.numbers[row * depths.stride..][..view.columns];
+        for at in 0..view.columns {
+            secants[at] = (1.0 + (across[at] * across[at] + up * up)).sqrt();
+            depths[at] = if distances[at] < view.range {
+                distances[at] / secants[at]
+            } else {
+                f32::INFINITY
+            };
+        }
+    }
+
     // A ball that reached behind the eye would hide the whole view, and the way out with it.
-    let radius = depths.iter().fold(radius, |radius, depth| radius.min(0.9 * depth));
-    let down = spread_and_transpose(&depths, view.columns, view.pixel, radius);
-    let mut grown = spread_and_transpose(&down, view.rows, view.pixel, radius);
-    for (depth, secant) in grown.iter_mut().zip(secants) {
-        *depth = ((*depth - radius) * secant).min(view.range);
+    let mut nearest = splat(simd, f32::INFINITY);
+    for depths in depths.numbers.as_chunks().0 {
+        nearest = nearest.min(load(simd, depths));
+    }
+    radius = radius.min(0.9 * nearest.reduce_min());
+
+    let down = spread(simd, &depths, view.pixel, radius).transposed();
+    let both_ways = spread(simd, &down, view.pixel, radius).transposed();
+    let mut grown = secants;
+    for (grown, depths) in
+        grown.chunks_mut(view.columns).zip(both_ways.numbers.chunks(both_ways.stride))
+    {
+        for (secant, depth) in grown.iter_mut().zip(depths) {
+            let distance = (depth - radius) * *secant;
+            *secant = if distance < view.range { distance } else { view.range };
+        }
     }
     grown
 }
 
-/// Spreads each depth up and down its column. Whole rows go at once, which vectorises.
-fn spread_and_transpose(depths: &[f32], width: usize, pixel: f32, radius: f32) -> Vec<f32> {
-    let height = depths.len() / width;
-    let slope_of = |row: usize| (row as f32 + 0.5 - 0.5 * height as f32) * pixel;
-    let (mut spread, mut lows, mut highs) = (depths.to_vec(), vec![0.0; width], vec![0.0; width]);
-    for (row, depths) in depths.chunks(width).enumerate() {
-        let slope = slope_of(row);
-        for ((depth, low), high) in depths.iter().zip(&mut lows).zip(&mut highs) {
+/// Spreads each depth up and down its column, eight columns at once.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, depths: &Image, pixel: f32, radius: f32) -> Image {
+    let height = depths.height;
+    let slopes: Vec<_> =
+        (0..height).map(|row| (row as f32 + 0.5 - 0.5 * height as f32) * pixel).collect();
+    let mut spread = Image::new(depths.width, height);
+    let mut strip = vec![[0.0; LANES]; height];
+    for column in (0..depths.stride).step_by(LANES) {
+        strip.fill([f32::INFINITY; LANES]);
+        for (row, &slope) in slopes.iter().enumerate() {
             // The slopes of the two tangents from the eye to the ball.
-            let size = radius / depth;
-            let (half, scale) =
-                (size * (1.0 + slope * slope - size * size).sqrt(), 1.0 - size * size);
-            (*low, *high) = ((slope - half) / scale, (slope + half) / scale);
-        }
-        let lowest = lows.iter().fold(slope, |a, &b| if b < a { b } else { a });
-        let highest = highs.iter().fold(slope, |a, &b| if b > a { b } else { a });
-        for (other, others) in spread.chunks_mut(width).enumerate() {
-            let at = slope_of(other);
-            if (lowest..=highest).contains(&at) {
-                for (((other, &depth), &low), &high) in
-                    others.iter_mut().zip(depths).zip(&lows).zip(&highs)
-                {
-                    *other =
-                        if (low <= at) & (at <= high) & (depth < *other) { depth } else { *other };
-                }
-            }
-        }
-    }
-    let mut transposed = Vec::with_capacity(depths.len());
-    (0..width).for_each(|column| transposed.extend(spread[column..].iter().step_by(width)));
-    transposed
-}
+            let depth =
+                Floats::from_slice(simd, &depths.numbers[row * depths.stride + column..][..LANES]);
+            let size = splat(simd, radius) / depth;
+            let half = size * (splat(simd, 1.0 + slope * slope) - size * size).sqrt();
+            let scale = splat(simd, 1.0) - size * size;
+            let low = (splat(simd, slope) - half) / scale;
+            let high = (half + slope) / scale;
 
-/// The areas that are at least `depth` deep, and the area of each pixel.
-pub(super) fn areas(view: &Frustum, grown: &[f32], depth: f32) -> (Vec<Area>, Vec<Option<u16>>) {
-    let (mut areas, mut labels, mut open) = (Vec::new(), vec![None; grown.len()], Vec::new());
-    for seed in 0..grown.len() {
-        if grown[seed] < depth || labels[seed].is_some() {
-            continue;
-        }
-        let label = Some(areas.len() as u16);
-        let mut area = Area { pixels: 0, deepest: 0.0, middle: Vec2::ZERO };
-        labels[seed] = label;
-        open.push(seed);
-        while let Some(pixel) = open.pop() {
-            area.pixels += 1;
-            area.deepest = area.deepest.max(grown[pixel]);
-            area.middle += view.slope(pixel);
-            let column = pixel % view.columns;
-            let beside = [
-                (column > 0).then(|| pixel - 1),
-                (column + 1 < view.columns).then_some(pixel + 1),
-                pixel.checked_sub(view.columns),
-                Some(pixel + view.columns).filter(|&below| below < grown.len()),
-            ];
-            for next in beside.into_iter().flatten() {
-                if grown[next] >= depth && labels[next].is_none() {
-                    labels[next] = label;
-                    open.push(next);
-                }
+            let row_at = |slope: f32| (slope / pixel + 0.5 * height as f32) as usize;
+            let first = row_at(low.reduce_min()).min(row);
+            let last = row_at(high.reduce_max()).clamp(row, height - 1);
+            for (least, &other) in strip[first..=last].iter_mut().zip(&slopes[first..=last]) {
+                let covers = low.simd_le(other) & high.simd_ge(other);
+                let before = load(simd, least);
+                *least = covers.select(depth.min(before), before).to_array();
             }
+            strip[row] = depth.min(load(simd, &strip[row])).to_array();
         }
-        areas.push(Area { middle: area.middle / area.pixels as f32, ..area });
+        for (row, least) in strip.iter().enumerate() {
+            spread.numbers[row * depths.stride + column..][..LANES].copy_from_slice(least);
+        }
     }
-    (areas, labels)
+    spread
 }

@@ -3,6 +3,7 @@
 //!
 //! Points of the screen are slopes, as in [`Frustum`].
 
+mod areas;
 mod image;
 mod params;
 
@@ -12,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::Ship;
 use crate::collision::{Capsule, Collision, Filter, Frustum};
 use crate::math::least;
-pub use image::Area;
+pub use areas::Area;
+use areas::Areas;
 pub use params::Params;
 
 /// The buffer can miss what is thinner than a pixel, so this many points may be tried by a cast.
@@ -122,25 +124,21 @@ impl Assist {
 
         let raw = world.depth_image(&view, Filter::All);
         let grown = image::grow(&view, &raw, radius + params.margin);
-        let deepest = grown.iter().copied().fold(0.0, f32::max);
+        let deepest = grown.iter().fold(0.0, |most, &it| if it > most { it } else { most });
         let threshold = if deepest >= look_ahead { look_ahead } else { SHALLOW_SHARE * deepest };
-        let (areas, labels) = image::areas(&view, &grown, threshold);
+        let areas = Areas::find(&view, &grown, threshold);
 
-        let gaps = gaps(&view, &labels, areas.len(), intent.slope, full_steer);
+        let gaps = areas.gaps(intent.slope, full_steer);
         let remembered = self.heading.and_then(|heading| view.slope_of(heading));
-        let previous = remembered.and_then(|slope| {
-            least(self::gaps(&view, &labels, areas.len(), slope, full_steer).into_iter())
-        });
+        let previous =
+            remembered.and_then(|slope| least(areas.gaps(slope, full_steer).into_iter()));
         let bonus = |area: usize| if previous == Some(area) { params.stickiness } else { 0.0 };
         let chosen = least(gaps.iter().enumerate().map(|(area, gap)| gap - bonus(area)));
 
         let mut tried = Vec::<Path>::new();
         if let Some(area) = chosen {
-            let deep = params.depth_share.min(1.0) * areas[area].deepest;
-            let mut points: Vec<_> = (view.slopes().zip(&labels).zip(&grown))
-                .filter(|((_, label), depth)| **label == Some(area as u16) && **depth >= deep)
-                .map(|((slope, _), _)| slope)
-                .collect();
+            let deep = params.depth_share.min(1.0) * areas.all[area].deepest;
+            let mut points = areas.deep_points(area, &grown, deep);
             while tried.len() < MOST_CASTS && tried.last().is_none_or(|path| path.blocker.is_some())
             {
                 let gaps = points.iter().map(|point| point.distance_squared(intent.slope));
@@ -175,8 +173,8 @@ impl Assist {
             raw,
             grown,
             threshold,
-            areas,
-            labels,
+            labels: areas.labels(),
+            areas: areas.all,
             gaps,
             previous,
             chosen,
@@ -188,15 +186,4 @@ impl Assist {
             verdict,
         }
     }
-}
-
-/// From a point of the screen to the nearest pixel of each area, in units of `unit`.
-fn gaps(view: &Frustum, labels: &[Option<u16>], areas: usize, from: Vec2, unit: f32) -> Vec<f32> {
-    let mut squares = vec![f32::INFINITY; areas];
-    view.slopes().zip(labels).for_each(|(slope, label)| {
-        if let Some(area) = label.map(usize::from) {
-            squares[area] = squares[area].min(slope.distance_squared(from));
-        }
-    });
-    squares.into_iter().map(|square| square.sqrt() / unit).collect()
 }

@@ -94,11 +94,26 @@ pub struct Params {
 }
 
 impl Params {
-    /// The weight of a surface, given its nearness and its alignment, each from 0 to 1.
-    pub(in crate::locomotion) fn weight(&self, nearness: f64, alignment: f64) -> f64 {
-        let power = |base: f64, exponent: u32| (0..exponent).fold(1.0, |product, _| product * base);
-        let shape = f64::from(self.weight_shape.at(1.0 - nearness as f32));
-        power(nearness, self.nearness_power) * power(alignment, self.alignment_power) * shape
+    /// The weight of each of some surfaces, given its nearness and its alignment, each from 0 to 1.
+    #[inline]
+    pub(in crate::locomotion) fn weights<const N: usize>(
+        &self,
+        nearness: [f64; N],
+        alignment: [f64; N],
+    ) -> [f64; N] {
+        let mut weights = match self.weight_shape.level() {
+            Some(level) => [f64::from(level); N],
+            None => nearness.map(|it| f64::from(self.weight_shape.at(1.0 - it as f32))),
+        };
+        for (factors, power) in [(nearness, self.nearness_power), (alignment, self.alignment_power)]
+        {
+            for _ in 0..power {
+                for at in 0..N {
+                    weights[at] *= factors[at];
+                }
+            }
+        }
+        weights
     }
 }
 

@@ -13,6 +13,8 @@ use crate::slide::support_normal;
 
 /// The most rays that follow a flight of steps down.
 const MAX_RAYS: u32 = 24;
+/// A dense prop's shape is followed to this many metres.
+const TOLERANCE: f32 = 0.003;
 
 /// A convex part of a triangle, relative to the feet.
 type Patch = Vec<DVec3>;
@@ -41,7 +43,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let feet = capsule.a - self.up * capsule.radius;
         let range = Vec3::new(search, search, depth.max(capsule.radius)).length();
         let mut patches = Vec::new();
-        for triangle in self.world.triangles_in_sphere(feet, range, Filter::All) {
+        for triangle in self.world.shape_in_sphere(feet, range, TOLERANCE, Filter::All) {
             let [a, b, c] = triangle.corners.map(|corner| corner.as_dvec3() - feet.as_dvec3());
             let normal = (b - a).cross(c - a).normalize_or_zero().as_vec3();
             if !self.is_walkable(normal) && !self.is_walkable(-normal) {
@@ -49,7 +51,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             }
             let mut patch = vec![a, b, c];
             for side in sides {
-                patch = side.clip(&patch);
+                side.clip(&mut patch);
             }
             if !patch.is_empty() {
                 patches.push(patch);

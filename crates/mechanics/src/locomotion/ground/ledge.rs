@@ -66,6 +66,7 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let search = start.radius + start.a.distance(end.capsule.a);
         let heading = project_on_plane(end.capsule.a - start.a, self.up);
         let mut level = heading;
+        let mut distance_at_start = None;
 
         for correction in 0..=MAX_CORRECTIONS {
             let patches = self.standable_patches(end.capsule, search);
@@ -77,9 +78,10 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             }
 
             // A landing or a tilt can leave the feet further out. Then it only may not get worse.
-            let start_patches = self.standable_patches(start, search);
-            let before = nearest_from_above(&start_patches, self.up, None);
-            let before = before.map_or(f32::INFINITY, Vec3::length);
+            let before = *distance_at_start.get_or_insert_with(|| {
+                let patches = self.standable_patches(start, search);
+                nearest_from_above(&patches, self.up, None).map_or(f32::INFINITY, Vec3::length)
+            });
             if let Some(floor) = end.floor
                 && (distance <= before || self.has_way_down(end.capsule, floor.point))
             {

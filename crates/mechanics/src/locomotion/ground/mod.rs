@@ -29,7 +29,7 @@ use super::{Event, Floor, Footing, Mode, Params, Report, Stage, State, Tick};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
 use crate::math::project_on_plane;
-use crate::slide::Mover;
+use crate::slide::{Mover, RecentContacts};
 
 /// The longest stride, in radii. A longer one could skip a gap or a stair.
 const STRIDE_IN_RADII: f32 = 0.26;
@@ -101,10 +101,11 @@ pub(super) fn travel<W: Collision + ?Sized, O: Observer<Event>>(
     {
         overhang *= (estimate.confidence / SURE_OF_UP).min(1.0);
     }
+    let recent = RecentContacts::default();
     let mut ground = Ground {
         world: tick.world,
         params,
-        mover: Mover::new(tick.world, &params.slide),
+        mover: Mover::new(tick.world, &params.slide).remembering(&recent),
         mode: state.mode,
         up: state.up(),
         max_slope,

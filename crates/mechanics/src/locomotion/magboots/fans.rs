@@ -109,7 +109,7 @@ impl<'a> Casts<'a> {
                     NormalSource::Contact => hit.normal,
                     NormalSource::ReversedCast => -direction,
                 };
-                let weight = self.params.weight(nearness.into(), alignment.into());
+                let [weight] = self.params.weights([nearness.into()], [alignment.into()]);
                 Ok(self.normals.add(normal, weight as f32))
             }
         };

@@ -139,7 +139,15 @@ fn limit_head<W: Collision + ?Sized>(
 ) -> Option<Contact> {
     let reach = 2.0 * skin + swing.length() * capsule.a.distance(capsule.b);
     let mut in_the_way = None;
-    for contact in world.overlap(capsule, reach, Filter::All) {
+
+    // A wall that the feet are nearest to may still be in the way of the head.
+    let mut contacts = world.distinct_contacts(capsule, reach, Filter::All);
+    contacts.extend(world.distinct_contacts(
+        Capsule::sphere(capsule.b, capsule.radius),
+        reach,
+        Filter::All,
+    ));
+    for contact in contacts {
         // The foot sphere turns on the spot, so what only it touches is no limit.
         let height = (contact.point - capsule.a).dot(up);
         let lever = height + capsule.radius * contact.normal.dot(up);

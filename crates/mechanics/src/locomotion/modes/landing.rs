@@ -46,7 +46,7 @@ impl Landing {
         let rotation = facing(floor.normal, heading);
         let mut landing = Self { floor, rotation, heading_from, fits: false };
         landing.fits =
-            tick.world.overlap(landing.capsule(tick.params), 0.0, Filter::All).is_empty();
+            tick.world.distinct_contacts(landing.capsule(tick.params), 0.0, Filter::All).is_empty();
         landing
     }
 
