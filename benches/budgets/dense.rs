@@ -57,7 +57,7 @@ fn among_lifts(count: u32) -> Result<f64> {
         let x = 5 + 3 * (lift % 50);
         let z = 3 * (lift / 50);
         rest += &format!(
-            "[[level.box]]\ncenter = [{x}, 1, {z}]\nsize = [1, 1, 1]\ntravel = [0, 2, 0]\n"
+            "[[level.box]]\ncenter = [{x}, 1, {z}]\nsize = [1, 1, 1]\nmotion.travel = [0, 2, 0]\n"
         );
     }
     Ok(times(&scene("locomotion", 0.25, 16, &rest)?)?[1])

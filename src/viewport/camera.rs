@@ -141,6 +141,7 @@ impl Lens {
     }
 
     /// Where a point is on the screen, unless it is behind the camera.
+    #[inline]
     pub fn project(&self, point: Vec3) -> Option<Pos2> {
         let seen = self.rotation.conjugate() * (point - self.eye);
         let depth = self.flat_depth.unwrap_or(-seen.z);

@@ -8,7 +8,7 @@ use super::sketch::{Sketch, Strokes};
 /// The side of a cell, in points.
 const CELL: f32 = 8.0;
 /// Of a longer list of corners or strokes, only so many are looked at.
-const SAMPLES: usize = 700;
+const SAMPLES: usize = 500;
 
 /// What it costs to cover a cell that has such a thing in it.
 const FIGURE: u8 = 30;
@@ -64,9 +64,9 @@ impl Crowding {
         let Some((from, to)) = sketch.lens.project(from).zip(sketch.lens.project(to)) else {
             return;
         };
-        let steps = ((from.distance(to) / CELL) as usize).clamp(1, 60);
+        let steps = (((to - from).abs().max_elem() / CELL) as usize).min(60);
         for step in 0..=steps {
-            let at = from.lerp(to, step as f32 / steps as f32);
+            let at = from.lerp(to, (step as f32 + 0.5) / (steps + 1) as f32);
             if sketch.lens.rect.contains(at) {
                 let [column, row] = self.cell_at(at);
                 let cell = &mut self.cells[row * self.columns + column];

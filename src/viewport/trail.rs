@@ -84,12 +84,12 @@ impl<'a> Trail<'a> {
         let take = &moment.take;
         let dash = take.scene().tick_at(DASH_SECONDS).max(take.ticks().div_ceil(MAX_POINTS)).max(1);
         for [(tick, from), (next, to)] in self.segments() {
-            let seconds = (take.scene().seconds_at(next) - take.scene().seconds_at(tick)) as f32;
-            if from.distance(to) > TELEPORT_SPEED * seconds {
+            let is_past = tick < moment.tick;
+            if from.distance_squared(to) <= 1e-10 || !is_past && !(tick / dash).is_multiple_of(2) {
                 continue;
             }
-            let is_past = tick < moment.tick;
-            if from.distance_squared(to) > 1e-10 && (is_past || (tick / dash).is_multiple_of(2)) {
+            let seconds = (take.scene().seconds_at(next) - take.scene().seconds_at(tick)) as f32;
+            if from.distance(to) <= TELEPORT_SPEED * seconds {
                 let (alpha, width) = if is_past { (0.9, 2.0) } else { (0.7, 1.6) };
                 sketch.line(from, to, Pen::new(colors.at(next), alpha, width));
             }

@@ -13,6 +13,7 @@ mod outputs;
 mod pictures;
 mod recordings;
 mod samples;
+mod shards;
 
 use std::path::Path;
 use std::process::{Command, Output};

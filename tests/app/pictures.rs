@@ -206,6 +206,22 @@ fn a_movie_has_the_frames_that_single_pictures_do() {
             unlike(&first)
         );
     }
+    let mut probe = Command::new("ffprobe");
+    probe.args(["-show_streams", "file:-y:=\"a b\".mp4"]).current_dir(folder.path());
+    let stream = succeeded(probe.output().unwrap());
+    for tag in
+        ["codec_name=h264", "color_space=bt709", "color_transfer=bt709", "color_primaries=bt709"]
+    {
+        assert!(stream.lines().any(|line| line == tag), "{tag} is not in {stream}");
+    }
+
+    // `true` stands in for an ffmpeg that lists no encoder.
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("/usr/bin/true", folder.path().join("ffmpeg")).unwrap();
+        let said = render("b.mp4").env("PATH", folder.path()).output().unwrap().stderr;
+        assert!(String::from_utf8_lossy(&said).contains("no H.264 encoder"), "{said:?}");
+    }
     let without = render("b.mp4").env("PATH", "").output().unwrap();
     assert!(
         without.status.code() == Some(2)

@@ -88,11 +88,12 @@ impl Strand {
             self.points = guide.iter().map(at_rest).collect();
         }
         let before: Vec<_> = self.points.iter().map(|point| point.position).collect();
+        let drag = easing(params.half_life, dt);
         for (point, &guide) in self.points.iter_mut().zip(guide) {
             // Drag is against the body and not the air, so that a steady run does not stream it.
             let carried = (guide - point.guide) / dt;
             point.velocity += (gravity + (point.guide - point.position) * params.stiffness) * dt;
-            point.velocity += (carried - point.velocity) * easing(params.half_life, dt);
+            point.velocity += (carried - point.velocity) * drag;
             let position = point.position + point.velocity * dt;
             *point = Point { position, guide, ..Point::default() };
         }
@@ -113,10 +114,16 @@ impl Strand {
         point.position = point.guide + (spaced - point.guide).clamp_length_max(leash);
         point.leashed += if index > 0 { point.position - spaced } else { Vec3::ZERO };
         for capsule in body.iter().filter(|_| params.collide && index > 0) {
-            let away = point.position - capsule.nearest_on_axis(point.position);
-            let depth = capsule.radius + params.radius - away.length();
-            let push = away.normalize_or(Vec3::Y) * depth.max(0.0);
-            (point.position, point.pushed) = (point.position + push, point.pushed + push);
+            let axis = capsule.b - capsule.a;
+            let offset = point.position - capsule.a;
+            let along = (offset.dot(axis) / axis.length_squared().max(1e-12)).clamp(0.0, 1.0);
+            let away = offset - axis * along;
+            let clear = capsule.radius + params.radius;
+            if away.length_squared() < clear * clear {
+                let push = away.normalize_or(Vec3::Y) * (clear - away.length());
+                point.position += push;
+                point.pushed += push;
+            }
         }
     }
 }

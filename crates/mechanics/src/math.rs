@@ -1,5 +1,7 @@
 //! Rotations built on `libm`, whose results do not depend on the platform's maths library.
 
+use std::sync::OnceLock;
+
 use glam::{DMat3, DVec3, Mat3, Quat, Vec3, dvec3};
 
 /// Turns about X, then Y, then Z, by so many degrees each, as a scene file does.
@@ -38,11 +40,15 @@ pub fn facing(up: Vec3, forward: Vec3) -> Quat {
 /// `count` unit vectors spread evenly over the sphere, on a Fibonacci spiral from +Y to -Y.
 pub fn sphere_directions(count: u32) -> Vec<Vec3> {
     const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+    // Fans ask for these on every tick, and the turn of each does not depend on how many there are.
+    let turn = |index: u32| libm::sincos(GOLDEN_ANGLE * f64::from(index));
+    static TURNS: OnceLock<Vec<(f64, f64)>> = OnceLock::new();
+    let turns = TURNS.get_or_init(|| (0..1024).map(turn).collect());
     (0..count)
         .map(|index| {
             let y = 1.0 - (2.0 * f64::from(index) + 1.0) / f64::from(count);
             let ring = (1.0 - y * y).sqrt();
-            let (sin, cos) = libm::sincos(GOLDEN_ANGLE * f64::from(index));
+            let (sin, cos) = turns.get(index as usize).copied().unwrap_or_else(|| turn(index));
             Vec3::new((ring * cos) as f32, y as f32, (ring * sin) as f32)
         })
         .collect()

@@ -54,6 +54,7 @@ pub mod findings;
 pub mod host;
 #[doc(hidden)]
 pub mod intern;
+mod lead;
 mod saved;
 mod start;
 mod system;
@@ -61,6 +62,7 @@ mod tick;
 
 pub use context::{ChannelEntry, ChannelValue, Context, Queries};
 pub use description::{Capabilities, Control, Description, Layer, Mouse, Watched};
+pub use lead::Lead;
 pub use quarterstep_assets::{Error, Result};
 pub use quarterstep_mechanics as mechanics;
 pub use saved::Saved;

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::context::Context;
 use crate::description::Description;
 use crate::explain::Explanation;
+use crate::lead::Lead;
 use crate::saved::Saved;
 use crate::start::Start;
 use crate::tick::Tick;
@@ -33,6 +34,14 @@ pub trait System: Clone + Send + Sync + 'static {
 
     /// Advances one tick. It must come out the same whether or not the tick is being explained.
     fn step(&mut self, params: &Self::Params, input: &Self::Input, cx: &mut Context);
+
+    /// Makes the part of a step that the rest cannot affect, such as the motion without the figure.
+    ///
+    /// A copy of the state may run ahead through this on another core. [`Self::step`] then gets each
+    /// result from [`Context::lead`], and need not work it out. The take must be the same either way.
+    fn lead(&mut self, _params: &Self::Params, _input: &Self::Input, _tick: &Tick) -> Option<Lead> {
+        None
+    }
 
     /// Changes what the defaults do not suit: the title, keys, layers, plots and so on.
     fn describe(_description: &mut Description) {}

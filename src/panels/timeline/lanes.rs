@@ -212,11 +212,23 @@ pub fn band_ui(ui: &Ui, lane: Rect, axis: &Axis, channel: &Channel, session: &Se
     let (column, ticks) = (&channel.columns[0], axis.ticks(session.take().ticks()));
     // No run is drawn narrower than a pixel, which bounds how many there are.
     let least = (axis.span / f64::from(axis.track(lane).width().max(1.0))).max(1.0) as usize;
-    let (mut start, last) = (*ticks.start(), *ticks.end());
+    const STRETCH: usize = 512;
+    let mut start = *ticks.start();
+    let last = *ticks.end();
     let state_at = |tick: usize| column.has_value(tick).then(|| column.at(tick) as usize);
     while start <= last {
         let state = state_at(start);
-        let end = (start + least..=last).find(|&tick| state_at(tick) != state).unwrap_or(last + 1);
+
+        // Most of a long take is in long runs, which are passed over a stretch at a time.
+        let mut from = start + least;
+        while column.gaps().is_empty() && from + STRETCH <= last && state_at(from) == state {
+            let extremes = column.extremes(from..=from + STRETCH);
+            if extremes.map(state_at) != [state; 2] {
+                break;
+            }
+            from += STRETCH;
+        }
+        let end = (from..=last).find(|&tick| state_at(tick) != state).unwrap_or(last + 1);
         if let Some(state) = state {
             let color = theme::ink(STATE_TONES[state % STATE_TONES.len()]);
             let rect = axis.between(lane, start as f64 - 0.5, end as f64 - 0.5);

@@ -37,7 +37,7 @@ pub struct Pen {
 impl Pen {
     #[inline]
     pub fn new(color: eframe::egui::Color32, alpha: f32, width: f32) -> Self {
-        let [r, g, b, _] = color.to_normalized_gamma_f32();
+        let [r, g, b, _] = color.to_array().map(|part| f32::from(part) * (1.0 / 255.0));
         Self { color: [r, g, b, alpha], width, on_top: false }
     }
 
@@ -232,7 +232,7 @@ impl Sketch {
         point + self.lens.towards_eye(point) * DEPTH_BIAS
     }
 
-    #[inline]
+    #[inline(always)]
     fn taper(&mut self, from: Vec3, to: Vec3, widths: [f32; 2], pen: Pen) {
         let (start, end) = (self.lifted(from).extend(widths[0]), self.lifted(to).extend(widths[1]));
         let strokes = if pen.on_top { &mut self.strokes_on_top } else { &mut self.strokes };

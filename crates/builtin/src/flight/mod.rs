@@ -17,7 +17,7 @@ use super::ship::{self, CLEARANCE_RANGE, Craft};
 use super::{index_of, local};
 use quarterstep_sdk::Watched;
 use quarterstep_sdk::explain::{Explanation, Subject, Tone};
-use quarterstep_sdk::{Context, Description, Saved};
+use quarterstep_sdk::{Context, Description, Lead, Saved};
 use quarterstep_sdk::{Layer, Result};
 use quarterstep_sdk::{Start, System, Tick};
 use setup::{Setup, ShotSetup};
@@ -78,6 +78,45 @@ struct LastTick {
 }
 
 impl Flight {
+    fn fly(
+        &mut self,
+        params: &Params,
+        input: &ship::Input,
+        tick: &Tick,
+        mut out: Option<&mut Explanation>,
+    ) {
+        self.fire(tick.dt);
+        let State { craft, assist, contacts, in_contact, .. } = &mut self.state;
+        let before = craft.ship;
+        let held =
+            craft.controls(input, &params.pilot, &self.layout.waypoints, tick, out.as_deref_mut());
+        let mut last = LastTick { steer: held.steer, ..LastTick::default() };
+        if params.assist.enabled {
+            let radius = params.ship.outer_radius();
+            let advice = assist.step(&params.assist, &before, radius, held.steer, &tick.world);
+            (last.nudge, last.verdict, last.areas) =
+                (advice.nudge, advice.verdict, advice.areas.len());
+            if let Some(out) = out.as_deref_mut() {
+                assist::explain(&advice, radius, out);
+            }
+        }
+        craft.fly(&params.ship, Controls::new(held.steer + last.nudge, held.throttle), tick, out);
+
+        let (after, hull) = (craft.ship, params.ship.hull.radius);
+        let (direction, length) = (after.position - before.position).normalize_and_length();
+        last.crossed = tick.world.ray(before.position, direction, length, Filter::All).is_some();
+        last.acceleration = (after.velocity - before.velocity) / tick.dt;
+        last.angular_acceleration = (after.spin - before.spin) / tick.dt;
+        let grazes = ship::clearance(after.position, hull, 1.0, &tick.world) < TOUCHING;
+        if craft.push.touched_level || grazes || last.crossed {
+            *contacts = contacts.saturating_add(u32::from(*in_contact <= 0.0));
+            *in_contact = SAME_CONTACT;
+        } else {
+            *in_contact = (*in_contact - tick.dt).max(0.0);
+        }
+        self.last = last;
+    }
+
     fn fire(&mut self, dt: f32) {
         let State { craft, ticks, .. } = &mut self.state;
         let due =
@@ -173,39 +212,17 @@ impl System for Flight {
         Some(Saved::of(&self.state))
     }
 
-    fn step(&mut self, params: &Params, input: &ship::Input, cx: &mut Context) {
-        let tick = cx.tick();
-        let mut out = cx.explanation();
-        self.fire(tick.dt);
-        let State { craft, assist, contacts, in_contact, .. } = &mut self.state;
-        let before = craft.ship;
-        let held =
-            craft.controls(input, &params.pilot, &self.layout.waypoints, tick, out.as_deref_mut());
-        let mut last = LastTick { steer: held.steer, ..LastTick::default() };
-        if params.assist.enabled {
-            let radius = params.ship.outer_radius();
-            let advice = assist.step(&params.assist, &before, radius, held.steer, &tick.world);
-            (last.nudge, last.verdict, last.areas) =
-                (advice.nudge, advice.verdict, advice.areas.len());
-            if let Some(out) = out.as_deref_mut() {
-                assist::explain(&advice, radius, out);
-            }
-        }
-        craft.fly(&params.ship, Controls::new(held.steer + last.nudge, held.throttle), tick, out);
+    /// All of a step leads. What follows is measuring the clearance and the shell, for the channels.
+    fn lead(&mut self, params: &Params, input: &ship::Input, tick: &Tick) -> Option<Lead> {
+        self.fly(params, input, tick, None);
+        Some(Lead::of(self.clone()))
+    }
 
-        let (after, hull) = (craft.ship, params.ship.hull.radius);
-        let (direction, length) = (after.position - before.position).normalize_and_length();
-        last.crossed = tick.world.ray(before.position, direction, length, Filter::All).is_some();
-        last.acceleration = (after.velocity - before.velocity) / tick.dt;
-        last.angular_acceleration = (after.spin - before.spin) / tick.dt;
-        let grazes = ship::clearance(after.position, hull, 1.0, &tick.world) < TOUCHING;
-        if craft.push.touched_level || grazes || last.crossed {
-            *contacts = contacts.saturating_add(u32::from(*in_contact <= 0.0));
-            *in_contact = SAME_CONTACT;
-        } else {
-            *in_contact = (*in_contact - tick.dt).max(0.0);
+    fn step(&mut self, params: &Params, input: &ship::Input, cx: &mut Context) {
+        match cx.lead() {
+            Some(next) => *self = next,
+            None => self.fly(params, input, cx.tick(), cx.explanation()),
         }
-        self.last = last;
     }
 
     fn record(&self, params: &Params, cx: &mut Context) {

@@ -19,7 +19,7 @@ use quarterstep_mechanics::locomotion::{self, Event, Mode, Report};
 use quarterstep_mechanics::rotation_sweep::Reference;
 use quarterstep_mechanics::skeleton::Transform;
 use quarterstep_mechanics::thrusters::{self, Firing, Nozzle, Suit};
-use quarterstep_mechanics::{animation, debris, hair, ik};
+use quarterstep_mechanics::{Observer, animation, debris, hair, ik};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -27,7 +27,7 @@ use super::counted::{Counted, QueryCounts};
 use inputs::Input;
 use quarterstep_mechanics::collision::Capsule;
 use quarterstep_sdk::explain::Explanation;
-use quarterstep_sdk::{Context, Description, Saved};
+use quarterstep_sdk::{Context, Description, Lead, Saved};
 use quarterstep_sdk::{Error, Result};
 use quarterstep_sdk::{Start, System, Tick};
 use setup::Setup;
@@ -104,7 +104,28 @@ fn camera_target(character: &locomotion::State, params: &Params) -> camera::Targ
     camera::Target { center: capsule.a.midpoint(capsule.b), look: character.look_rotation() }
 }
 
+/// What moving the character produced, besides its next state.
+struct Moved {
+    report: Report,
+    queries: QueryCounts,
+}
+
 impl Locomotion {
+    fn move_character(
+        &mut self,
+        params: &Params,
+        input: &Input,
+        tick: &Tick,
+        observer: &mut impl Observer<Event>,
+    ) -> Moved {
+        let world = Counted::new(&tick.world);
+        let tuning = self.model.tuning(&params.character);
+        let character = &mut self.state.character;
+        let report =
+            locomotion::step(character, &tuning, input.for_mechanic(), &world, tick.dt, observer);
+        Moved { report, queries: world.counts() }
+    }
+
     fn wearer<'a>(&'a self, params: &'a Params) -> body::Wearer<'a> {
         body::Wearer {
             character: &self.state.character,
@@ -196,19 +217,27 @@ impl System for Locomotion {
         Some(Saved::of(&self.state))
     }
 
+    fn lead(&mut self, params: &Params, input: &Input, tick: &Tick) -> Option<Lead> {
+        let moved = self.move_character(params, input, tick, &mut ());
+        Some(Lead::of((self.state.character.clone(), moved)))
+    }
+
     fn step(&mut self, params: &Params, input: &Input, cx: &mut Context) {
         let tick = cx.tick();
-        let mut explanation = cx.explanation();
-        let world = Counted::new(&tick.world);
-        let input = input.for_mechanic();
-        let (character, mut events) = (&mut self.state.character, Vec::<Event>::new());
-        let rotation_before = character.rotation;
-        let tuning = self.model.tuning(&params.character);
-        let report = match explanation {
-            None => locomotion::step(character, &tuning, input, &world, tick.dt, &mut ()),
-            Some(_) => locomotion::step(character, &tuning, input, &world, tick.dt, &mut events),
+        let rotation_before = self.state.character.rotation;
+        let mut events = Vec::<Event>::new();
+        let Moved { report, queries } = if let Some((character, moved)) = cx.lead() {
+            self.state.character = character;
+            moved
+        } else if cx.explanation().is_some() {
+            self.move_character(params, input, tick, &mut events)
+        } else {
+            self.move_character(params, input, tick, &mut ())
         };
 
+        // All the rest only follows the character.
+        let mut explanation = cx.explanation();
+        let character = &self.state.character;
         let finished = report.decision.filter(|decision| decision.outcome == Ok(Cause::Finished));
         let cue = finished
             .map(|decision| if decision.to == Mode::ZeroG { Cue::Launch } else { Cue::Landing });
@@ -219,7 +248,7 @@ impl System for Locomotion {
         self.last_tick = Some(Outcome {
             report,
             rotation_before,
-            queries: world.counts(),
+            queries,
             reference: report.turn.map(|swept| swept.reference(&tick.world)),
             firing: report.flight.map(|motion| self.suit(params).fire(&params.thrusters, &motion)),
         });

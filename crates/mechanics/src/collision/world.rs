@@ -22,7 +22,7 @@ pub struct World<'a> {
     balls: Vec<(Vec3, f32)>,
     /// Whether each body's id is above the last one's, so that one can be looked up.
     is_in_order: bool,
-    pub(super) instructions: Instructions,
+    instructions: Instructions,
 }
 
 impl<'a> World<'a> {
@@ -217,5 +217,49 @@ impl Collision for World<'_> {
 
     fn moving_bodies(&self) -> &[BodyMotion] {
         &self.motions
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Quat, vec3};
+
+    use super::*;
+    use crate::collision::Pose;
+    use crate::math::sphere_directions;
+
+    #[test]
+    fn the_oldest_instructions_give_the_same_bits_as_the_widest() {
+        let points = sphere_directions(3000);
+        let triangle = |at: usize| {
+            [0, 21, 34].map(|on| points[(at + on) % 3000] * (1.0 + (at % 7) as f32 * 0.4))
+        };
+        let mesh = Mesh::new((0..3000).map(triangle));
+        let directions = sphere_directions(50);
+        let answers = |instructions| {
+            let world = World { instructions, ..World::new(&mesh) };
+            let mut answers = String::new();
+            for (&way, steps) in directions.iter().zip(0_u8..) {
+                let a = way * f32::from(steps) * 0.08;
+                let capsule = Capsule { a, b: a + vec3(0.1, 0.3, 0.0), radius: 0.1 };
+                let view = Frustum::new(
+                    Pose { position: a, rotation: Quat::IDENTITY },
+                    [20, 12],
+                    90.0,
+                    9.0,
+                );
+                answers += &format!(
+                    "{:?} {:?} {:?} {:?}",
+                    world.sweep(capsule, -way, 2.0, Filter::All),
+                    world.fan(a, 0.05, &directions, 0.5, Filter::All),
+                    world.distinct_contacts(capsule, 0.2, Filter::All),
+                    world.depth_image(&view, Filter::All),
+                );
+            }
+            answers
+        };
+        let widest = answers(Instructions::new());
+        assert!(widest.contains("Hit") && widest.contains("Contact"));
+        assert!(widest == answers(Instructions::baseline()));
     }
 }

@@ -9,6 +9,7 @@ mod casts;
 mod collision;
 mod companion;
 mod curve;
+mod dense;
 mod depth;
 mod drone_routes;
 mod drones;

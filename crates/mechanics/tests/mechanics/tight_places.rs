@@ -134,3 +134,28 @@ fn boots_stop_at_the_mouth_of_a_slot_before_its_sides_cancel() {
         assert!(rig.state.feet.distance(end) > 2.0, "from {end} to {}", rig.state.feet);
     });
 }
+
+#[test]
+fn boots_that_press_along_the_rim_of_a_thin_sheet_neither_shake_nor_lose_up() {
+    for_seeds(24, |rng, dt| {
+        let sheet = quad(
+            vec3(-9.0, 0.0, -1.0),
+            vec3(9.0, 0.0, -1.0),
+            vec3(9.0, 0.0, 9.0),
+            vec3(-9.0, 0.0, 9.0),
+        );
+        let mut rig = Rig::new(sheet, Vec3::ZERO, Mode::Magboots);
+        rig.dt = dt;
+        let stick = vec2(rng.random_range(-1.0..1.0), rng.random_range(0.2..1.0));
+        let mut moves = Vec::new();
+        for _ in 0..(2.5 / dt) as usize {
+            let before = rig.state.capsule(&rig.params.capsule).a;
+            let estimate = rig.step(stick).estimate.unwrap();
+            assert!(!estimate.held, "{estimate:?} at {}", rig.state.feet);
+            moves.push(rig.state.capsule(&rig.params.capsule).a - before);
+        }
+        moves.retain(|moved| moved.length() > 1e-3);
+        let reversals = moves.windows(2).filter(|pair| pair[0].dot(pair[1]) < 0.0).count();
+        assert!(reversals < 6, "{reversals} reversals");
+    });
+}

@@ -13,6 +13,7 @@ use quarterstep_mechanics::slide::{self, Mover, Slide};
 
 use crate::description::Layer;
 use crate::explain::{Emphasis, Explanation, Shape, StepBuilder, Tone};
+use crate::lead::Lead;
 use crate::tick::Tick;
 pub use channels::{ChannelEntry, ChannelValue, Entry, Recorder, Sample};
 pub use queries::Queries;
@@ -30,6 +31,7 @@ pub struct Context<'a> {
     recorder: Option<&'a mut dyn Recorder>,
     /// How many random numbers this tick has used.
     draws: i32,
+    pub(crate) lead: Option<Lead>,
 }
 
 impl<'a> Context<'a> {
@@ -38,12 +40,24 @@ impl<'a> Context<'a> {
         recorder: Option<&'a mut dyn Recorder>,
         explanation: Option<&'a mut Explanation>,
     ) -> Self {
-        Self { dt: tick.dt, tick, explanation: explanation.map(RefCell::new), recorder, draws: 0 }
+        Self {
+            dt: tick.dt,
+            tick,
+            explanation: explanation.map(RefCell::new),
+            recorder,
+            draws: 0,
+            lead: None,
+        }
     }
 
     /// The clock, the seed, and the level for queries that should add no steps.
     pub fn tick(&self) -> &'a Tick<'a> {
         self.tick
+    }
+
+    /// What [`System::lead`](crate::System::lead) made for this tick, if it ran ahead and gave this type.
+    pub fn lead<T: 'static>(&mut self) -> Option<T> {
+        self.lead.take()?.0.downcast().ok().map(|value| *value)
     }
 
     /// The time at the end of this tick, in seconds.

@@ -23,6 +23,7 @@ use crate::description::Description;
 use crate::explain::Explanation;
 pub use crate::explain::names::Named;
 pub use crate::intern;
+use crate::lead::Lead;
 use crate::start::Start;
 use crate::tick::Tick;
 pub use guest::*;
@@ -69,6 +70,14 @@ pub trait Runner: Any + Send + Sync {
     fn with_params_of(&self, _other: &dyn Runner) -> Option<Box<dyn Runner>> {
         None
     }
+
+    /// Makes the leading part of a step, if it has one. After that it is fit only to lead.
+    fn lead(&mut self, _tick: &Tick, _held: Held) -> Option<Lead> {
+        None
+    }
+
+    /// Gives its next step what a copy that ran ahead has made.
+    fn follow(&mut self, _lead: Lead) {}
 
     /// Roughly the bytes of its state, if it knows.
     fn weight(&self) -> Option<usize> {

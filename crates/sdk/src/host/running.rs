@@ -14,6 +14,7 @@ use super::{Factory, Runner};
 use crate::context::{Context, Recorder};
 use crate::description::{Description, schema_of};
 use crate::explain::Explanation;
+use crate::lead::Lead;
 use crate::start::Start;
 use crate::system::System;
 use crate::tick::Tick;
@@ -55,7 +56,7 @@ impl<S: System> Factory for RustSystem<S> {
                 format!("the system `{}` does not read a saved state with `Start::saved`", S::NAME);
             return Err(Error::new(cause).at_key("start.state"));
         }
-        Ok(Box::new(Running { system, params, input: None }))
+        Ok(Box::new(Running { system, params, input: None, lead: None }))
     }
 
     fn capsule(&self, params: &Value) -> Result<Capsule> {
@@ -73,6 +74,8 @@ struct Running<S: System> {
     params: Arc<[(usize, S::Params)]>,
     /// The input of the last step, which most steps can use again.
     input: Option<Arc<Decoded<S::Input>>>,
+    /// For the next step.
+    lead: Option<Lead>,
 }
 
 struct Decoded<Input> {
@@ -84,27 +87,8 @@ fn in_force<'a, P>(params: &'a [(usize, P)], tick: &Tick) -> &'a P {
     &params[super::in_force(params, tick)].1
 }
 
-impl<S: System> Runner for Running<S> {
-    fn fork(&self) -> Box<dyn Runner> {
-        Box::new(Self {
-            system: self.system.clone(),
-            params: self.params.clone(),
-            input: self.input.clone(),
-        })
-    }
-
-    fn with_params_of(&self, other: &dyn Runner) -> Option<Box<dyn Runner>> {
-        let params = (other as &dyn Any).downcast_ref::<Self>()?.params.clone();
-        Some(Box::new(Self { system: self.system.clone(), params, input: self.input.clone() }))
-    }
-
-    fn step(
-        &mut self,
-        tick: &Tick,
-        held: Held,
-        recorder: Option<&mut dyn Recorder>,
-        explanation: Option<&mut Explanation>,
-    ) -> Result<()> {
+impl<S: System> Running<S> {
+    fn decode(&mut self, held: Held) -> Result<Arc<Decoded<S::Input>>> {
         // Bits are compared, so that -0 is not taken for 0.
         let bits = |number: &f32| number.to_bits();
         let decoded = match self.input.take() {
@@ -114,11 +98,55 @@ impl<S: System> Runner for Running<S> {
                 input: read("input", &held.to_value())?,
             }),
         };
+        Ok(decoded)
+    }
+}
+
+impl<S: System> Runner for Running<S> {
+    fn fork(&self) -> Box<dyn Runner> {
+        Box::new(Self {
+            system: self.system.clone(),
+            params: self.params.clone(),
+            input: self.input.clone(),
+            lead: None,
+        })
+    }
+
+    fn with_params_of(&self, other: &dyn Runner) -> Option<Box<dyn Runner>> {
+        let params = (other as &dyn Any).downcast_ref::<Self>()?.params.clone();
+        Some(Box::new(Self {
+            system: self.system.clone(),
+            params,
+            input: self.input.clone(),
+            lead: None,
+        }))
+    }
+
+    fn step(
+        &mut self,
+        tick: &Tick,
+        held: Held,
+        recorder: Option<&mut dyn Recorder>,
+        explanation: Option<&mut Explanation>,
+    ) -> Result<()> {
+        let decoded = self.decode(held)?;
         let recorder = recorder.map(|recorder| recorder as &mut dyn Recorder);
         let mut cx = Context::new(tick, recorder, explanation);
+        cx.lead = self.lead.take();
         self.system.step(in_force(&self.params, tick), &decoded.input, &mut cx);
         self.input = Some(decoded);
         Ok(())
+    }
+
+    fn lead(&mut self, tick: &Tick, held: Held) -> Option<Lead> {
+        let decoded = self.decode(held).ok()?;
+        let lead = self.system.lead(in_force(&self.params, tick), &decoded.input, tick);
+        self.input = Some(decoded);
+        lead
+    }
+
+    fn follow(&mut self, lead: Lead) {
+        self.lead = Some(lead);
     }
 
     fn record(&self, tick: &Tick, recorder: &mut dyn Recorder) {

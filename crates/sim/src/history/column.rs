@@ -219,15 +219,19 @@ impl Column {
 
 /// The least and the greatest of those that are numbers.
 fn range(values: &[f32]) -> (f32, f32) {
+    // Four at a time, which compiles to vector instructions.
+    let mut lows = [f32::INFINITY; 4];
+    let mut highs = [f32::NEG_INFINITY; 4];
+    let mut include = |four: [f32; 4]| {
+        for at in 0..4 {
+            lows[at] = if four[at] < lows[at] { four[at] } else { lows[at] };
+            highs[at] = if four[at] > highs[at] { four[at] } else { highs[at] };
+        }
+    };
     let (fours, rest) = values.as_chunks();
-    let all = fours
-        .iter()
-        .map(|four| Vec4::from_array(*four))
-        .chain(rest.iter().map(|it| Vec4::splat(*it)));
-    let (low, high) = all.fold((Vec4::INFINITY, Vec4::NEG_INFINITY), |(low, high), four| {
-        (Vec4::select(four.cmplt(low), four, low), Vec4::select(four.cmpgt(high), four, high))
-    });
-    (low.min_element(), high.max_element())
+    fours.iter().for_each(|four| include(*four));
+    rest.iter().for_each(|one| include([*one; 4]));
+    (Vec4::from(lows).min_element(), Vec4::from(highs).max_element())
 }
 
 #[cfg(test)]

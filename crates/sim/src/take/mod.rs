@@ -4,6 +4,7 @@ mod compare;
 mod conditions;
 mod grid;
 mod keyframes;
+mod leader;
 mod playback;
 mod recording;
 mod replay;

@@ -1,12 +1,13 @@
 //! Plays a take forwards, and keeps what is needed to come back to any tick.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use quarterstep_sdk::host::Runner;
 
 use super::conditions::Conditions;
 use super::keyframes::Keyframes;
+use super::leader::{Led, with_leads};
 use crate::detectors::{Detectors, Origin};
 use crate::history::{Fault, History, Row};
 use crate::{Error, Finding, Result};
@@ -54,7 +55,7 @@ impl Run {
         let last =
             if scene.system().capabilities().channels_are_fixed { 0 } else { scene.ticks().min(1) };
         for tick in 0..=last {
-            match run.make_tick(conditions, &mut *runner, tick) {
+            match run.make_tick(conditions, &mut *runner, tick, None) {
                 Ok(()) => {}
                 Err(Halt::Misfit(error)) => return Err(error),
                 Err(Halt::Crash(message)) if tick == 0 => return Err(Error::new(message)),
@@ -79,16 +80,20 @@ impl Run {
                 return self.halt(Halt::Crash(message));
             }
         };
-        for tick in self.ticks + 1..=last_tick {
-            if let Err(message) = conditions.look_ahead(&mut *runner, tick..=last_tick, true) {
+        let ticks = self.ticks + 1..=last_tick;
+        let head = self.head.clone();
+        let made = with_leads(conditions, &*head, ticks.clone(), |leads| {
+            for tick in ticks {
                 self.ticks = tick;
-                return self.halt(Halt::Crash(message));
+                conditions.look_ahead(&mut *runner, tick..=last_tick, true).map_err(Halt::Crash)?;
+                self.make_tick(conditions, &mut *runner, tick, leads.next())?;
             }
-            if let Err(halt) = self.make_tick(conditions, &mut *runner, tick) {
-                return self.halt(halt);
-            }
+            Ok(())
+        });
+        match made {
+            Ok(()) => self.head = runner.into(),
+            Err(halt) => self.halt(halt),
         }
-        self.head = runner.into();
     }
 
     fn make_tick(
@@ -96,10 +101,18 @@ impl Run {
         conditions: &Conditions,
         runner: &mut dyn Runner,
         tick: usize,
+        led: Option<Led>,
     ) -> Result<(), Halt> {
         let system = conditions.scene.system();
         let origin = conditions.level.origin();
         self.ticks = tick;
+
+        // A seek has no leader, so the leader's time counts towards the next keyframe too.
+        let mut took = Duration::ZERO;
+        if let Some((lead, time)) = led {
+            runner.follow(lead);
+            took = time;
+        }
 
         let started = Instant::now();
         let mut row = Row::new(&mut self.history, system, tick, origin);
@@ -108,7 +121,7 @@ impl Run {
             Fault::NotFinite(finding) => Halt::NotFinite(finding),
             Fault::Mistake(message) => Halt::Crash(message),
         })?;
-        let took = started.elapsed();
+        took += started.elapsed();
 
         self.detect(conditions, tick).map_err(Halt::Misfit)?;
         if tick > 0 {

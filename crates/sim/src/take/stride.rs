@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Take;
 
 /// A stride that is quicker than this grows, since each one costs a library a trip to its worker.
-const SHORT: Duration = Duration::from_millis(2);
+const SHORT: Duration = Duration::from_millis(5);
 /// One that is slower than this shrinks, so that a slow system can still be cancelled soon.
 const LONG: Duration = Duration::from_millis(50);
 const MOST_TICKS: usize = 1024;

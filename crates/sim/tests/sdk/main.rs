@@ -7,6 +7,7 @@ mod declarations;
 mod detectors;
 mod faults;
 mod puppet;
+mod sparing;
 mod tools;
 mod verify;
 

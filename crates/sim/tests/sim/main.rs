@@ -28,6 +28,7 @@ mod outputs;
 mod own_rig;
 mod pack_textures;
 mod reach;
+mod resuming;
 mod rigs;
 mod rock;
 mod sharing;

@@ -54,6 +54,7 @@ impl UpExplainer {
                 Event::Cast { .. }
                 | Event::Patch { .. }
                 | Event::FanBuried { .. }
+                | Event::FloorVoted { .. }
                 | Event::Turned { .. } => {}
                 _ => {}
             }
@@ -105,6 +106,20 @@ impl UpExplainer {
                     tone,
                     Strong,
                     Shape::Label(self.center + self.drawn(sum), label.into()),
+                );
+            }
+            Event::FloorVoted { feet, normal, share, .. } => {
+                let mut step = out.step("Floor under the feet");
+                step.summary(
+                    Tone::Green,
+                    format!("adds {:.0}%, since the rest disagree", 100.0 * share),
+                );
+                step.vector("normal", normal);
+                step.draw(
+                    SUM,
+                    Tone::Green,
+                    Strong,
+                    Shape::Arrow(feet, normal * share * SUM_LENGTH),
                 );
             }
             Event::Turned { capsule, from, target, to, rate_limited, blocked_by, .. } => {

@@ -80,6 +80,16 @@ pub enum Event {
         /// What the head was already touching, and slid along.
         blocked_by: Option<Contact>,
     },
+    /// The normals disagreed, so that of the floor under the feet was added to their mean.
+    #[non_exhaustive]
+    FloorVoted {
+        /// The centre of the foot sphere.
+        feet: Vec3,
+        /// The contact normal.
+        normal: Vec3,
+        /// How much it counts, where all the other votes together count 1.
+        share: f32,
+    },
 }
 
 /// One surface's say in the average.

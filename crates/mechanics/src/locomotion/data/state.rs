@@ -45,6 +45,7 @@ pub struct State {
     pub floor: Option<Floor>,
     /// The launch or landing that is under way.
     pub transition: Option<Transition>,
+    pub(in crate::locomotion) last_move: LastMove,
 }
 
 impl State {
@@ -95,6 +96,17 @@ impl State {
         self.rotation = (turn * self.rotation).normalize();
         self.feet += (up_before - self.up()) * lever;
     }
+}
+
+/// The last move that was made over the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(in crate::locomotion) struct LastMove {
+    pub moved: Vec3,
+    /// The way that the stick then pointed.
+    pub heading: Vec3,
+    /// Seconds for which it still counts.
+    pub left: f32,
 }
 
 /// The surface under the character.

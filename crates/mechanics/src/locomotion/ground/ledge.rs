@@ -7,7 +7,7 @@
 use glam::Vec3;
 
 use super::foothold::nearest_from_above;
-use super::{Ground, Stance};
+use super::{CLINGING, Ground, Stance};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
 use crate::locomotion::{Event, Floor, Footing, Mode, Stage};
@@ -17,6 +17,8 @@ use crate::math::project_on_plane;
 const TOLERANCE: f32 = 2e-4;
 /// A wall or a slope can push a corrected move back out, so it may need correcting again.
 const MAX_CORRECTIONS: usize = 2;
+/// The cosine between a move and a step, past which it goes along the step and not onto it.
+const TOWARDS: f32 = 0.5;
 
 impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     /// Accepts the move from `start` to `end`, turns it along a ledge, or refuses it.
@@ -53,6 +55,14 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             return false;
         }
         let to_contact = project_on_plane(floor.point - end.capsule.a, self.up);
+
+        // A body that only clings to the side of a step must make for its top. Along the side, it
+        // would hang over whatever drop came next.
+        let level = project_on_plane(moved, self.up);
+        let is_clinging = to_contact.length() > CLINGING * start.radius;
+        if is_clinging && level.dot(to_contact) < TOWARDS * level.length() * to_contact.length() {
+            return false;
+        }
         if end.footing == Footing::Step {
             return moved.dot(to_contact) > 0.0;
         }
@@ -82,8 +92,10 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
                 let patches = self.standable_patches(start, search);
                 nearest_from_above(&patches, self.up, None).map_or(f32::INFINITY, Vec3::length)
             });
+            let is_no_worse = distance <= before && distance < CLINGING * start.radius;
+            let is_closing_in = distance < before - TOWARDS * level.length();
             if let Some(floor) = end.floor
-                && (distance <= before || self.has_way_down(end.capsule, floor.point))
+                && (is_no_worse || is_closing_in || self.has_way_down(end.capsule, floor.point))
             {
                 return Some(end);
             }

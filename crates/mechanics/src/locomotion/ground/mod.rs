@@ -9,6 +9,8 @@
 //! 4. `ledge.rs` pulls it back if it has gone over a drop.
 //! 5. `settle.rs` keeps the result from being a jump.
 //!
+//! Last, `tremor.rs` may leave out the whole tick's move, if that only undoes the one before.
+//!
 //! With no floor, `air.rs` moves it instead. What is a floor, a step or a wall is decided from the
 //! geometry at the contact, and never from the length of the move. That is why speed and tick rate
 //! do not change where the character can go.
@@ -21,6 +23,7 @@ mod rattle;
 mod settle;
 mod step;
 mod stride;
+mod tremor;
 
 use glam::Vec3;
 
@@ -29,7 +32,7 @@ use super::{Event, Floor, Footing, Mode, Params, Report, Stage, State, Tick};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
 use crate::math::project_on_plane;
-use crate::slide::{Mover, RecentContacts};
+use crate::slide::{Mover, RecentContacts, Solver};
 
 /// The longest stride, in radii. A longer one could skip a gap or a stair.
 const STRIDE_IN_RADII: f32 = 0.26;
@@ -121,17 +124,17 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
     fn travel(&mut self, state: &mut State, wanted: Vec3, dt: f32) {
         // Every sweep below assumes that the capsule starts clear of the level.
         let start = state.capsule(&self.params.capsule);
-        let (capsule, _) = self.mover.push_out(start, self.observer);
+        let (clear, _) = self.mover.push_out(start, self.observer);
 
         let mut stance = match state.floor {
-            Some(floor) => Stance::on(floor, capsule),
-            None => self.fall(capsule, &mut state.fall_speed, dt),
+            Some(floor) => Stance::on(floor, clear),
+            None => self.fall(clear, &mut state.fall_speed, dt),
         };
 
         // Standing still is a stride too, since the floor may have gone.
         let was_grounded = stance.floor.is_some();
         if was_grounded || wanted != Vec3::ZERO {
-            let longest = STRIDE_IN_RADII * capsule.radius;
+            let longest = STRIDE_IN_RADII * start.radius;
             let strides = (wanted.length() / longest).ceil().clamp(1.0, MAX_STRIDES);
             for _ in 0..strides as u32 {
                 self.begin(Stage::Move);
@@ -147,7 +150,23 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
             stance = self.fall(stance.capsule, &mut state.fall_speed, dt);
         }
 
-        let (capsule, contacts) = self.mover.push_out(stance.capsule, self.observer);
+        let (mut capsule, mut contacts) = self.mover.push_out(stance.capsule, self.observer);
+
+        // The historical slide and estimators keep their shakes.
+        let is_steadied = self.params.slide.solver == Solver::AnyWalls
+            && (self.mode == Mode::Walk || self.params.magboots.estimator == Estimator::Enclosed);
+        let moved = capsule.a - clear.a;
+        let stays_grounded = state.floor.is_some() && stance.floor.is_some();
+        if is_steadied
+            && stays_grounded
+            && state.last_move.is_tremor(moved, wanted, self.params.slide.skin, dt)
+        {
+            self.observer.observe(|| Event::Settled { capsule: clear, moved, kept: Vec3::ZERO });
+            capsule = clear;
+            contacts = self.mover.touching(clear);
+            stance.floor = state.floor;
+        }
+
         let walls = contacts.iter().filter(|contact| !self.is_walkable(contact.normal));
         self.report.walls = walls.count() as u32;
         state.feet += capsule.a - start.a;

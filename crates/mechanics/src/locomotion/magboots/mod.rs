@@ -13,6 +13,9 @@ use super::{Stage, State, Tick};
 use crate::Observer;
 use crate::collision::{Capsule, Collision};
 
+/// Under this confidence, the floor that is stood on has a vote of its own.
+const DOUBTFUL: f32 = 0.3;
+
 /// One tick of the boots, before the body moves.
 pub(super) fn step<W: Collision + ?Sized, O: Observer<super::Event>>(
     state: &mut State,
@@ -23,7 +26,7 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<super::Event>>(
     turn::turn_towards(state, estimate, tick);
 }
 
-/// [`average_normals`] round a character.
+/// [`average_normals`] round a character. Where they disagree, its floor has a say too.
 pub fn estimate_up<W: Collision + ?Sized>(
     state: &State,
     params: &super::Params,
@@ -31,7 +34,8 @@ pub fn estimate_up<W: Collision + ?Sized>(
     observer: &mut impl Observer<super::Event>,
 ) -> Estimate {
     let capsule = state.capsule(&params.capsule);
-    average_normals(capsule, state.rotation, &params.magboots, world, observer)
+    let floor = state.floor.map(|floor| floor.normal);
+    average_on_floor(capsule, state.rotation, floor, &params.magboots, world, observer)
 }
 
 /// Averages the normals round a body with the chosen [`Estimator`].
@@ -40,6 +44,18 @@ pub fn estimate_up<W: Collision + ?Sized>(
 pub fn average_normals<W: Collision + ?Sized>(
     capsule: Capsule,
     world_from_body: Quat,
+    params: &Params,
+    world: &W,
+    observer: &mut impl Observer<super::Event>,
+) -> Estimate {
+    average_on_floor(capsule, world_from_body, None, params, world, observer)
+}
+
+/// `floor` is the normal where the feet touch.
+fn average_on_floor<W: Collision + ?Sized>(
+    capsule: Capsule,
+    world_from_body: Quat,
+    floor: Option<Vec3>,
     params: &Params,
     world: &W,
     observer: &mut impl Observer<super::Event>,
@@ -63,13 +79,27 @@ pub fn average_normals<W: Collision + ?Sized>(
         Estimator::Enclosed => enclosed::integrate(feet, params, world, observer),
     };
 
-    // Normals that cancel say nothing about up, so it is held.
-    let mut estimate = Estimate { up: body_up, confidence: 0.0, held: true };
+    let mut mean = Vec3::ZERO;
     if normals.weight > 1e-12 {
-        estimate.confidence = normals.sum.length() / normals.weight;
+        mean = normals.sum / normals.weight;
     }
-    if estimate.confidence >= params.min_confidence.max(1e-4) {
-        estimate.up = (normals.sum / normals.weight).normalize_or(body_up);
+    let confidence = mean.length();
+
+    // On the rim of a thin sheet, the surface is seen edge-on and says little. The contact under the
+    // feet makes up what confidence is lacking.
+    if let Some(normal) = floor
+        && params.estimator == Estimator::Enclosed
+        && confidence < DOUBTFUL
+    {
+        let share = DOUBTFUL - confidence;
+        mean += normal * share;
+        observer.observe(|| Event::FloorVoted { feet: capsule.a, normal, share }.into());
+    }
+
+    // Normals that cancel say nothing about up, so it is held.
+    let mut estimate = Estimate { up: body_up, confidence, held: true };
+    if mean.length() >= params.min_confidence.max(1e-4) {
+        estimate.up = mean.normalize_or(body_up);
         estimate.held = false;
     }
     let NormalSum { sum, weight } = normals;
