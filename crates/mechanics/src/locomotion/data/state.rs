@@ -107,6 +107,8 @@ pub(in crate::locomotion) struct LastMove {
     pub heading: Vec3,
     /// Seconds for which it still counts.
     pub left: f32,
+    /// How often it has lately turned back by itself.
+    pub reversals: f32,
 }
 
 /// The surface under the character.

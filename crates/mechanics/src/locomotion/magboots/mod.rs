@@ -86,12 +86,13 @@ fn average_on_floor<W: Collision + ?Sized>(
     let confidence = mean.length();
 
     // On the rim of a thin sheet, the surface is seen edge-on and says little. The contact under the
-    // feet makes up what confidence is lacking.
+    // feet is added until the mean is long enough to trust.
     if let Some(normal) = floor
         && params.estimator == Estimator::Enclosed
         && confidence < DOUBTFUL
     {
-        let share = DOUBTFUL - confidence;
+        let along = mean.dot(normal);
+        let share = (along * along + DOUBTFUL * DOUBTFUL - confidence * confidence).sqrt() - along;
         mean += normal * share;
         observer.observe(|| Event::FloorVoted { feet: capsule.a, normal, share }.into());
     }

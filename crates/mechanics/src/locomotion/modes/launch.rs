@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::{Cause, Flight, Mode, Refusal, Transition, schemes};
 use crate::Observer;
 use crate::collision::Collision;
+use crate::locomotion::magboots::{self, Estimator};
 use crate::locomotion::{Event, State, Tick, ground};
 use crate::math::{rotation_vector, smooth_step};
 
@@ -20,7 +21,7 @@ pub(super) fn begin(state: &mut State) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// The capsule holds still on its floor while the pivot slides up to its middle.
+/// The feet hold still on their floor while the pivot slides up to its middle.
 pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     state: &mut State,
     progress: f32,
@@ -32,6 +33,11 @@ pub(super) fn step<W: Collision + ?Sized, O: Observer<Event>>(
     state.gait.stride = Vec2::ZERO;
     state.gait.start = None;
     state.gait.lean_towards(Vec2::ZERO, tick.dt);
+
+    // The boots are on until it leaves. A turn of up that stopped dead would jolt the body.
+    if params.magboots.estimator == Estimator::Enclosed {
+        magboots::step(state, tick);
+    }
     ground::travel(state, Vec3::ZERO, tick);
 
     // It leaves along the look, with the speed of its floor as well.
