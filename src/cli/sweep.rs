@@ -35,10 +35,12 @@ pub struct SweepArgs {
 
 pub fn sweep(args: &SweepArgs, out: &mut impl Write) -> Result<()> {
     let scene = args.scene.open()?.scene().clone();
-    let csv = args.csv.as_deref().filter(|path| *path != Path::new("-"));
-    csv.map(|path| args.shards.keep_clear_of(path)).transpose()?;
     let part_file = args.shards.destination(&args.scene, &scene)?;
-    let csv = csv.map(|path| args.scene.destination(&scene, path, Content::Other)).transpose()?;
+    let mut csv = None;
+    if let Some(path) = args.csv.as_deref().filter(|path| *path != Path::new("-")) {
+        csv = Some(args.scene.destination(&scene, path, Content::Other)?);
+        args.shards.keep_clear_of(path)?;
+    }
     let axis = |text: &String| {
         Axis::parse(&scene, text).map_err(|it| it.in_source(format_args!("--vary {text}")))
     };

@@ -48,10 +48,10 @@ impl Inspection {
         Self {
             focus: take.scene().view().focus,
             shown: Moment {
-                solids: Default::default(),
                 tick: tick.min(take.ticks()),
                 take,
                 explanation: Explanation::default(),
+                solids: Default::default(),
             },
             poses: Poses::default(),
             can_start_from: true,

@@ -114,7 +114,7 @@ impl Entry {
         self.thumbnail_ui(ui, picture);
         let room = response.rect.with_min_x(picture.right() + 6.0);
         let mut job = egui::text::LayoutJob::simple(
-            self.heading.title.as_str().into(),
+            self.heading.title.clone(),
             theme::body(),
             theme::text(),
             room.width() - 6.0,
@@ -140,7 +140,7 @@ impl Entry {
         self.thumbnail_ui(ui, picture);
         let at = picture.left_bottom() + vec2(0.0, 3.0);
         clipped_text(ui, at, Align2::LEFT_TOP, caption, theme::small(), theme::text(), width);
-        response.on_hover_text(self.heading.about.as_str().split("\n\n").next().unwrap_or_default())
+        response.on_hover_text(self.heading.about.split("\n\n").next().unwrap_or_default())
     }
 
     fn opening(&self) -> Command {
@@ -245,9 +245,7 @@ impl SceneBrowser {
                     heading(ui, title);
                     ui.horizontal_wrapped(|ui| {
                         let clicked = entries.iter().filter(|entry| {
-                            entry
-                                .card_ui(ui, entry.heading.title.as_str(), CARD_PICTURE.x, false)
-                                .clicked()
+                            entry.card_ui(ui, &entry.heading.title, CARD_PICTURE.x, false).clicked()
                         });
                         clicked.for_each(|entry| chosen = Some(entry.opening()));
                     });

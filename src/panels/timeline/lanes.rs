@@ -16,6 +16,8 @@ const STATE_TONES: [Tone; 6] =
     [Tone::Grey, Tone::Blue, Tone::Orange, Tone::Green, Tone::Pink, Tone::Yellow];
 const LEAST_LABEL_SPACING: f64 = 64.0;
 const LEAST_EVENT_SPACING: f64 = 4.0;
+/// So many ticks of one state are passed over at a time.
+const STRETCH: usize = 512;
 
 /// The least of 1, 2, 5, 10, 20, … times a power of ten that is at least `wanted`.
 fn round_step(wanted: f64) -> f64 {
@@ -212,7 +214,6 @@ pub fn band_ui(ui: &Ui, lane: Rect, axis: &Axis, channel: &Channel, session: &Se
     let (column, ticks) = (&channel.columns[0], axis.ticks(session.take().ticks()));
     // No run is drawn narrower than a pixel, which bounds how many there are.
     let least = (axis.span / f64::from(axis.track(lane).width().max(1.0))).max(1.0) as usize;
-    const STRETCH: usize = 512;
     let mut start = *ticks.start();
     let last = *ticks.end();
     let state_at = |tick: usize| column.has_value(tick).then(|| column.at(tick) as usize);

@@ -275,6 +275,23 @@ fn a_hunt_in_the_dungeon_catches_the_hip_estimator_and_nothing_on_defaults() {
     assert_eq!(hunt(&dungeon.with(Edit::set("setup.mode", "walk")).unwrap(), 600, 1), [""; 0]);
 }
 
+/// Each is a scene that a hunt saved, and names its level by the file's name alone.
+#[test]
+#[ignore = "needs the corpus"]
+fn what_hunts_caught_on_real_levels_stays_mended() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/catches");
+    let levels = format!("path = \"{}/", corpus().join("levels").display());
+    let mut count = 0;
+    for file in std::fs::read_dir(folder).unwrap() {
+        let path = file.unwrap().path();
+        let text = std::fs::read_to_string(&path).unwrap().replace("path = \"", &levels);
+        let take = simulate(&Document::from_text("catch", &text).unwrap());
+        assert_eq!(take.findings(), [], "{path:?}");
+        count += 1;
+    }
+    assert!(count > 0);
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn the_dungeons_worst_corners_neither_hold_a_walker_nor_shake_it() {

@@ -21,7 +21,9 @@ fn assert_same(take: &Take, fresh: &Take) {
     let varying = |take: &Take| Vec::from_iter(take.columns().map(|column| column.varies()));
     assert_eq!(varying(take), varying(fresh), "{name}");
     for tick in [take.ticks() / 3, take.ticks()] {
-        assert!(take.explain(tick) == fresh.explain(tick), "{name}, tick {tick}");
+        // As text, since an empty pixel of an image is NaN.
+        let explained = |take: &Take| format!("{:?}", take.explain(tick));
+        assert!(explained(take) == explained(fresh), "{name}, tick {tick}");
     }
 }
 
