@@ -84,7 +84,6 @@ fn main() -> Result<()> {
         ("slider", takes::sliders as fn() -> Result<()>),
         ("late", takes::late_edit),
         ("scripts", guests::scripts),
-        ("library", guests::library),
         ("seek", takes::seeks),
         ("history", takes::history),
         ("recording", recording::an_hour),
@@ -96,6 +95,8 @@ fn main() -> Result<()> {
         ("swarm", takes::swarm),
         ("scaling", takes::scaling),
         ("game", game::slider),
+        // Last, since it registers a system, which a bare level then opens in.
+        ("library", guests::library),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
