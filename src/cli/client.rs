@@ -49,7 +49,9 @@ const RUST: &[(&str, &str)] = &[
     ("src/outlet.rs", include_str!("../../clients/rust/src/outlet.rs")),
     ("src/pen.rs", include_str!("../../clients/rust/src/pen.rs")),
     ("src/session.rs", include_str!("../../clients/rust/src/session.rs")),
+    ("src/shapes.rs", include_str!("../../clients/rust/src/shapes.rs")),
     ("src/sink.rs", include_str!("../../clients/rust/src/sink.rs")),
+    ("src/steps.rs", include_str!("../../clients/rust/src/steps.rs")),
     ("src/wire.rs", include_str!("../../clients/rust/src/wire.rs")),
 ];
 

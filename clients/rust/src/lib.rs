@@ -35,7 +35,9 @@ mod control;
 mod outlet;
 mod pen;
 mod session;
+mod shapes;
 mod sink;
+mod steps;
 mod wire;
 
 use std::io;
@@ -44,8 +46,11 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use book::SliderKind;
 use pen::put;
-use wire::Field::{Byte, Doubles, Floats, Mesh, Name, Text};
+use wire::Field::{Doubles, Floats, Name};
 use wire::Tag;
+
+pub use shapes::*;
+pub use steps::*;
 
 const ON: bool = !cfg!(feature = "disabled");
 
@@ -292,221 +297,5 @@ pub fn precise_place(name: &str, place: impl Into<[f64; 3]>) {
 pub fn state(name: &str, state: &str) {
     if listening() {
         put(Tag::State, &[Name(name), Name(state)]);
-    }
-}
-
-// ---- Steps: how the frame was worked out ----
-
-/// The app's palette. `Usual` is each shape's own colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Colour {
-    #[default]
-    Usual,
-    White,
-    Grey,
-    Dark,
-    Blue,
-    Green,
-    Yellow,
-    Orange,
-    Red,
-    Pink,
-}
-
-/// How much a log line matters. An error is a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it all")]
-pub enum Level {
-    Note,
-    Warning,
-    Error,
-}
-
-/// What a [`cast`] met.
-#[derive(Clone, Copy, Debug)]
-pub struct Hit<'a> {
-    object: &'a str,
-    point: [f32; 3],
-    normal: [f32; 3],
-}
-
-impl<'a> Hit<'a> {
-    /// The name of what was hit, and where.
-    #[inline]
-    pub fn new(object: &'a str, point: impl Into<[f32; 3]>, normal: impl Into<[f32; 3]>) -> Self {
-        Self { object, point: point.into(), normal: normal.into() }
-    }
-}
-
-/// Opens a stage, which holds this thread's steps, values and shapes up to its [`pop`].
-#[inline]
-pub fn push(label: &str) {
-    if listening() {
-        put(Tag::Push, &[Name(label)]);
-    }
-}
-
-/// Closes the innermost stage.
-#[inline]
-pub fn pop() {
-    if listening() {
-        put(Tag::Pop, &[]);
-    }
-}
-
-/// A value of the open stage.
-#[inline]
-pub fn value(name: &str, value: f32) {
-    if listening() {
-        put(Tag::Value, &[Name(name), Floats(&[value])]);
-    }
-}
-
-/// The same, for a vector.
-#[inline]
-pub fn vector_value(name: &str, value: impl Into<[f32; 3]>) {
-    if listening() {
-        put(Tag::VectorValue, &[Name(name), Floats(&value.into())]);
-    }
-}
-
-/// The same, for words.
-#[inline]
-pub fn text_value(name: &str, text: &str) {
-    if listening() {
-        put(Tag::TextValue, &[Name(name), Text(text)]);
-    }
-}
-
-/// How the open stage came out.
-#[inline]
-pub fn summary(colour: Colour, text: &str) {
-    if listening() {
-        put(Tag::Summary, &[Byte(colour as u8), Text(text)]);
-    }
-}
-
-/// A ray, or a sweep if the radius is over 0.
-#[inline]
-pub fn cast(
-    label: &str,
-    from: impl Into<[f32; 3]>,
-    to: impl Into<[f32; 3]>,
-    radius: f32,
-    hit: Option<Hit<'_>>,
-) {
-    if listening() {
-        let met = hit.unwrap_or(Hit { object: "", point: [0.0; 3], normal: [0.0; 3] });
-        let fields = [
-            Name(label),
-            Name(met.object),
-            Floats(&from.into()),
-            Floats(&to.into()),
-            Floats(&[radius]),
-            Byte(hit.is_some().into()),
-            Floats(&met.point),
-            Floats(&met.normal),
-        ];
-        put(Tag::Cast, &fields);
-    }
-}
-
-/// A log line.
-#[inline]
-pub fn log(level: Level, text: &str) {
-    if listening() {
-        put(Tag::Log, &[Byte(level as u8), Text(text)]);
-    }
-}
-
-// ---- Shapes, which last one frame ----
-
-/// For this thread's shapes, until it is changed.
-#[inline]
-pub fn colour(colour: Colour) {
-    if is_open() {
-        pen::with(|pen| pen.set_colour(colour as u8));
-    }
-}
-
-/// Likewise. A solid sphere, capsule, box or mesh is lit, and is part of the actor's figure.
-#[inline]
-pub fn solid(solid: bool) {
-    if is_open() {
-        pen::with(|pen| pen.set_solid(solid));
-    }
-}
-
-/// A dot.
-#[inline]
-pub fn point(at: impl Into<[f32; 3]>) {
-    if listening() {
-        put(Tag::Point, &[Floats(&at.into())]);
-    }
-}
-
-/// A line between two places.
-#[inline]
-pub fn line(from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) {
-    if listening() {
-        put(Tag::Line, &[Floats([from.into(), to.into()].as_flattened())]);
-    }
-}
-
-/// A vector, drawn from a place.
-#[inline]
-pub fn arrow(from: impl Into<[f32; 3]>, along: impl Into<[f32; 3]>) {
-    if listening() {
-        put(Tag::Arrow, &[Floats(&from.into()), Floats(&along.into())]);
-    }
-}
-
-/// A sphere.
-#[inline]
-pub fn sphere(centre: impl Into<[f32; 3]>, radius: f32) {
-    if listening() {
-        put(Tag::Sphere, &[Floats(&centre.into()), Floats(&[radius])]);
-    }
-}
-
-/// A capsule, by the two ends of its axis.
-#[inline]
-pub fn capsule(a: impl Into<[f32; 3]>, b: impl Into<[f32; 3]>, radius: f32) {
-    if listening() {
-        put(Tag::Capsule, &[Floats(&a.into()), Floats(&b.into()), Floats(&[radius])]);
-    }
-}
-
-/// A box, turned about its centre by a quaternion.
-#[inline]
-pub fn cuboid(
-    centre: impl Into<[f32; 3]>,
-    half_size: impl Into<[f32; 3]>,
-    rotation: impl Into<[f32; 4]>,
-) {
-    if listening() {
-        put(
-            Tag::Box,
-            &[Floats(&centre.into()), Floats(&rotation.into()), Floats(&half_size.into())],
-        );
-    }
-}
-
-/// Words at a place.
-#[inline]
-pub fn label(at: impl Into<[f32; 3]>, text: &str) {
-    if listening() {
-        put(Tag::Label, &[Floats(&at.into()), Text(text)]);
-    }
-}
-
-/// A mesh that is not part of the level, such as a lift.
-#[inline]
-pub fn show_mesh(mesh: MeshId, placement: Placement) {
-    if listening() {
-        put(Tag::ShowMesh, &[Mesh(mesh.0), Floats(placement.as_flattened())]);
     }
 }
