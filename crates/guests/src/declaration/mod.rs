@@ -4,11 +4,8 @@ mod field;
 
 use glam::Vec3;
 use quarterstep_sdk::explain::Tone;
-use quarterstep_sdk::findings::{
-    BLOCKED_BY_STEP, FELL_OUT, ITERATION_CAP, JOINT_POP, NOT_GROUNDED, NOT_REACHED, OSCILLATION,
-    PENETRATION, POP, SLIPPING, STUCK, TUNNELLING, WOBBLE,
-};
-use quarterstep_sdk::host::{self, intern};
+use quarterstep_sdk::findings::{CRASH, NON_FINITE};
+use quarterstep_sdk::host::{self, RESERVED_FINDINGS, UNRESERVED_FINDINGS, intern};
 use quarterstep_sdk::{Control, Description, Error, Layer, Result, Watched};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -148,22 +145,10 @@ impl Declaration {
 
     /// Refuses a kind of finding that is neither declared nor shared.
     pub fn check_finding(&self, kind: &str) -> Result<()> {
-        let shared = [
-            PENETRATION,
-            TUNNELLING,
-            OSCILLATION,
-            POP,
-            STUCK,
-            ITERATION_CAP,
-            NOT_REACHED,
-            FELL_OUT,
-            BLOCKED_BY_STEP,
-            NOT_GROUNDED,
-            SLIPPING,
-            JOINT_POP,
-            WOBBLE,
-        ];
-        let known = || self.findings.iter().map(String::as_str).chain(shared);
+        // Those that end a take are only ever the host's to report.
+        let mut shared = [&RESERVED_FINDINGS[..], &UNRESERVED_FINDINGS].concat();
+        shared.retain(|kind| ![CRASH, NON_FINITE].contains(kind));
+        let known = || self.findings.iter().map(String::as_str).chain(shared.iter().copied());
         if known().any(|own| own == kind) {
             return Ok(());
         }

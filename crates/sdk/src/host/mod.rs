@@ -2,6 +2,7 @@
 //!
 //! Systems have no use for it. It is not part of the public API, and may change in any release.
 
+mod findings;
 mod guest;
 mod input;
 mod running;
@@ -26,6 +27,7 @@ pub use crate::intern;
 use crate::lead::Lead;
 use crate::start::Start;
 use crate::tick::Tick;
+pub use findings::{RESERVED_FINDINGS, UNRESERVED_FINDINGS};
 pub use guest::*;
 pub use input::{Held, InputInfo, InputKind};
 pub use running::RustSystem;

@@ -2,11 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use quarterstep_guests::Kind;
-use quarterstep_sdk::findings::{
-    BLOCKED_BY_STEP, CRASH, FELL_OUT, ITERATION_CAP, JOINT_POP, NON_FINITE, NOT_GROUNDED,
-    NOT_REACHED, OSCILLATION, PENETRATION, POP, SLIPPING, STUCK, TUNNELLING, WOBBLE,
-};
-use quarterstep_sdk::host::{self, Factory};
+use quarterstep_sdk::host::{self, Factory, RESERVED_FINDINGS, UNRESERVED_FINDINGS};
 use quarterstep_sdk::{Capabilities, Description, Watched};
 
 use super::guard::{catch_panic, our_bug};
@@ -14,21 +10,6 @@ use super::{declaration, inputs, starter};
 use crate::fields::{self, Field};
 use crate::format::{Build, scene_schema};
 use crate::{Error, InputInfo, Layer, Result, intern};
-
-const SHARED_FINDINGS: [&str; 9] = [
-    PENETRATION,
-    TUNNELLING,
-    OSCILLATION,
-    POP,
-    STUCK,
-    ITERATION_CAP,
-    NOT_REACHED,
-    NON_FINITE,
-    CRASH,
-];
-/// Every system has these too, but one that lists such a name among its own keeps it to itself.
-const UNRESERVED_FINDINGS: [&str; 6] =
-    [FELL_OUT, BLOCKED_BY_STEP, NOT_GROUNDED, SLIPPING, JOINT_POP, WOBBLE];
 
 /// A system, as data.
 #[derive(Clone)]
@@ -96,7 +77,7 @@ impl SystemInfo {
         if let (Origin::Guest(_), fields::Kind::Table(fields)) = (&origin, &mut schema.kind) {
             fields.push(Field::of::<Build>("build")?);
         }
-        declaration::check(&description, &schema, &inputs, &SHARED_FINDINGS)?;
+        declaration::check(&description, &schema, &inputs, &RESERVED_FINDINGS)?;
         Ok(Self {
             name: declared.name,
             title: if description.title.is_empty() {
@@ -125,7 +106,7 @@ impl SystemInfo {
     pub fn kinds_of_finding(&self) -> impl Iterator<Item = &'static str> {
         let own = self.findings;
         let unclaimed = UNRESERVED_FINDINGS.into_iter().filter(|kind| !own.contains(kind));
-        SHARED_FINDINGS.into_iter().chain(unclaimed).chain(own.iter().copied())
+        RESERVED_FINDINGS.into_iter().chain(unclaimed).chain(own.iter().copied())
     }
 
     /// Whether it comes with Quarterstep, and was not [registered](crate::register) by this program
