@@ -62,6 +62,7 @@ mod tick;
 
 pub use context::{ChannelEntry, ChannelValue, Context, Queries};
 pub use description::{Capabilities, Control, Description, Layer, Mouse, Watched};
+#[doc(hidden)]
 pub use lead::Lead;
 pub use quarterstep_assets::{Error, Result};
 pub use quarterstep_mechanics as mechanics;

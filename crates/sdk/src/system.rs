@@ -39,6 +39,8 @@ pub trait System: Clone + Send + Sync + 'static {
     ///
     /// A copy of the state may run ahead through this on another core. [`Self::step`] then gets each
     /// result from [`Context::lead`], and need not work it out. The take must be the same either way.
+    /// Only the built-in systems use it, and it is not promised.
+    #[doc(hidden)]
     fn lead(&mut self, _params: &Self::Params, _input: &Self::Input, _tick: &Tick) -> Option<Lead> {
         None
     }

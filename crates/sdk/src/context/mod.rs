@@ -56,6 +56,7 @@ impl<'a> Context<'a> {
     }
 
     /// What [`System::lead`](crate::System::lead) made for this tick, if it ran ahead and gave this type.
+    #[doc(hidden)]
     pub fn lead<T: 'static>(&mut self) -> Option<T> {
         self.lead.take()?.0.downcast().ok().map(|value| *value)
     }
