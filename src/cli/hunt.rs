@@ -67,7 +67,8 @@ pub fn hunt(args: &HuntArgs, out: &mut impl Write) -> Result<()> {
         .iter()
         .map(|catch| args.out.as_deref().map(|folder| catch.save_in(folder)).transpose());
     for (catch, file) in catches.iter().zip(files.collect::<Result<Vec<_>, _>>()?) {
-        let (finding, file) = (&catch.finding, file.map(|path| path.display().to_string()));
+        let finding = &catch.finding;
+        let file = file.map(|path| path.display().to_string());
         rows.push(json!({ "kind": finding.kind, "tick": finding.tick, "place": catch.place, "sightings": catch.sightings, "message": finding.message, "file": file }));
         if !args.format.json {
             let file = file.map(|file| format!("  {file}")).unwrap_or_default();

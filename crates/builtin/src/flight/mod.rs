@@ -102,7 +102,8 @@ impl Flight {
         }
         craft.fly(&params.ship, Controls::new(held.steer + last.nudge, held.throttle), tick, out);
 
-        let (after, hull) = (craft.ship, params.ship.hull.radius);
+        let after = craft.ship;
+        let hull = params.ship.hull.radius;
         let (direction, length) = (after.position - before.position).normalize_and_length();
         last.crossed = tick.world.ray(before.position, direction, length, Filter::All).is_some();
         last.acceleration = (after.velocity - before.velocity) / tick.dt;
