@@ -19,7 +19,7 @@ use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact, Filter, Hit};
 use crate::math::project_on_plane;
 pub use planes::clip_velocity;
-pub(crate) use planes::support_normal;
+pub(crate) use planes::{nearest_allowed, support_normal};
 pub(crate) use push_out::RecentContacts;
 pub(crate) use ride::Carried;
 pub use ride::Ride;

@@ -29,7 +29,7 @@ pub(crate) fn support_normal(up: Vec3, normals: impl IntoIterator<Item = Vec3>) 
 ///
 /// In three dimensions it lies on at most three planes, so trying each plane, each crease and each
 /// corner covers any number of them, and their order does not matter.
-pub(super) fn nearest_allowed(wanted: DVec3, planes: &[HalfSpace], slack: f64) -> Option<DVec3> {
+pub(crate) fn nearest_allowed(wanted: DVec3, planes: &[HalfSpace], slack: f64) -> Option<DVec3> {
     let allowed = |point: DVec3| planes.iter().all(|plane| plane.depth(point) >= -slack);
     if allowed(wanted) {
         return Some(wanted);

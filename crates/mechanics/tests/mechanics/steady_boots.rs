@@ -125,3 +125,45 @@ fn up_does_not_jump_after_a_landing_beside_a_wall_or_under_a_beam() {
     });
     assert!(landings > 50, "{landings} landings");
 }
+
+/// The most times that `direction` turns back within half a second, by over a tenth of a degree.
+fn most_reversals(states: &[State], dt: f32, direction: fn(&State) -> Vec3) -> usize {
+    let mut times = Vec::new();
+    let mut last = Vec3::ZERO;
+    for (tick, pair) in states.windows(2).enumerate() {
+        let change = direction(&pair[1]) - direction(&pair[0]);
+        if change.length() < 0.1_f32.to_radians() {
+            continue;
+        }
+        if change.dot(last) < 0.0 {
+            times.push(tick as f32 * dt);
+        }
+        last = change;
+    }
+    let within = |start: &f32| times.iter().filter(|it| (*start..start + 0.5).contains(it)).count();
+    times.iter().map(within).max().unwrap_or(0)
+}
+
+#[test]
+fn over_spikes_the_body_turns_back_only_a_few_times_a_second() {
+    let mut most_of_all = 0;
+    for_seeds(40, |rng, dt| {
+        let mut level = floor(30.0);
+        for _ in 0..120 {
+            let foot = vec3(rng.random_range(-2.5..2.5), 0.0, rng.random_range(-12.0..-1.0));
+            let tip = foot + Vec3::Y * rng.random_range(0.2..0.9);
+            let half = rng.random_range(0.05..0.3);
+            let corners = [Vec3::X, Vec3::NEG_Z, Vec3::NEG_X, Vec3::Z].map(|it| foot + it * half);
+            level.extend((0..4).map(|at| [corners[at], corners[(at + 1) % 4], tip]));
+        }
+        let mut rig = booted(level, Vec3::ZERO, dt);
+        rig.params.walk.speed = rng.random_range(2.0..6.0);
+        let states = rig.run_for(vec2(rng.random_range(-0.2..0.2), 1.0), 3.0);
+        for direction in [State::up, State::forward] {
+            let most = most_reversals(&states, dt, direction);
+            assert!(most <= 5, "{most} times in half a second");
+            most_of_all = most_of_all.max(most);
+        }
+    });
+    assert!(most_of_all >= 3, "the spikes turned it back only {most_of_all} times");
+}

@@ -114,24 +114,28 @@ impl UpExplainer {
                     Tone::Green,
                     format!("adds {:.0}%, since the rest disagree", 100.0 * share),
                 );
-                step.vector("normal", normal);
-                step.draw(
-                    SUM,
-                    Tone::Green,
-                    Strong,
-                    Shape::Arrow(feet, normal * share * SUM_LENGTH),
-                );
+                step.vector("normal", normal).number("share", share, "");
+
+                // At the length of its share, the arrow would be lost in the figure.
+                let arrow = normal * SUM_LENGTH;
+                let label = format!("floor's normal, {:.0}%", 100.0 * share);
+                step.draw(SUM, Tone::Green, Strong, Shape::Arrow(feet, arrow));
+                step.draw(SUM, Tone::Green, Strong, Shape::Label(feet + arrow, label));
             }
-            Event::Turned { capsule, from, target, to, rate_limited, blocked_by, .. } => {
+            Event::Turned {
+                capsule, from, target, to, rate_limited, blocked_by, steadied, ..
+            } => {
                 let turned = angle_between(from, to).to_degrees();
                 let mut step = out.step("Turn towards it");
-                match (blocked_by, rate_limited) {
-                    (Some(_), _) => step.summary(Tone::Pink, format!("{turned:.2}°, head blocked")),
-                    (None, true) => {
-                        step.summary(Tone::Yellow, format!("{turned:.2}°, at the rate limit"))
-                    }
-                    (None, false) => step.summary(Tone::White, format!("{turned:.2}°")),
-                };
+                if blocked_by.is_some() {
+                    step.summary(Tone::Pink, format!("{turned:.2}°, head blocked"));
+                } else if steadied {
+                    step.summary(Tone::Yellow, format!("{turned:.2}°, kept from rocking back"));
+                } else if rate_limited {
+                    step.summary(Tone::Yellow, format!("{turned:.2}°, at the rate limit"));
+                } else {
+                    step.summary(Tone::White, format!("{turned:.2}°"));
+                }
                 step.vector("up before", from).vector("up after", to);
                 step.number("still to turn", angle_between(to, target).to_degrees(), "deg");
                 step.detail(SUM, Tone::Grey, wire(capsule));

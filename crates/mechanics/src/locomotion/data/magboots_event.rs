@@ -79,6 +79,8 @@ pub enum Event {
         rate_limited: bool,
         /// What the head was already touching, and slid along.
         blocked_by: Option<Contact>,
+        /// Whether a turn back was left out, because the body had been rocking.
+        steadied: bool,
     },
     /// The normals disagreed, so that of the floor under the feet was added to their mean.
     #[non_exhaustive]

@@ -46,6 +46,7 @@ pub struct State {
     /// The launch or landing that is under way.
     pub transition: Option<Transition>,
     pub(in crate::locomotion) last_move: LastMove,
+    pub(in crate::locomotion) rocking: Rocking,
 }
 
 impl State {
@@ -108,6 +109,16 @@ pub(in crate::locomotion) struct LastMove {
     /// Seconds for which it still counts.
     pub left: f32,
     /// How often it has lately turned back by itself.
+    pub reversals: f32,
+}
+
+/// How the boots have lately swung the body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(in crate::locomotion) struct Rocking {
+    /// The sign of the last roll to the right, and of the last pitch forwards.
+    pub ways: [f32; 2],
+    /// How often either has lately changed.
     pub reversals: f32,
 }
 

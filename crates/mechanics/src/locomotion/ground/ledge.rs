@@ -92,7 +92,8 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
                 let patches = self.standable_patches(start, search);
                 nearest_from_above(&patches, self.up, None).map_or(f32::INFINITY, Vec3::length)
             });
-            let is_no_worse = distance <= before && distance < CLINGING * start.radius;
+            let is_clinging = end.footing != Footing::Floor && distance >= CLINGING * start.radius;
+            let is_no_worse = distance <= before && !is_clinging;
             let is_closing_in = distance < before - TOWARDS * level.length();
             if let Some(floor) = end.floor
                 && (is_no_worse || is_closing_in || self.has_way_down(end.capsule, floor.point))

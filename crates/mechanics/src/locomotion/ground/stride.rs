@@ -14,6 +14,8 @@ use crate::slide::{Slide, clip_velocity, support_normal};
 const BLOCKED: f32 = 0.002;
 /// A move along a crease that makes less than this share of its length gets nowhere.
 const DEAD_END: f32 = 0.03;
+/// A floor that rises by this much more in a metre is another floor.
+const STEEPER: f32 = 1.0;
 /// A move that has less than this share of its length along a crease goes across it.
 const ACROSS: f32 = 0.5;
 
@@ -54,6 +56,18 @@ impl<W: Collision + ?Sized, O: Observer<Event>> Ground<'_, W, O> {
         let is_dead_end = slide.capsule.a.distance(capsule.a) < DEAD_END * level.length();
         if is_crease && is_dead_end && !is_shed {
             slide = self.slide_along(self.up, capsule, level);
+        }
+
+        // A floor that is met on the way may rise more than the one that the move was laid on. The
+        // crease between the two can lead backwards, so the move is laid on the new floor.
+        let progress = (slide.capsule.a - capsule.a).dot(level) / level.length_squared();
+        if progress < DEAD_END && !is_crease {
+            let met = self.floor_ahead(&self.mover.touching(slide.capsule), level);
+            let rise = self.rise_over(met, level);
+            if rise > self.rise_over(slope, level) + STEEPER * level.length() {
+                let uphill = (level + self.up * rise).clamp_length_max(motion.length());
+                slide = self.slide_along(met, capsule, uphill);
+            }
         }
 
         // One of those walls may be a step.

@@ -17,7 +17,7 @@ const SAME_WAY: f32 = 0.8;
 /// After so many recent turns back, a move back of any length is left out. ...
 const SHAKING: f32 = 2.0;
 /// ... So many of them are forgotten in a second.
-const CALMING: f32 = 4.0;
+const CALMING: f32 = 3.0;
 /// A move shorter than this, in metres, is rounding.
 const AT_REST: f32 = 2e-4;
 
@@ -33,8 +33,8 @@ impl LastMove {
         let heading = wanted.normalize_or_zero();
         let is_held_back = moved.dot(heading) < HELD_BACK * wanted.length();
         let goes_back = moved.dot(self.moved) < 0.0 && heading.dot(self.heading) > SAME_WAY;
-        let is_small = length < skin && is_held_back;
-        if goes_back && self.left > 0.0 && (is_small || self.reversals >= SHAKING) {
+        let is_small = length < skin && is_held_back && self.left > 0.0;
+        if goes_back && (is_small || self.reversals >= SHAKING) {
             return true;
         }
         let reversals = self.reversals + f32::from(goes_back);

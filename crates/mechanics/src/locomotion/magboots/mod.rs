@@ -2,6 +2,7 @@
 
 mod enclosed;
 mod fans;
+mod rocking;
 mod turn;
 mod visibility;
 

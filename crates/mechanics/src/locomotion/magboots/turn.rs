@@ -10,8 +10,9 @@ use crate::Observer;
 use crate::collision::{Capsule, Collision, Contact, Filter};
 use crate::locomotion::{self, State, Tick};
 use crate::math::{angle_between, easing, project_on_plane};
+use crate::polygon::HalfSpace;
 use crate::rotation_sweep::Turn;
-use crate::slide::clip_velocity;
+use crate::slide::nearest_allowed;
 
 /// Less than this many radians is rounding, and following it would never let the body rest.
 const SETTLED: f32 = 2e-6;
@@ -24,6 +25,9 @@ const BLOCKED_HALF_LIFE: f32 = 0.12;
 /// Radians of dead zone for each unit of confidence that is missing. Upright faces with a small
 /// share of the weight tilt the estimate by a little more than that share, and cost as much confidence.
 const DEAD_ZONE_PER_DOUBT: f32 = 1.6;
+
+/// A swing may pass a limit by this share of its length.
+const ROUNDING: f64 = 5e-7;
 
 /// How many radians are left to swing against a direction.
 #[derive(Clone, Copy)]
@@ -65,6 +69,16 @@ pub(super) fn turn_towards<W: Collision + ?Sized, O: Observer<locomotion::Event>
         add_limit(&mut limits, from, floor.normal, steepest - angle_between(from, floor.normal));
     }
 
+    // A body that keeps turning back may go on or rest, but must wait to turn back again.
+    let pose_before = state.rotation;
+    let mut steadied = false;
+    if params.magboots.estimator == Estimator::Enclosed {
+        for way in state.rocking.ways_to_keep(pose_before) {
+            add_limit(&mut limits, from, way, 0.0);
+            steadied |= wanted.dot(way) < -SETTLED;
+        }
+    }
+
     // A head that meets something slides along it, where the sweep alone would stop it dead.
     let mut blocked_by = None;
     if params.rotation_sweep.enabled && wanted.length() > SETTLED {
@@ -95,9 +109,12 @@ pub(super) fn turn_towards<W: Collision + ?Sized, O: Observer<locomotion::Event>
     }
 
     let to = state.up();
+    state.rocking.remember(to - from, pose_before, tick.dt);
+
     let rate_limited = eased > most;
-    tick.observer
-        .observe(|| Event::Turned { capsule, from, target, to, rate_limited, blocked_by }.into());
+    tick.observer.observe(|| {
+        Event::Turned { capsule, from, target, to, rate_limited, blocked_by, steadied }.into()
+    });
 }
 
 /// How far the estimate may stray from up before the body follows, in radians.
@@ -166,27 +183,21 @@ fn limit_head<W: Collision + ?Sized>(
     in_the_way
 }
 
-/// Swings as far as the first limit, and slides what is left along all the limits met so far.
+/// The swing nearest to `wanted` that every limit allows.
+///
+/// Sliding from one limit on to the next would not do. Between two that are nearly parallel, that
+/// runs past the corner that they make, and back again in the next tick.
 fn clip_swing(wanted: Vec3, limits: &[Limit]) -> Vec3 {
-    let mut limits = limits.to_vec();
-    let mut made = Vec3::ZERO;
-    let mut left = wanted;
-    let mut met = Vec::new();
-    loop {
-        let mut first = None;
-        let mut free_share = 1.0;
-        for (index, limit) in limits.iter().enumerate() {
-            let closing = -limit.normal.dot(left);
-            let room = (limit.room + limit.normal.dot(made)).max(0.0);
-            if room < closing * free_share {
-                first = Some(index);
-                free_share = room / closing;
-            }
+    let mut planes = Vec::new();
+    for limit in limits {
+        if limit.room < wanted.length() {
+            planes.push(HalfSpace {
+                normal: limit.normal.as_dvec3(),
+                offset: -f64::from(limit.room),
+            });
         }
-        let Some(first) = first else { return made + left };
-
-        made += left * free_share;
-        met.push(limits.swap_remove(first).normal);
-        left = clip_velocity(left * (1.0 - free_share), met.iter().copied());
     }
+    let wanted = wanted.as_dvec3();
+    let nearest = nearest_allowed(wanted, &planes, ROUNDING * wanted.length());
+    nearest.unwrap_or_default().as_vec3()
 }
