@@ -48,7 +48,7 @@ pub(super) fn body() -> Watched {
         .steered_by("move", should_move)
         .with_feet("feet")
         .with_up("up")
-        .with_joints(&["pelvis"])
+        .with_joints(&["pelvis", "foot_*.knee", "foot_*.ankle"])
         .falls_when("footing == airborne")
         .rides_when("footing == grounded and wanted_velocity == 0")
         .steady_when("footing == grounded")
@@ -66,6 +66,10 @@ pub(super) fn suspects() -> Vec<(&'static str, Vec<&'static str>)> {
         (UP_HELD, vec![id::AVERAGE]),
         (PENETRATION, vec![id::PUSH, id::ROTATION_SWEEP, id::MOVE, id::FLY]),
         ("pelvis", vec![id::PLACE_FEET]),
+        ("foot_l.knee", vec![id::PLACE_FEET]),
+        ("foot_r.knee", vec![id::PLACE_FEET]),
+        ("foot_l.ankle", vec![id::PLACE_FEET]),
+        ("foot_r.ankle", vec![id::PLACE_FEET]),
         ("up", vec![id::FIND_UP, id::ROTATION_SWEEP]),
         ("forward", vec![id::FIND_UP, id::FACE_TRAVEL, id::STEER]),
         ("pivot", vec![id::STEP_UP, id::MOVE, id::FLY, id::FALL]),

@@ -54,6 +54,8 @@ pub(super) struct Params {
     ik: ik::Params,
     /// Putting its feet on the ground.
     feet: ik::feet::Params,
+    /// Keeping its pelvis, knees and ankles from jumping.
+    inertia: body::InertiaParams,
     /// Putting its hands on the tool and on debris.
     hands: body::HandParams,
     /// Pushing debris away.

@@ -16,6 +16,7 @@ mod flight;
 mod format_1;
 mod fuzz;
 mod handing_back;
+mod inertia;
 mod knees;
 mod lab;
 mod levels;

@@ -23,6 +23,9 @@ pub(in crate::locomotion) fn record(
     cx.channel("pelvis_drop", state.stance.drop)
         .unit("m")
         .doc("How far it is lowered for the lower foot.");
+    cx.channel("joint_lag", posed.lag)
+        .unit("m")
+        .doc("The furthest that inertia holds back a hip, a knee or an ankle.");
     for (index, leg) in wearer.model.legs.iter().enumerate() {
         let [_, knee, ankle] = leg.joints.map(|joint| world[joint].position);
         let [heel, toe] = leg.ends(&world);

@@ -132,6 +132,31 @@ pub(super) fn open_feet(
     }
 }
 
+/// Legs that inertia left at `kept`, short of `wanted`. Each is a hip, a knee and an ankle.
+pub(super) fn held_back(wanted: [[Vec3; 3]; 2], kept: [[Vec3; 3]; 2], out: &mut Explanation) {
+    const JOINTS: [[&str; 3]; 2] =
+        [["pelvis", "left knee", "left ankle"], ["pelvis", "right knee", "right ankle"]];
+    let mut step = out.step("Inertia");
+    let mut most_lag = 0.0;
+    let mut name = JOINTS[0][0];
+    let mut place = wanted[0][0];
+    for side in 0..2 {
+        for bone in wanted[side].windows(2) {
+            step.detail(FOOT_RAYS, Tone::Pink, Shape::Line(bone[0], bone[1]));
+        }
+        for joint in 0..3 {
+            let lag = wanted[side][joint].distance(kept[side][joint]);
+            if lag > most_lag {
+                most_lag = lag;
+                name = JOINTS[side][joint];
+                place = wanted[side][joint];
+            }
+        }
+    }
+    step.summary(Tone::Orange, format!("the {name} lags by {}", length(most_lag)));
+    step.detail(FOOT_RAYS, Tone::Pink, Shape::Label(place, "without inertia".into()));
+}
+
 pub(in crate::locomotion) fn draw(
     state: &State,
     posed: &Posed,

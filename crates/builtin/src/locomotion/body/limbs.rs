@@ -21,6 +21,8 @@ const KNEE_SWIVEL: f32 = 10.0;
 /// A foot looks no more than this many seconds ahead, however slowly the walk plays.
 const LONGEST_SWING: f32 = 1.0;
 
+const LEG_NAMES: [&str; 2] = ["Left leg", "Right leg"];
+
 pub(super) struct Solver<'a> {
     pub wearer: &'a Wearer<'a>,
     pub figure: Figure<'a>,
@@ -54,18 +56,12 @@ impl<'a> Solver<'a> {
 
     fn solve_leg(&mut self, name: &str, leg: &Leg, goal: Goal) -> Outcome {
         let Some(chain) = &leg.chain else { return Outcome::default() };
-        let Some(foot) = leg.loose_foot else { return self.solve(name, chain, goal) };
-
-        // A foot that does not hang from the ankle makes the same move as the ankle.
+        if leg.loose_foot.is_none() {
+            return self.solve(name, chain, goal);
+        }
         let before = self.figure.world(&self.pose);
         let outcome = self.solve(name, chain, goal);
-        let ankle = leg.joints[2];
-        let after = self.figure.world(&self.pose)[ankle];
-        let turn = after.rotation * before[ankle].rotation.conjugate();
-        let offset = before[foot].position - before[ankle].position;
-        let parent = self.figure.rig.parent(foot).map_or(self.figure.actor, |it| before[it]);
-        self.pose[foot].position = parent.inverse().point(after.position + turn * offset);
-        self.pose[foot].rotation = parent.rotation.conjugate() * turn * before[foot].rotation;
+        carry_loose_foot(leg, self.figure, &before, &mut self.pose);
         outcome
     }
 
@@ -101,6 +97,7 @@ impl State {
             self.stance.release(&params, tick.dt);
             self.knees = Default::default();
             solver.pose[0].position.y -= self.stance.drop / actor.scale.y;
+            posed.lag = self.inertia.step(solver, tick.dt).most;
             return;
         }
         let world = solver.figure.world(&solver.pose);
@@ -119,13 +116,17 @@ impl State {
         };
         solver.pose[0].position.y -= self.stance.drop / actor.scale.y;
 
-        let names = ["Left leg", "Right leg"];
         posed.planted = phases.map(|phase| ground.is_some() && phase == feet::Phase::Planted);
         for (side, leg) in model.legs.iter().enumerate() {
             let last_bend = turned(self.knees[side], actor.rotation);
             let goal = goals[side].keeping(last_bend, KNEE_SWIVEL * tick.dt);
-            posed.legs[side] = solver.solve_leg(names[side], leg, goal);
+            posed.legs[side] = solver.solve_leg(LEG_NAMES[side], leg, goal);
             self.knees[side] = turned(posed.legs[side].bend, actor.rotation.conjugate());
+        }
+        let lag = self.inertia.step(solver, tick.dt);
+        posed.lag = lag.most;
+        for (outcome, ankle) in posed.legs.iter_mut().zip(lag.ankles) {
+            outcome.residual = ankle.distance(outcome.target);
         }
         if let Some(out) = solver.out.as_deref_mut() {
             out.close();
@@ -163,6 +164,24 @@ impl State {
             feet::Phase::Swinging(feet::Footfall::new(actor.point(ankle), ends, seconds))
         })
     }
+}
+
+/// A foot that does not hang from the ankle makes the move that the ankle has made since `before`.
+pub(super) fn carry_loose_foot(
+    leg: &Leg,
+    figure: Figure,
+    before: &[Transform],
+    pose: &mut [Transform],
+) {
+    let Some(foot) = leg.loose_foot else { return };
+    let ankle = leg.joints[2];
+    let world = figure.world(pose);
+    let after = world[ankle];
+    let turn = after.rotation * before[ankle].rotation.conjugate();
+    let offset = before[foot].position - before[ankle].position;
+    let parent = figure.rig.parent(foot).map_or(figure.actor, |it| world[it]);
+    pose[foot].position = parent.inverse().point(after.position + turn * offset);
+    pose[foot].rotation = parent.rotation.conjugate() * turn * before[foot].rotation;
 }
 
 fn turned(mut bend: Bend, rotation: Quat) -> Bend {

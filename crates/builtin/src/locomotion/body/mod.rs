@@ -6,6 +6,7 @@ mod channels;
 mod explain;
 mod hair;
 mod hands;
+mod inertia;
 mod limbs;
 mod model;
 mod steps;
@@ -28,6 +29,7 @@ use super::Params;
 pub(super) use animate::speed_curves;
 pub(super) use channels::record;
 pub(super) use explain::draw;
+pub(super) use inertia::InertiaParams;
 pub(super) use model::{Model, MotionsSetup};
 use quarterstep_sdk::Tick;
 use quarterstep_sdk::character::Figure;
@@ -55,6 +57,7 @@ pub(super) struct State {
     stance: feet::Stance,
     /// How the last tick left each leg bent, in the figure's frame.
     knees: [Bend; 2],
+    inertia: inertia::Inertia,
     /// How far the legs' chains have faded in, and the arms' on the tool.
     footing: f32,
     grip: f32,
@@ -80,6 +83,8 @@ pub(super) struct Posed {
     actor: Transform,
     legs: [Outcome; 2],
     planted: [bool; 2],
+    /// The furthest that inertia held a joint back.
+    lag: f32,
     arms: [Outcome; 2],
     /// The push of each hand on a piece of debris.
     pushes: [Option<Vec3>; 2],
