@@ -103,7 +103,8 @@ fn with_a_clip_for_each_way_it_strafes_and_keeps_facing_forward() {
 
 #[test]
 fn any_biped_walks_any_stairs() {
-    for seed in rounds(15) {
+    // With seed 33, a straight leg swings off at once, and its ankle gets ahead of its knee.
+    for seed in rounds(15).chain([33]) {
         let rng = &mut Pcg64::seed_from_u64(1000 + seed);
         let biped = Biped::new(rng);
         let folder = tempfile::tempdir().unwrap();

@@ -8,7 +8,7 @@ mod joint;
 mod pose;
 
 use glam::{Quat, Vec3};
-use quarterstep_mechanics::math::{angle_between, turn_between, turn_towards};
+use quarterstep_mechanics::math::{angle_between, project_on_plane, turn_between, turn_towards};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
@@ -188,7 +188,11 @@ impl Inertia {
                 // The knee gives way before the ankle does, since that keeps a foot on the ground.
                 let ankle_goal = if is_seeking { wanted_ankle } else { *ankle };
                 let ankle_goal = self.ankles[side].nearest_allowed(ankle_goal, limit);
-                let knee_goal = at_distance(ankle_goal, *knee, shin_length);
+                let mut knee_goal = at_distance(ankle_goal, *knee, shin_length);
+                if is_seeking {
+                    let lengths = [thigh_length, shin_length];
+                    knee_goal = knee_between([*hip, *knee, ankle_goal], lengths, hinges[side]);
+                }
                 let knee_goal = self.knees[side].nearest_allowed(knee_goal, limit);
                 *knee = at_distance(*hip, knee_goal, thigh_length);
                 let shin = never_backwards(ankle_goal - *knee, *knee - *hip, hinges[side]);
@@ -200,6 +204,21 @@ impl Inertia {
         }
         kept
     }
+}
+
+/// The nearest place to `knee` at which bones of these lengths join `hip` to `ankle`, bent the right way.
+fn knee_between([hip, knee, ankle]: [Vec3; 3], [thigh, shin]: [f32; 2], hinge: Vec3) -> Vec3 {
+    let (axis, span) = (ankle - hip).normalize_and_length();
+    let front = axis.cross(hinge).normalize_or_zero();
+    let mut outwards = project_on_plane(knee - hip, axis).normalize_or(front);
+    if outwards.dot(front) < 0.0 {
+        outwards = front;
+    }
+
+    // The law of cosines.
+    let along = (thigh * thigh - shin * shin + span * span) / (2.0 * span).max(1e-6);
+    let along = along.max(-thigh).min(thigh);
+    hip + axis * along + outwards * (thigh * thigh - along * along).sqrt()
 }
 
 /// A knee that lags behind its ankle would bend the wrong way. The shin stops at straight.
