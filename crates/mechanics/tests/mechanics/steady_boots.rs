@@ -146,8 +146,8 @@ fn most_reversals(states: &[State], dt: f32, direction: fn(&State) -> Vec3) -> u
 
 #[test]
 fn over_spikes_the_body_turns_back_only_a_few_times_a_second() {
-    let mut most_of_all = 0;
-    for_seeds(40, |rng, dt| {
+    let mut counts = Vec::new();
+    for_seeds(100, |rng, dt| {
         let mut level = floor(30.0);
         for _ in 0..120 {
             let foot = vec3(rng.random_range(-2.5..2.5), 0.0, rng.random_range(-12.0..-1.0));
@@ -161,9 +161,13 @@ fn over_spikes_the_body_turns_back_only_a_few_times_a_second() {
         let states = rig.run_for(vec2(rng.random_range(-0.2..0.2), 1.0), 3.0);
         for direction in [State::up, State::forward] {
             let most = most_reversals(&states, dt, direction);
-            assert!(most <= 5, "{most} times in half a second");
-            most_of_all = most_of_all.max(most);
+            assert!(most <= 4, "{most} times in half a second");
+            counts.push(most);
         }
     });
-    assert!(most_of_all >= 3, "the spikes turned it back only {most_of_all} times");
+
+    // A fourth turn back has to wait, so it seldom falls within the same half second.
+    let share = |times| counts.iter().filter(|it| **it == times).count() * 100 / counts.len();
+    assert!(share(3) >= 5, "the spikes turned it back three times in only {}%", share(3));
+    assert!(share(4) < 1, "it turned back four times in {}%", share(4));
 }
