@@ -113,7 +113,11 @@ fn step_ahead(
         highest = highest.max(height);
         last_origin = origin;
     }
+    // To a body that leans back, the ground falls away, so a wall's top can be within reach of its feet.
     let first_rise = first_rise?;
+    if first_rise > most_rise {
+        return None;
+    }
 
     // There must be room for the whole body, above it and on the way.
     let lift = highest + MARGIN;
