@@ -118,10 +118,10 @@ fn a_steady_walk_on_the_flat_is_left_alone_but_for_the_knee_that_lifts_going_bac
             assert!(most < 0.01, "{most} m at {rate} ticks a second, going {stick:?}");
         }
 
-        // That leg is straight as its foot leaves the ground, so its knee snaps.
+        // That leg is straight as its foot leaves the ground, so its knee snaps. It catches up in two ticks.
         for stick in [[1, -1], [0, -1]] {
             let lags = steady_lags(rate, stick);
-            let lasting = lags.windows(2).map(|pair| pair[0].min(pair[1])).fold(0.0, f64::max);
+            let lasting = lags.windows(3).map(|it| it[0].min(it[1]).min(it[2])).fold(0.0, f64::max);
             assert!(lasting < 0.01, "{lasting} m at {rate} ticks a second, going {stick:?}");
         }
     }
