@@ -146,9 +146,9 @@ impl Declaration {
     /// Refuses a kind of finding that is neither declared nor shared.
     pub fn check_finding(&self, kind: &str) -> Result<()> {
         // Those that end a take are only ever the host's to report.
-        let mut shared = [&RESERVED_FINDINGS[..], &UNRESERVED_FINDINGS].concat();
-        shared.retain(|kind| ![CRASH, NON_FINITE].contains(kind));
-        let known = || self.findings.iter().map(String::as_str).chain(shared.iter().copied());
+        let shared = RESERVED_FINDINGS.into_iter().chain(UNRESERVED_FINDINGS);
+        let shared = shared.filter(|kind| ![CRASH, NON_FINITE].contains(kind));
+        let known = || self.findings.iter().map(String::as_str).chain(shared.clone());
         if known().any(|own| own == kind) {
             return Ok(());
         }

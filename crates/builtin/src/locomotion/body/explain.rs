@@ -5,6 +5,7 @@ use quarterstep_mechanics::ik::feet::{Event, Phase};
 use quarterstep_mechanics::math::turn_by;
 use quarterstep_mechanics::skeleton::Transform;
 
+use super::inertia::Straggler;
 use super::model::{Model, WALKS};
 use super::{Posed, State, Wearer, hair};
 use crate::circle;
@@ -132,28 +133,19 @@ pub(super) fn open_feet(
     }
 }
 
-/// Legs that inertia left at `kept`, short of `wanted`. Each is a hip, a knee and an ankle.
-pub(super) fn held_back(wanted: [[Vec3; 3]; 2], kept: [[Vec3; 3]; 2], out: &mut Explanation) {
+/// The legs as they would be without inertia. Each is a hip, a knee and an ankle.
+pub(super) fn held_back(wanted: [[Vec3; 3]; 2], worst: Straggler, out: &mut Explanation) {
     const JOINTS: [[&str; 3]; 2] =
         [["pelvis", "left knee", "left ankle"], ["pelvis", "right knee", "right ankle"]];
     let mut step = out.step("Inertia");
-    let mut most_lag = 0.0;
-    let mut name = JOINTS[0][0];
-    let mut place = wanted[0][0];
-    for side in 0..2 {
-        for bone in wanted[side].windows(2) {
+    for leg in wanted {
+        for bone in leg.windows(2) {
             step.detail(FOOT_RAYS, Tone::Pink, Shape::Line(bone[0], bone[1]));
         }
-        for joint in 0..3 {
-            let lag = wanted[side][joint].distance(kept[side][joint]);
-            if lag > most_lag {
-                most_lag = lag;
-                name = JOINTS[side][joint];
-                place = wanted[side][joint];
-            }
-        }
     }
-    step.summary(Tone::Orange, format!("the {name} lags by {}", length(most_lag)));
+    let name = JOINTS[worst.side][worst.joint];
+    let place = wanted[worst.side][worst.joint];
+    step.summary(Tone::Orange, format!("the {name} lags by {}", length(worst.lag)));
     step.detail(FOOT_RAYS, Tone::Pink, Shape::Label(place, "without inertia".into()));
 }
 

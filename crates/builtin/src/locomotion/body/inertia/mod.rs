@@ -63,8 +63,17 @@ pub(super) struct Lag {
     pub ankles: [Vec3; 2],
 }
 
+/// The joint that is furthest from where it was wanted.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Straggler {
+    pub side: usize,
+    /// Counted from the hip.
+    pub joint: usize,
+    pub lag: f32,
+}
+
 /// Where the joints are, from the pivot.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct Places {
     pelvis: Vec3,
     /// Each is a hip, a knee and an ankle.
@@ -75,6 +84,19 @@ impl Places {
     /// From the right hip to the left, as a unit vector.
     fn hip_line(self) -> Vec3 {
         (self.legs[0][0] - self.legs[1][0]).normalize_or_zero()
+    }
+
+    fn furthest_from(self, wanted: Self) -> Straggler {
+        let mut worst = Straggler::default();
+        for side in 0..2 {
+            for joint in 0..3 {
+                let lag = self.legs[side][joint].distance(wanted.legs[side][joint]);
+                if lag > worst.lag {
+                    worst = Straggler { side, joint, lag };
+                }
+            }
+        }
+        worst
     }
 
     /// What each knee bends about. A straight leg does not say, so the line of the hips decides.
@@ -104,6 +126,7 @@ impl Inertia {
 
         let hip_turn = self.turn_hips_back(wanted, solver, dt);
         let mut kept = wanted;
+        let mut worst = Straggler::default();
         if hip_turn != Quat::IDENTITY || !self.allows(wanted, limit) {
             kept = self.nearest_allowed(wanted, hip_turn, limit);
 
@@ -116,9 +139,9 @@ impl Inertia {
                 }
             }
             pose::write(kept, kept.pelvis - wanted.pelvis, hip_turn, &world, solver);
+            worst = kept.furthest_from(wanted);
             if let Some(out) = solver.out.as_deref_mut() {
-                let in_world = |places: Places| places.legs.map(|leg| leg.map(|it| pivot + it));
-                explain::held_back(in_world(wanted), in_world(kept), out);
+                explain::held_back(wanted.legs.map(|leg| leg.map(|it| pivot + it)), worst, out);
             }
         }
 
@@ -130,11 +153,7 @@ impl Inertia {
             self.ankles[side].arrive(ankle, limit);
         }
 
-        let mut most = 0.0_f32;
-        for (kept, wanted) in kept.legs.as_flattened().iter().zip(wanted.legs.as_flattened()) {
-            most = most.max(kept.distance(*wanted));
-        }
-        Lag { most, ankles: kept.legs.map(|[_, _, ankle]| pivot + ankle) }
+        Lag { most: worst.lag, ankles: kept.legs.map(|[_, _, ankle]| pivot + ankle) }
     }
 
     /// The turn in the world that takes the hips back to as far as they can have got.
@@ -188,11 +207,12 @@ impl Inertia {
                 // The knee gives way before the ankle does, since that keeps a foot on the ground.
                 let ankle_goal = if is_seeking { wanted_ankle } else { *ankle };
                 let ankle_goal = self.ankles[side].nearest_allowed(ankle_goal, limit);
-                let mut knee_goal = at_distance(ankle_goal, *knee, shin_length);
-                if is_seeking {
+                let knee_goal = if is_seeking {
                     let lengths = [thigh_length, shin_length];
-                    knee_goal = knee_between([*hip, *knee, ankle_goal], lengths, hinges[side]);
-                }
+                    knee_between([*hip, *knee, ankle_goal], lengths, hinges[side])
+                } else {
+                    at_distance(ankle_goal, *knee, shin_length)
+                };
                 let knee_goal = self.knees[side].nearest_allowed(knee_goal, limit);
                 *knee = at_distance(*hip, knee_goal, thigh_length);
                 let shin = never_backwards(ankle_goal - *knee, *knee - *hip, hinges[side]);
